@@ -1,0 +1,1 @@
+"""The demo scenes, installed as `termbounce.demo_scenes`."""

@@ -1,0 +1,1 @@
+"""A physics sandbox in the terminal."""

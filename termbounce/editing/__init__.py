@@ -1,0 +1,1 @@
+"""Changing a scene and keeping the changes safe, with no screen."""

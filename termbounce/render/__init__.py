@@ -1,0 +1,1 @@
+"""World to dots to cells to escape codes. Knows nothing of Textual."""

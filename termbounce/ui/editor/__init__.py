@@ -1,0 +1,1 @@
+"""The scene editor's screens and widgets."""
