@@ -1,12 +1,41 @@
-"""A scene as plain, immutable data. Field names are the keys of the file."""
+"""A scene as plain, immutable data. Field names are the keys of the file.
 
-from typing import Literal
+Each type carries its range and its unit, which the checks and their messages are made from.
+"""
 
-from msgspec import Struct
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from termbounce.scene import limits
 
 FORMAT = 1
 
-Point = tuple[float, float]
+
+def _between(lowest: float, highest: float, unit: str = "") -> Meta:
+    return Meta(ge=lowest, le=highest, extra={"unit": unit})
+
+
+Coordinate = Annotated[float, _between(-limits.MAX_WORLD_SIZE, limits.MAX_WORLD_SIZE, "m")]
+Extent = Annotated[float, _between(limits.MIN_WORLD_SIZE, limits.MAX_WORLD_SIZE, "m")]
+Radius = Annotated[float, _between(limits.MIN_RADIUS, limits.MAX_RADIUS, "m")]
+Mass = Annotated[float, _between(limits.MIN_MASS, limits.MAX_MASS, "kg")]
+Speed = Annotated[float, _between(0, limits.MAX_SPEED, "m/s")]
+Velocity = Annotated[float, _between(-limits.MAX_SPEED, limits.MAX_SPEED, "m/s")]
+Spin = Annotated[float, _between(-limits.MAX_SPIN, limits.MAX_SPIN, "rad/s")]
+Pull = Annotated[float, _between(-limits.MAX_ACCELERATION, limits.MAX_ACCELERATION, "m/s^2")]
+Deceleration = Annotated[float, _between(0, limits.MAX_ACCELERATION, "m/s^2")]
+Damping = Annotated[float, _between(0, limits.MAX_DAMPING, "per second")]
+Restitution = Annotated[float, _between(0, 1)]
+Friction = Annotated[float, _between(0, limits.MAX_FRICTION)]
+Rate = Annotated[float, _between(limits.MIN_EMITTER_RATE, limits.MAX_EMITTER_RATE, "a second")]
+Cone = Annotated[float, _between(0, 360, "degrees")]
+Count = Annotated[int, _between(0, limits.MAX_BALLS)]
+WholeNumber = Annotated[int, _between(0, limits.MAX_WHOLE_NUMBER)]
+Name = Annotated[str, Meta(max_length=limits.MAX_NAME_LENGTH)]
+Description = Annotated[str, Meta(max_length=limits.MAX_DESCRIPTION_LENGTH)]
+
+Point = tuple[Coordinate, Coordinate]
 Region = tuple[Point, Point]
 Method = Literal["continuous", "discrete"]
 Edges = Literal["bounce", "wrap", "open"]
@@ -17,29 +46,29 @@ class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class WorldSettings(Table, frozen=True, kw_only=True):
-    size: Point = (16.0, 9.0)
-    gravity: Point = (0.0, -9.81)
+    size: tuple[Extent, Extent] = (16.0, 9.0)
+    gravity: tuple[Pull, Pull] = (0.0, -9.81)
     edges: Edges = "bounce"
     ball_collisions: bool = True
-    seed: int = 0
+    seed: WholeNumber = 0
     stretch: bool = False
 
 
 class BallTraits(Table, frozen=True, kw_only=True):
     """Everything about a ball but where it is."""
 
-    velocity: Point = (0.0, 0.0)
-    spin: float = 0.0
-    name: str = ""
-    radius: float = 0.25
-    mass: float | None = None
-    restitution: float = 0.8
-    friction: float = 0.2
-    deceleration: float = 0.0
-    damping: float = 0.0
-    rolling_resistance: float = 0.01
+    velocity: tuple[Velocity, Velocity] = (0.0, 0.0)
+    spin: Spin = 0.0
+    name: Name = ""
+    radius: Radius = 0.25
+    mass: Mass | None = None
+    restitution: Restitution = 0.8
+    friction: Friction = 0.2
+    deceleration: Deceleration = 0.0
+    damping: Damping = 0.0
+    rolling_resistance: Friction = 0.01
     method: Method = "continuous"
-    color: str | None = None
+    color: Name | None = None
 
     @property
     def actual_mass(self) -> float:
@@ -52,24 +81,24 @@ class Ball(BallTraits, frozen=True, kw_only=True):
 
 
 class Swarm(BallTraits, frozen=True, kw_only=True):
-    count: int
+    count: Count
     region: Region | None = None
-    speed: float = 0.0
+    speed: Speed = 0.0
 
 
 class Emitter(BallTraits, frozen=True, kw_only=True):
     position: Point
-    rate: float = 10.0
-    limit: int | None = None
-    spread: float = 0.0
+    rate: Rate = 10.0
+    limit: WholeNumber | None = None
+    spread: Cone = 0.0
 
 
 class Surface(Table, frozen=True, kw_only=True):
     """What walls and pegs share. Where a value is None, the ball's own counts."""
 
-    restitution: float | None = None
-    friction: float | None = None
-    color: str | None = None
+    restitution: Restitution | None = None
+    friction: Friction | None = None
+    color: Name | None = None
 
 
 class Wall(Surface, frozen=True, kw_only=True):
@@ -79,18 +108,18 @@ class Wall(Surface, frozen=True, kw_only=True):
 
 class Peg(Surface, frozen=True, kw_only=True):
     position: Point
-    radius: float = 0.1
+    radius: Radius = 0.1
 
 
 class Drain(Table, frozen=True, kw_only=True):
     region: Region
-    name: str = ""
+    name: Name = ""
 
 
 class Scene(Table, frozen=True, kw_only=True):
-    format: int = FORMAT
-    title: str = ""
-    description: str = ""
+    format: Annotated[int, _between(1, FORMAT)] = FORMAT
+    title: Name = ""
+    description: Description = ""
     world: WorldSettings = WorldSettings()
     ball: tuple[Ball, ...] = ()
     wall: tuple[Wall, ...] = ()
@@ -100,5 +129,21 @@ class Scene(Table, frozen=True, kw_only=True):
     drain: tuple[Drain, ...] = ()
 
     @property
+    def ball_names(self) -> set[str]:
+        """Every name that a ball of this scene can have."""
+        return {source.name for source in (*self.ball, *self.swarm, *self.emitter)}
+
+    @property
     def drain_names(self) -> tuple[str, ...]:
         return tuple(d.name or f"drain{number}" for number, d in enumerate(self.drain, start=1))
+
+
+# The tables that a scene may hold many of, written [[name]].
+REPEATED_TABLES: dict[str, type[Table]] = {
+    "ball": Ball,
+    "wall": Wall,
+    "peg": Peg,
+    "swarm": Swarm,
+    "emitter": Emitter,
+    "drain": Drain,
+}

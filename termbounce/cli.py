@@ -1,0 +1,219 @@
+"""The command line: arguments only. Each command's work is in `termbounce.commands`."""
+
+import argparse
+import math
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from termbounce import __version__
+from termbounce.commands.endings import EXIT_BAD_INPUT, exit_status_of
+from termbounce.options import AppOptions
+from termbounce.scene import limits
+from termbounce.scene.demos import demo_paths
+from termbounce.scene.errors import shortened, span, suggestion
+from termbounce.text import printable
+
+OVERVIEW = """\
+A physics sandbox in the terminal: balls, slopes and gravity, drawn in braille.
+In the app, ? lists the keys and q quits."""
+
+COMMANDS_AND_EXAMPLES = """\
+commands (each has its own --help):
+  run SCENE             simulate with no screen, and print samples
+  watch FILE            follow a running app's --stats file as a live table
+  scenes                list the demos
+  check SCENE...        validate scene files
+
+examples:
+  termbounce                                   play the welcome demo
+  termbounce galton                            play another demo
+  termbounce ramp.toml --paused                open your own scene
+  termbounce --stats stats.jsonl               and, in a second pane:
+  termbounce watch stats.jsonl
+  termbounce run slopes --format csv > slopes.csv"""
+
+RUN_EXAMPLES = """\
+examples:
+  termbounce run slopes --seconds 2
+  termbounce run ramp.toml --every 0.02 --rate 100 --format csv > ramp.csv
+  termbounce run gas --no-balls --format jsonl | jq .energy"""
+
+SCENE_HELP = "a scene file, or the name of a demo"
+
+
+class Parser(argparse.ArgumentParser):
+    """Suggests the option that was meant, and keeps errors short and harmless."""
+
+    def __init__(self, command: str, description: str, examples: str | None = None) -> None:
+        super().__init__(
+            prog=f"termbounce {command}".strip(),
+            description=description,
+            epilog=examples,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # a new option must never break a script
+        )
+
+    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+        arguments, unknown = self.parse_known_args(words)
+        if unknown:
+            word = unknown[0].partition("=")[0]
+            self.error(f"{shortened(word)} is not expected here. {self._near_miss(word)}".strip())
+        return arguments
+
+    def _near_miss(self, word: str) -> str:
+        options = [each.strip("[]") for each in self.format_help().split() if each[:2] == "--"]
+        return suggestion(word, options) if word.startswith("-") else ""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(EXIT_BAD_INPUT, f"{self.prog}: {printable(message)}\nSee `{self.prog} --help`.\n")
+
+    def add_seed(self) -> None:
+        help_text = "the seed of all randomness (default: the scene's)"
+        self.add_argument("--seed", type=_seed, metavar="N", help=help_text)
+
+    def add_number(
+        self, option: str, bounds: tuple[float, float], default: float | None, help_text: str
+    ) -> None:
+        """`option` is as the help shows it: "--rate HZ"."""
+        name, metavar = option.split()
+        help_text += "" if default is None else f" (default: {default:g})"
+        self.add_argument(
+            name, type=_number(*bounds), default=default, metavar=metavar, help=help_text
+        )
+
+
+def _number(lowest: float, highest: float) -> Callable[[str], float]:
+    def convert(word: str) -> float:
+        try:
+            value = float(word)
+        except ValueError:
+            value = math.nan
+        if not lowest <= value <= highest:
+            spelling = ", with a decimal point and no commas" if "," in word else ""
+            wanted = f"give a number {span(lowest, highest)}{spelling}"
+            raise argparse.ArgumentTypeError(f'"{shortened(word)}" will not do: {wanted}')
+        return value
+
+    return convert
+
+
+def _seed(word: str) -> int:
+    most = limits.MAX_WHOLE_NUMBER
+    if not (word.isdecimal() and len(word) <= len(str(most)) and int(word) <= most):
+        wanted = f"give a whole number {span(0, most)}"
+        raise argparse.ArgumentTypeError(f'"{shortened(word)}" will not do: {wanted}')
+    return int(word)
+
+
+def _stats_file(word: str) -> Path:
+    if word.lower().endswith(".toml"):  # `--stats ramp.toml` would append to somebody's scene
+        raise argparse.ArgumentTypeError(f'"{word}" is a scene: name a file such as stats.jsonl')
+    if not word or "\0" in word:
+        raise argparse.ArgumentTypeError("name a file such as stats.jsonl")
+    return Path(word)
+
+
+def _play_parser() -> Parser:
+    parser = Parser("", OVERVIEW, COMMANDS_AND_EXAMPLES)
+    parser.usage = "termbounce [SCENE] [options]\n       termbounce COMMAND ..."
+    add, defaults = parser.add_argument, AppOptions()
+    add("scene", nargs="?", metavar="SCENE", help=f"{SCENE_HELP} (default: welcome)")
+    add("--version", action="version", version=f"termbounce {__version__}")
+    add("--stats", type=_stats_file, metavar="FILE", help="append ten samples a second to FILE")
+    add("--paused", action="store_true", help="start paused")
+    parser.add_seed()
+    frame_rates = limits.MIN_FRAME_RATE, limits.MAX_FRAME_RATE
+    parser.add_number("--fps N", frame_rates, defaults.fps, "pictures a second")
+    add(
+        "--glyphs",
+        type=str.lower,
+        choices=("braille", "blocks", "ascii"),
+        help="what to draw with (default: to suit the terminal)",
+    )
+    bandwidths = limits.MIN_BANDWIDTH, limits.MAX_BANDWIDTH
+    parser.add_number("--bandwidth KBIT", bandwidths, None, "a cap on output, in kbit/s")
+    aspects = limits.MIN_CELL_ASPECT, limits.MAX_CELL_ASPECT
+    shape = "a character's height over its width"
+    parser.add_number("--cell-aspect X", aspects, defaults.cell_aspect, shape)
+    return parser
+
+
+def _run_parser() -> Parser:
+    purpose = "Simulate a scene with no screen, as fast as possible, and print samples of it."
+    parser = Parser("run", purpose, RUN_EXAMPLES)
+    add = parser.add_argument
+    add("scene", metavar="SCENE", help=SCENE_HELP)
+    parser.add_number("--seconds S", (0, limits.MAX_DURATION), 10, "how long to simulate")
+    intervals = 1 / limits.MAX_STEP_RATE, limits.MAX_DURATION
+    parser.add_number("--every S", intervals, 0.1, "time between samples, rounded to whole steps")
+    step_rates = limits.MIN_STEP_RATE, limits.MAX_STEP_RATE
+    parser.add_number("--rate HZ", step_rates, 60, "steps a second")
+    parser.add_seed()
+    add(
+        "--format",
+        dest="form",
+        type=str.lower,
+        choices=("jsonl", "csv", "table"),
+        help="default: a table on a terminal, else jsonl",
+    )
+    add("--no-balls", dest="with_balls", action="store_false", help="print the totals only")
+    add("--realtime", action="store_true", help="take a second for each simulated second")
+    return parser
+
+
+def _watch_parser() -> Parser:
+    purpose = "Follow the file that `termbounce --stats FILE` writes, as a live table. q quits."
+    parser = Parser("watch", purpose)
+    parser.add_argument("file", type=_stats_file, metavar="FILE", help="it need not exist yet")
+    return parser
+
+
+def _scenes_parser() -> Parser:
+    return Parser("scenes", "List the demos, one a line, the name first.")
+
+
+def _check_parser() -> Parser:
+    parser = Parser("check", "Validate scene files. The exit status is 2 if any is bad.")
+    parser.add_argument("scenes", nargs="+", metavar="SCENE", help=SCENE_HELP)
+    return parser
+
+
+COMMANDS = {
+    "run": _run_parser,
+    "watch": _watch_parser,
+    "scenes": _scenes_parser,
+    "check": _check_parser,
+}
+
+
+def parse_arguments(words: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    """The command's name and its arguments. With no command, it is "play"."""
+    if words and words[0] in COMMANDS:
+        return words[0], COMMANDS[words[0]]().parse(words[1:])
+    parser = _play_parser()
+    if words and (meant := _misspelt_command(words[0])):
+        parser.error(f"{shortened(words[0])} is not a command, a file or a demo. {meant}")
+    return "play", parser.parse(words)
+
+
+def _misspelt_command(word: str) -> str:
+    if not word.isalpha() or os.path.lexists(word):
+        return ""
+    meant = suggestion(word, [*COMMANDS, *demo_paths()])
+    return meant if any(f'"{command}"' in meant for command in COMMANDS) else ""
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit status."""
+    command, arguments = parse_arguments(sys.argv[1:] if words is None else words)
+
+    def carry_out() -> int:
+        module = import_module(f"termbounce.commands.{command}")  # only what this command needs
+        status: int = getattr(module, command)(**vars(arguments))
+        return status
+
+    return exit_status_of(carry_out)

@@ -1,0 +1,1 @@
+"""What each command does. `termbounce run` is the function `run` of the module `run`, and so on."""

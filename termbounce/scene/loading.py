@@ -1,0 +1,114 @@
+"""From a demo's name or a path to a scene."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+
+from termbounce.scene import limits
+from termbounce.scene.demos import demo_paths
+from termbounce.scene.errors import SceneError, suggestion
+from termbounce.scene.outline import check_bulk, line_of
+from termbounce.scene.schema import Scene
+from termbounce.scene.syntax import read_toml
+from termbounce.scene.validation import scene_from_data
+from termbounce.text import path_text
+
+BYTE_ORDER_MARK = "\ufeff"
+NEIGHBOURS_COMPARED = 2_000  # files of a folder that a misspelt name is compared with
+
+
+def load(name_or_path: str | os.PathLike[str]) -> Scene:
+    """Read a scene file, or the demo of that name. Raises `SceneError` if it is no good."""
+    path = locate(name_or_path)
+    return parse(read_text(path), path_text(path))
+
+
+def locate(name_or_path: str | os.PathLike[str]) -> Path:
+    """The file that a user means. A file of theirs comes before a demo of the same name."""
+    typed = os.fspath(name_or_path)
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's own raises for an unknown ~user
+    demo = demo_paths().get(typed.casefold())
+    if demo and not os.path.isfile(path):  # noqa: PTH113 - Path's own raises where access is denied
+        return demo
+    try:
+        os.stat(path if typed else "")  # noqa: PTH116 - to Path, "" is the current folder
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        cure = _near_miss(path) or "`termbounce scenes` lists the demos."
+        raise SceneError("no such file or demo", source=path_text(typed), cure=cure) from None
+    except OSError as error:
+        raise _unreadable(path, error) from None
+    return path
+
+
+def _near_miss(path: Path) -> str:
+    neighbours: list[str] = []
+    with suppress(OSError, ValueError):
+        names = (entry.name for entry in islice(path.parent.iterdir(), NEIGHBOURS_COMPARED))
+        neighbours = [name for name in names if name.lower().endswith(".toml")]
+    stems = {name[: -len(".toml")].casefold(): name for name in neighbours}
+    if name := stems.get(path.stem.casefold()):
+        return f'Did you mean "{path_text(path.parent / name)}"?'
+    as_typed = path.name if path.suffix and neighbours else path.stem
+    return suggestion(as_typed, [*neighbours, *demo_paths()]) or suggestion(path.stem, demo_paths())
+
+
+def read_text(path: Path) -> str:
+    """A scene file's text exactly, with its line ends and any byte order mark."""
+    source = path_text(path)
+    try:
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode):  # a pipe or a device may never end, or never begin
+            found = "a directory" if stat.S_ISDIR(mode) else "a pipe or a device"
+            cure = "Name a .toml file or a demo."
+            raise SceneError(f"this is {found}, not a scene file", source=source, cure=cure)
+        with path.open("rb") as file:
+            content = file.read(min(path.stat().st_size, limits.MAX_FILE_SIZE) + 1)
+    except OSError as error:
+        raise _unreadable(path, error) from None
+    if len(content) > limits.MAX_FILE_SIZE:
+        cure = f"The limit is {limits.MAX_FILE_SIZE // 10**6} MB; a [[swarm]] lists many in short."
+        raise SceneError("the file is too large", source=source, cure=cure)
+    try:
+        return content.decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise _not_text(source, line=content.count(b"\n", 0, error.start) + 1) from None
+
+
+def _unreadable(path: Path, error: OSError) -> SceneError:
+    problem = f"cannot be read ({error.strerror})"
+    return SceneError(problem, source=path_text(path), cure="Check its path and permissions.")
+
+
+def _not_text(source: str, line: int | None = None) -> SceneError:
+    problem = "this is not UTF-8 text: it is UTF-16, another encoding or binary content"
+    return SceneError(problem, source=source, line=line, cure="Save the scene as UTF-8.")
+
+
+def parse(text: str, source: str = "") -> Scene:
+    """The scene that `text` describes. `source` names it in errors."""
+    text = text.removeprefix(BYTE_ORDER_MARK)
+    try:
+        if "\0" in text:
+            raise _not_text(source)
+        check_bulk(text)
+        return scene_from_data(read_toml(text))
+    except SceneError as error:
+        error.source = source
+        error.line = error.line or line_of(error.keys, text)
+        raise
+
+
+@contextmanager
+def errors_in(path: Path) -> Iterator[None]:
+    """Name the file and line in a `SceneError` that only shows when its scene is built."""
+    try:
+        yield
+    except SceneError as error:
+        if not error.source:
+            error.source = path_text(path)
+            with suppress(SceneError):
+                error.line = line_of(error.keys, read_text(path).removeprefix(BYTE_ORDER_MARK))
+        raise

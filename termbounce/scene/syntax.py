@@ -1,0 +1,58 @@
+"""Reading TOML, and naming the slips that people make in it."""
+
+import re
+import tomllib
+from typing import Any
+
+from termbounce.scene.errors import SceneError, shortened
+from termbounce.scene.explanations import DECIMAL_COMMA_CURE
+from termbounce.scene.schema import REPEATED_TABLES
+
+POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+LINE_START = 300  # characters of the faulty line that are searched for a slip
+
+# The first pattern found in the faulty line gives the cure.
+SLIPS = (
+    (r"[“”„‘’«»]", 'Use straight quotes: "like this".'),
+    (r"[−–—]\s*\d", "Use a plain hyphen for the minus sign."),
+    (r"[\u00a0\u200b\u202f\u3000\ufeff]", "It holds an invisible character: type it again."),
+    (rf"^\[\[?\s*({'|'.join(REPEATED_TABLES)})\s*\]", r"Start every \1 with [[\1]]."),
+    (r"^\[+\s*world", "Have one [world] table, in single brackets."),
+    (r"^(\w+)\s*:", r"Write \1 = value, with an equals sign."),
+    (r"=\s*-?\d+,\d+\s*(#|$)|\d,0\d", DECIMAL_COMMA_CURE),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
+    (r"(?i)[=\[,]\s*-?(nan|inf|infinity)\b", "Give a finite number."),
+    (r'^(title|description|name|color|edges|method)\s*=\s*[^"\'\s]', "Put text in double quotes."),
+    (r"=\s*[(\d-][^\[\"]*,|\[.*[(;]", "Write a pair in square brackets with a comma: [1, 2]."),
+    (r"[=\[,\s-]\.\d|\d\.(?!\d)", "Put a digit on both sides of a decimal point: 0.5, 5.0."),
+    (r"=[^\"']*\d\s*[a-df-zA-Z°%]", "Leave out the unit: all values are in SI units."),
+)
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    """The data in `text`, or a `SceneError` with the line and a likely cure."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise _explained(str(error), text) from None
+
+
+def _explained(message: str, text: str) -> SceneError:
+    lines = text.rstrip().split("\n")
+    position = POSITION.search(message)
+    number = min(int(position[1]), len(lines)) if position and position[1] else len(lines)
+    line = lines[number - 1].strip()[:LINE_START]
+    reason = shortened(POSITION.sub("", message))
+    problem = f"`{shortened(line)}` is not valid TOML ({reason[:1].lower()}{reason[1:]})"
+    return SceneError(problem, line=number, cure=_cure_for(line, reason))
+
+
+def _cure_for(line: str, reason: str) -> str:
+    if reason.startswith("Cannot overwrite") and not line.startswith("["):
+        return "This key is given twice in one table: remove one, or start a new table between."
+    if reason.startswith("Unclosed array") and not re.search(r"\d,0\d|[;.]\D", line):
+        return "Look for a missing comma or ] here and on the line before."
+    for pattern, cure in SLIPS:
+        if slip := re.search(pattern, line):
+            return slip.expand(cure)
+    return "Each line is key = value, a [table] or a # comment, with quotes and brackets closed."
