@@ -1,1 +1,1 @@
-"""Changing a scene and keeping the changes safe, with no screen."""
+"""A scene as its author wrote it: editing, saving, reloading and recovery, with no screen."""

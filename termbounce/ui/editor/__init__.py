@@ -1,1 +1,1 @@
-"""The scene editor's screens and widgets."""
+"""The scene editor's screen and dialogs, and the controller through which the app uses them."""

@@ -1,0 +1,136 @@
+"""The open scene: its file, its present draft, and the drafts before and after."""
+
+import os
+import tomllib
+from collections import deque
+from enum import Enum, auto
+from pathlib import Path
+from typing import Self
+
+from termbounce.editing.draft import Draft
+from termbounce.editing.files import write_atomically
+from termbounce.scene.demos import is_demo
+from termbounce.scene.errors import SceneError
+from termbounce.scene.loading import BYTE_ORDER_MARK, parse, read_text
+from termbounce.scene.schema import Scene
+from termbounce.scene.validation import scene_from_data
+from termbounce.text import path_text
+
+UNDO_DEPTH = 500  # edits; each keeps 8 bytes for every thing of the kind that it changed
+
+
+class Clash(Enum):
+    """What a save would overwrite."""
+
+    OTHER_FILE = auto()
+    CHANGED_ON_DISK = auto()
+
+
+class Document:
+    """Holds only drafts that pass validation, so whatever it saves will load."""
+
+    def __init__(self, draft: Draft, path: Path | None = None, text_on_disk: str | None = None):
+        self.scene: Scene = scene_from_data(draft.to_data())
+        self.draft = draft
+        self.path = path
+        self.text_on_disk = text_on_disk  # as last read or written
+        self.saved: Draft | None = draft
+        self._past: deque[Draft] = deque(maxlen=UNDO_DEPTH)
+        self._future: list[Draft] = []
+
+    @classmethod
+    def from_text(cls, text: str, path: Path | None = None) -> Self:
+        parse(text, path_text(path or ""))  # Its errors name the file and the line.
+        data = tomllib.loads(text.removeprefix(BYTE_ORDER_MARK))
+        return cls(Draft.from_data(text, data), path, text)
+
+    @classmethod
+    def from_scene(cls, scene: Scene) -> Self:
+        """For a scene that has no text."""
+        return cls(Draft.from_scene(scene))
+
+    @property
+    def name(self) -> str:
+        if self.path is None:
+            return "new scene"
+        return f"demo {self.path.stem}" if is_demo(self.path) else path_text(self.path.name)
+
+    @property
+    def own_path(self) -> Path | None:
+        """Where a plain save goes; None for a new scene or a demo."""
+        return None if self.path is None or is_demo(self.path) else self.path
+
+    @property
+    def is_modified(self) -> bool:
+        return self.draft != self.saved
+
+    def apply(self, draft: Draft) -> None:
+        """Make an edit. Raises SceneError, and changes nothing, if the result is no valid scene."""
+        previous = self.draft
+        if draft != previous:
+            self._become(draft)
+            self._past.append(previous)
+            self._future.clear()
+
+    def undo(self) -> bool:
+        if not self._past:
+            return False
+        self._future.append(self.draft)
+        self._become(self._past.pop())
+        return True
+
+    def redo(self) -> bool:
+        if not self._future:
+            return False
+        self._past.append(self.draft)
+        self._become(self._future.pop())
+        return True
+
+    def read_again(self, *, even_if_unchanged: bool = False) -> "Document | None":
+        """The file as it is now, or None if that is as it was. Raises SceneError if it is bad."""
+        if self.path is None:
+            return None
+        text = read_text(self.path)
+        if text == self.text_on_disk and not even_if_unchanged:
+            return None
+        return Document.from_text(text, self.path)
+
+    def adopt(self, newer: "Document") -> None:
+        """Take the file's newer version. Undo brings back any unsaved edits that it replaced."""
+        if self.is_modified:
+            self._past.append(self.draft)
+        else:  # Or a long session in a text editor would pile up every version of the text.
+            self._past.clear()
+        self._future.clear()
+        self.draft = self.saved = newer.draft
+        self.scene, self.text_on_disk = newer.scene, newer.text_on_disk
+
+    def clash_at(self, path: Path) -> Clash | None:
+        """What the user must agree to before a save to `path`."""
+        if not os.path.exists(path):  # noqa: PTH110 - Path's own raises where access is denied
+            return None
+        if self.path is None or os.path.realpath(path) != os.path.realpath(self.path):
+            return Clash.OTHER_FILE
+        try:
+            return None if read_text(path) == self.text_on_disk else Clash.CHANGED_ON_DISK
+        except SceneError:
+            return Clash.CHANGED_ON_DISK
+
+    def save(self, path: Path, draft: Draft, text: str) -> None:
+        """Write `text`, which is `draft`'s. On SceneError the file and the edits are as before."""
+        check_destination(path)
+        try:
+            write_atomically(path, text)
+        except OSError as error:
+            problem = f"cannot be saved ({error.strerror})"
+            raise SceneError(problem, source=path_text(path), cure="Try another place.") from None
+        self.path, self.text_on_disk, self.saved = path, text, draft
+
+    def _become(self, draft: Draft) -> None:
+        self.scene = scene_from_data(draft.to_data())
+        self.draft = draft
+
+
+def check_destination(path: Path) -> None:
+    if is_demo(path):
+        raise SceneError("the installed demos are never overwritten", cure="Save it elsewhere.")

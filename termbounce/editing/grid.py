@@ -1,0 +1,44 @@
+"""The round numbers that the cursor steps on."""
+
+import math
+
+from termbounce.editing.shapes import DECIMALS
+
+COARSE_STEPS = 40  # at most, across the world: a couple of seconds with an arrow key held
+FINE_PER_COARSE = 5
+
+
+def round_length(least: float) -> float:
+    """The smallest of ... 0.1, 0.2, 0.5, 1, 2, 5 ... that is at least `least`."""
+    decade = 10.0 ** math.floor(math.log10(least))
+    lengths = (round(decade * factor, DECIMALS) for factor in (1, 2, 5, 10))
+    return next(length for length in lengths if length >= round(least, DECIMALS))
+
+
+class Grid:
+    def __init__(self, size: tuple[float, float], *, fine: bool = False) -> None:
+        self._size = size
+        coarse = round_length(max(size) / COARSE_STEPS)
+        self.step = round_length(coarse / FINE_PER_COARSE) if fine else coarse
+
+    def inside(self, point: complex, margin: float = 0.0) -> complex:
+        """The nearest point that is at least `margin` inside the world."""
+        x, y = (
+            round(min(max(value, margin), extent - margin), DECIMALS)
+            for value, extent in zip((point.real, point.imag), self._size, strict=True)
+        )
+        return complex(x, y)
+
+    def nearest(self, point: complex) -> complex:
+        lines = point / self.step
+        return self.inside(complex(round(lines.real), round(lines.imag)) * self.step)
+
+    def stepped(self, point: complex, right: int, up: int) -> complex:
+        """`point` moved to the next grid line in a direction, whether or not it was on one."""
+        return self.inside(complex(self._next(point.real, right), self._next(point.imag, up)))
+
+    def _next(self, value: float, direction: int) -> float:
+        if not direction:
+            return value
+        line = round(value / self.step, DECIMALS)
+        return (math.floor(line) + 1 if direction > 0 else math.ceil(line) - 1) * self.step

@@ -1,0 +1,48 @@
+"""What a mouse's press, drag and release mean on the workbench."""
+
+from termbounce.editing.workbench import Workbench
+
+
+class Pointer:
+    """A click selects what it hits, or places the tool. A drag moves a thing, or draws."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._pressed_at: complex | None = None
+        self._is_dragging = False
+        self._holds_thing = False
+
+    def press(self, point: complex, reach: float) -> None:
+        bench = self._bench
+        before = bench.selection
+        bench.point_at(point, reach)
+        self._pressed_at, self._is_dragging = point, False
+        hit = bench.selection
+        # A wall moves only once it is selected, so that a new one can start on it.
+        was_selected = bool(before and hit and before.ref == hit.ref)
+        self._holds_thing = bool(hit and (hit.ref.kind != "wall" or was_selected))
+
+    def drag(self, point: complex) -> None:
+        if self._pressed_at is None or (point == self._pressed_at and not self._is_dragging):
+            return
+        bench = self._bench
+        if not self._is_dragging and not bench.gesture:
+            if self._holds_thing:
+                bench.pick_up()
+            else:
+                bench.place(bench.tool if bench.tool in ("drain", "swarm") else "wall")
+        self._is_dragging = True
+        bench.point_at(point)
+
+    def release(self, point: complex) -> None:
+        if self._pressed_at is None:
+            return
+        self.drag(point)  # A terminal may report no motion at all.
+        self._pressed_at = None
+        bench = self._bench
+        if bench.gesture:
+            bench.finish()
+            if not self._holds_thing:
+                bench.selection = None
+        elif bench.tool and not bench.selection and not self._is_dragging:
+            bench.place(bench.tool)

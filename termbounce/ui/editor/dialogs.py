@@ -1,0 +1,88 @@
+"""The editor's small dialogs. Esc always takes the way out that changes nothing."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Static
+
+from termbounce.editing.destination import destination
+from termbounce.scene.errors import SceneError
+from termbounce.text import printable
+
+Answer = TypeVar("Answer")
+
+
+class Dialog(ModalScreen[Answer | None]):
+    CSS_PATH = Path(__file__).with_name("dialogs.tcss")
+    SCOPED_CSS = False
+    DEFAULT_CLASSES = "editor-dialog"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel")]
+
+    def answer(self, result: Answer | None) -> None:
+        if self.is_active:  # Keys typed ahead can answer twice.
+            self.dismiss(result)
+
+    def action_cancel(self) -> None:
+        self.answer(None)
+
+
+def frame(title: str, keys: str = "") -> VerticalScroll:
+    box = VerticalScroll(classes="frame", can_focus=False)
+    box.border_title, box.border_subtitle = Content(title), Content(keys)
+    return box
+
+
+class Question(Dialog[str]):
+    """Gives the key of the answer chosen. The first answer, which Enter picks, must be safe."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,up", "app.focus_previous"),
+        Binding("right,down", "app.focus_next"),
+    ]
+
+    def __init__(
+        self, title: str, message: str, answers: Mapping[str, str], escape: str = "Cancel"
+    ) -> None:
+        super().__init__()
+        self._title, self._message, self._answers, self._escape = title, message, answers, escape
+
+    def compose(self) -> ComposeResult:
+        with frame(self._title):
+            yield Static(self._message, markup=False)
+            with Horizontal(classes="answers"):
+                for key, label in {**self._answers, "esc": self._escape}.items():
+                    yield Button(
+                        Content.assemble((key, "bold"), " ", label), name=key, compact=True
+                    )
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in self._answers:
+            self.answer(event.key)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(event.button.name if event.button.name in self._answers else None)
+
+
+class FileNameDialog(Dialog[Path]):
+    def __init__(self, name: str, problem: str = "") -> None:
+        super().__init__()
+        self._typed, self._problem = printable(name), problem
+
+    def compose(self) -> ComposeResult:
+        with frame("Save as", "enter save · esc cancel"):
+            yield Static("File name", classes="hint")
+            yield Input(self._typed, compact=True)
+            yield Static(self._problem, markup=False, classes="problem")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        try:
+            self.answer(destination(event.value))
+        except SceneError as error:
+            self.query_one(".problem", Static).update(str(error))

@@ -1,0 +1,83 @@
+"""The conversations about saving: each asks what it must, and says whether it got through."""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from termbounce.editing.destination import suggested_name
+from termbounce.editing.document import Clash, Document
+from termbounce.editing.recovery import KeptEdits, kept_edits
+from termbounce.scene.errors import SceneError
+from termbounce.text import path_text
+from termbounce.ui.editor.dialogs import FileNameDialog, Question
+
+
+async def save(app: App[Any], document: Document, *, ask_name: bool = False) -> bool:
+    from termbounce.editing.writing import checked_text  # tomlkit is slow to import
+
+    draft = document.draft
+    try:
+        text = await asyncio.to_thread(checked_text, draft)  # A large file takes seconds.
+    except SceneError as error:
+        app.notify(f"Not saved: {error}", severity="error", markup=False)
+        return False
+
+    path = None if ask_name else document.own_path
+    name, problem = suggested_name(document), ""
+    while path := path or await app.push_screen_wait(FileNameDialog(name, problem)):
+        name, problem = str(path), ""
+        answer = await _may_write(app, document, path)
+        if answer is None:
+            return False
+        if answer == "o":
+            try:
+                document.save(path, draft, text)
+            except SceneError as error:
+                problem = str(error)
+            else:
+                app.notify(f"Saved {path_text(path)}", markup=False)
+                return True
+        path = None
+    return False
+
+
+async def _may_write(app: App[Any], document: Document, path: Path) -> str | None:
+    """Answers "o" to write, "a" to pick another name, or None to give up."""
+    match document.clash_at(path):
+        case Clash.OTHER_FILE:
+            title, message = "File exists", f"{path_text(path)} is another file."
+        case Clash.CHANGED_ON_DISK:
+            title, message = "Changed on disk", f"{path_text(path)} has changed since it was read."
+        case None:
+            return "o"
+    answers = {"a": "Another name", "o": "Overwrite"}
+    return await app.push_screen_wait(Question(title, f"{message} Overwrite it?", answers))
+
+
+async def settle_edits(app: App[Any], document: Document) -> bool:
+    """True once the edits are saved, or their author has given them up."""
+    while document.is_modified:
+        message = f"The edits to {document.name} are not saved."
+        question = Question("Unsaved edits", message, {"s": "Save", "d": "Discard"})
+        answer = await app.push_screen_wait(question)
+        if answer != "s":
+            return answer == "d"
+        if not await save(app, document):
+            return False
+    return True
+
+
+async def choose_kept_edits(app: App[Any]) -> KeptEdits | None:
+    """Offer what earlier runs kept, one by one. Only an explicit Discard removes anything."""
+    for kept in kept_edits():
+        when = f"{kept.kept_at:%Y-%m-%d} at {kept.kept_at:%H:%M}"
+        message = f"termbounce was stopped on {when} with unsaved edits to {kept.document.name}."
+        question = Question("Edits kept", message, {"r": "Restore", "d": "Discard"}, escape="Later")
+        match await app.push_screen_wait(question):
+            case "r":
+                return kept
+            case "d":
+                kept.discard()
+    return None

@@ -1,0 +1,126 @@
+"""The dialog in which exact values are typed."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from termbounce.editing.draft import Draft
+from termbounce.editing.forms import Field, Form
+from termbounce.scene.errors import SceneError
+from termbounce.text import printable
+from termbounce.ui.editor.dialogs import Dialog, frame
+
+
+class Choice(Widget, can_focus=True):
+    """A few words on one line, of which one is chosen."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,space", "shift(1)"),
+        Binding("left", "shift(-1)"),
+        Binding("enter", "screen.submit"),
+    ]
+    value = reactive("")
+
+    def __init__(self, field: Field, value: str) -> None:
+        super().__init__(id=field.key)
+        self._choices = field.choices
+        self.value = value
+
+    def render(self) -> Content:
+        words = (
+            (f"●{word} ", "bold") if word == self.value else (f"○{word} ", "dim")
+            for word in self._choices
+        )
+        return Content.assemble(*words)
+
+    def action_shift(self, direction: int) -> None:
+        index = self._choices.index(self.value) + direction
+        self.value = self._choices[index % len(self._choices)]
+
+    def on_click(self, event: events.Click) -> None:
+        words_before = self.render().plain[: event.x].count(" ")
+        self.value = self._choices[min(words_before, len(self._choices) - 1)]
+
+
+class FormDialog(Dialog[Draft]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", priority=True),
+        Binding("down", "app.focus_next", priority=True),
+    ]
+
+    def __init__(self, form: Form) -> None:
+        super().__init__()
+        self._form = form
+        self._shown = {key: printable(text) for key, text in form.texts.items()}
+        self._entries: dict[str, Input | Choice] = {}
+        self._problems: dict[str, Static] = {}
+        self._was_warned = False
+
+    def compose(self) -> ComposeResult:
+        with frame(self._form.title, "↑↓ field · enter apply · esc cancel").add_class("form"):
+            for field in self._form.fields:
+                self._entries[field.key] = self._entry_for(field)
+                self._problems[field.key] = Static(markup=False, classes="problem at-field")
+                with Horizontal(classes="field"):
+                    yield Static(field.key.replace("_", " "), classes="label")
+                    yield self._entries[field.key]
+                    if field.hint:
+                        yield Static(field.hint, classes="hint")
+                yield self._problems[field.key]
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def on_input_changed(self) -> None:
+        self._was_warned = False
+
+    def on_input_blurred(self) -> None:
+        self._check()
+
+    def action_submit(self) -> None:
+        result = self._check()
+        if isinstance(result, SceneError):
+            self._entries[result.place].focus()
+            self.call_after_refresh(self._problems[result.place].scroll_visible)
+        else:
+            self.answer(result)
+
+    def action_cancel(self) -> None:
+        """One Esc may be a stray piece of a terminal's reply, so it never drops typed values."""
+        if self._was_warned or self._texts() == self._form.texts:
+            self.answer(None)
+        else:
+            self._was_warned = True
+            warning = Content("enter applies the changes · esc again drops them")
+            self.query_one(".frame").border_subtitle = warning
+
+    def _entry_for(self, field: Field) -> Input | Choice:
+        text = self._shown[field.key]
+        if field.choices:
+            return Choice(field, text)
+        return Input(text, self._form.placeholder(field.key), id=field.key, compact=True)
+
+    def _texts(self) -> dict[str, str]:
+        """A field that was left alone stands for its true text, however that had to be shown."""
+        return {
+            key: self._form.texts[key] if entry.value == self._shown[key] else entry.value
+            for key, entry in self._entries.items()
+        }
+
+    def _check(self) -> Draft | SceneError:
+        for problem in self._problems.values():
+            problem.display = False
+        try:
+            return self._form.filled(self._texts())
+        except SceneError as error:
+            problem = self._problems[error.place]
+            problem.update(str(SceneError(error.problem, cure=error.cure)))
+            problem.display = True
+            return error

@@ -1,0 +1,58 @@
+"""Finding the editor's actions: its help page, and its part of the command palette."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from termbounce.ui.editor.dialogs import Dialog, frame
+from termbounce.ui.editor.keys import GROUPS, KEYS
+
+INTRODUCTION = (
+    "The arrow keys move the cursor, and whatever is under it is selected. "
+    "With a mouse, drag to draw a wall or move a thing, and click to select, "
+    "or to place the kind that is lit in the footer."
+)
+KEY_WIDTH = 6  # columns: "enter" and a space
+
+
+class EditorHelp(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1,q,enter", "cancel")]
+
+    def compose(self) -> ComposeResult:
+        titles = list(GROUPS)
+        with frame("Editor", "esc close").add_class("help") as box:
+            box.can_focus = True  # so that the arrows scroll it in a small window
+            yield Static(INTRODUCTION, classes="introduction")
+            with Horizontal(classes="columns"):
+                yield Static(_column(titles[:2]))
+                yield Static(_column(titles[2:]))
+
+
+def _column(titles: list[str]) -> Content:
+    lines = []
+    for title in titles:
+        lines += [Content(), Content.styled(title, "bold")]
+        for key in GROUPS[title]:
+            lines.append(Content.assemble((key.shown.ljust(KEY_WIDTH), "bold $primary"), key.does))
+    return Content("\n").join(lines[1:])
+
+
+class EditorCommands(Provider):
+    async def discover(self) -> Hits:
+        for key in KEYS:
+            yield DiscoveryHit(
+                key.does, partial(self.screen.run_action, key.action), help=key.shown
+            )
+
+    async def search(self, query: str) -> Hits:
+        matcher = self.matcher(query)
+        for key in KEYS:
+            if score := matcher.match(key.does):
+                run = partial(self.screen.run_action, key.action)
+                yield Hit(score, matcher.highlight(key.does), run, help=key.shown)

@@ -1,0 +1,216 @@
+"""The editor's screen: turns keys and the mouse into calls on the workbench."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+
+from termbounce.editing.document import Document
+from termbounce.editing.draft import Draft, Kind
+from termbounce.editing.forms import Form
+from termbounce.editing.pointer import Pointer
+from termbounce.editing.shapes import Spot
+from termbounce.editing.workbench import Line, Workbench
+from termbounce.scene.errors import SceneError
+from termbounce.ui.editor import keys
+from termbounce.ui.editor.bars import KeyRows, StatusLine, TitleBar, ValueList
+from termbounce.ui.editor.canvas import EditorCanvas
+from termbounce.ui.editor.controller import EditorController
+from termbounce.ui.editor.form_dialog import FormDialog
+from termbounce.ui.editor.help import EditorCommands, EditorHelp
+from termbounce.ui.editor.panel import Panel
+
+WIDE = 130  # columns from which the list of values is shown
+TALL = 10  # rows from which the footer is shown
+
+
+class EditorScreen(Screen[None]):
+    CSS_PATH = Path(__file__).with_name("screen.tcss")
+    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
+    COMMANDS: ClassVar = {EditorCommands}
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012 - Textual's own type
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (TALL, "-tall")]  # noqa: RUF012
+
+    def __init__(self, controller: EditorController) -> None:
+        super().__init__()
+        self._controller = controller
+        self.bench = Workbench(controller.document)
+        self._pointer = Pointer(self.bench)
+        self._status = StatusLine(self.bench)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.bench.gesture is not None or not self.is_active
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar(self.bench)
+        with Horizontal():
+            yield EditorCanvas(self.bench, self._controller.host)
+            yield ValueList(self.bench)
+        yield self._status
+        yield KeyRows(self.bench)
+
+    def show(self, document: Document) -> None:
+        """Catch up with a document that was saved, reloaded or replaced."""
+        with self._acting():
+            self.bench.open(document)
+
+    def on_editor_canvas_pointed(self, pointed: EditorCanvas.Pointed) -> None:
+        with self._acting():
+            match pointed.event:
+                case events.MouseDown():
+                    self._pointer.press(pointed.point, pointed.reach)
+                case events.MouseMove():
+                    self._pointer.drag(pointed.point)
+                case events.MouseUp():
+                    self._pointer.release(pointed.point)
+
+    # The cursor
+
+    def action_step(self, right: int, up: int) -> None:
+        with self._acting():
+            self.bench.step(right, up)
+
+    def action_toggle_fine(self) -> None:
+        with self._acting():
+            self.bench.is_fine = not self.bench.is_fine
+
+    def action_select_next(self, direction: int) -> None:
+        with self._acting():
+            self.bench.finish()
+            self.bench.select_next(direction)
+
+    def action_select_handle(self, direction: int) -> None:
+        with self._acting():
+            self.bench.finish()
+            self.bench.select_next_handle(direction)
+
+    def action_let_go(self) -> None:
+        with self._acting():
+            if self.bench.gesture:
+                self.bench.cancel()
+            else:
+                self.bench.tool = None
+                self._status.note = "Press e to leave the editor and run the scene."
+
+    # Edits
+
+    def action_place(self, kind: Kind) -> None:
+        gesture = self.bench.gesture
+        with self._acting():
+            if kind == "wall" and isinstance(gesture, Line):
+                self.bench.turn_corner()
+                return
+            self.bench.finish()
+            if getattr(gesture, "kind", None) != kind:  # A region's own key ends it.
+                self.bench.tool = kind
+                self.bench.place(kind)
+
+    def action_toggle_tool(self, kind: Kind) -> None:
+        with self._acting():
+            self.bench.tool = None if self.bench.tool == kind else kind
+            if self.bench.tool:
+                self._status.note = f"Click where the {kind} should go."
+
+    def action_confirm(self) -> None:
+        with self._acting():
+            if self.bench.gesture:
+                self.bench.finish()
+            else:
+                self._open_form(self.bench.chosen()[0])
+
+    def action_world(self) -> None:
+        with self._acting():
+            self.bench.finish()
+            self._open_form(None)
+
+    def action_move(self, whole: bool = False) -> None:
+        with self._acting():
+            if self.bench.gesture:
+                self.bench.finish()
+            else:
+                self.bench.pick_up(whole=whole)
+
+    def action_copy(self) -> None:
+        with self._acting():
+            self.bench.finish()
+            self.bench.pick_up(copy=True)
+
+    def action_add_point(self) -> None:
+        with self._acting():
+            self.bench.finish()
+            self.bench.add_point()
+            self.bench.pick_up()
+
+    def action_delete(self) -> None:
+        with self._acting():
+            if self.bench.gesture:
+                self.bench.cancel()
+            else:
+                self._status.note = f"Deleted {self.bench.delete()}. Press u to undo."
+
+    def action_undo(self) -> None:
+        with self._acting():
+            self._status.note = "" if self.bench.undo() else "There is nothing to undo."
+
+    def action_redo(self) -> None:
+        with self._acting():
+            self._status.note = "" if self.bench.redo() else "There is nothing to redo."
+
+    # The scene as a whole
+
+    def action_leave(self) -> None:
+        with self._acting():
+            self.bench.finish()
+            self._controller.leave()
+
+    def action_save(self) -> None:
+        with self._acting():
+            self.bench.finish()
+            self._controller.save()
+
+    def action_save_as(self) -> None:
+        with self._acting():
+            self.bench.finish()
+            self._controller.save_as()
+
+    def action_new(self) -> None:
+        with self._acting():
+            self.bench.cancel()
+            self._controller.new()
+
+    def action_reload(self) -> None:
+        with self._acting():
+            if self.bench.document.path is None:
+                raise SceneError("this scene has no file yet")
+            self._controller.reload(over_edits=True)
+
+    def action_help(self) -> None:
+        self.app.push_screen(EditorHelp())
+
+    def _open_form(self, spot: Spot | None) -> None:
+        def apply(draft: Draft | None) -> None:
+            with self._acting():
+                if draft:
+                    self.bench.apply(draft, spot)
+
+        form = Form(self.bench.document.draft, self.bench.scene, spot)
+        self.app.push_screen(FormDialog(form), apply)
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        """Redraw after an action, and explain it if it was refused."""
+        self._status.note, self._status.is_problem = "", False
+        try:
+            yield
+        except SceneError as error:
+            problem = str(SceneError(error.problem, cure=error.cure))
+            self._status.note, self._status.is_problem = problem[0].upper() + problem[1:], True
+        for panel in self.query(Panel):
+            panel.invalidate()
