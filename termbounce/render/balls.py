@@ -1,0 +1,72 @@
+"""Balls, and the marks that show their spin, their velocity and which one is selected."""
+
+import numpy as np
+
+from termbounce.render import raster
+from termbounce.render.cells import Ints
+from termbounce.render.dots import Dots, Layer
+from termbounce.render.raster import Floats, Indices
+from termbounce.render.viewport import Points, Viewport
+
+MIN_MARKED_RADIUS = 2.75  # dots; a hole in a smaller ball spoils its outline
+SPOKE = (0.3, 0.65)  # where the spin mark starts and ends, as shares of the radius
+MIN_SPOKED_RADIUS = 4.25  # dots; a smaller ball has room for a single dot only
+MAX_SPIN_MARKS = 2_000  # more marked balls than this hide each other on any screen
+
+ARROW_TIME = 0.2  # s; an arrow is as long as the ball's travel in this time
+ARROW_LENGTHS = (2.0, 60.0)  # dots; a shorter arrow is left out and a longer one is cut
+BARB_LENGTH = 2.6  # dots
+BARB_TURNS = np.exp(1j * np.radians([[145], [-145]]))
+MAX_ARROWS = 1_000  # more cannot be told apart
+
+HALO_GAP = 3  # dots from the selected ball to the outside of the ring about it
+
+
+def seam_images(positions: Points, radius: Floats, size: complex) -> tuple[Indices, Points]:
+    """Every ball, and again on the far side of each wrapping edge that it reaches across.
+
+    Returns the ball's row and the position, for each image.
+    """
+    rows = np.arange(len(positions))
+    for axis, length in ((1, size.real), (1j, size.imag)):
+        along, reach = (positions / axis).real, radius[rows]
+        low, high = np.flatnonzero(along < reach), np.flatnonzero(along > length - reach)
+        rows = np.concatenate([rows[low], rows[high], rows])
+        shift = axis * length
+        positions = np.concatenate([positions[low] + shift, positions[high] - shift, positions])
+    return rows, positions
+
+
+def draw_balls(
+    dots: Dots, view: Viewport, positions: Points, radius: Floats, angle: Floats, colors: Ints
+) -> None:
+    centre, radii = view.to_dots(positions), view.radii(radius)
+    dots.discs(centre, radii, colors)
+
+    size = np.minimum(radii.real, radii.imag)
+    marked = np.flatnonzero(size >= MIN_MARKED_RADIUS)[-MAX_SPIN_MARKS:]
+    if len(marked):
+        centre, radii = raster.snapped(centre[marked], radii[marked])
+        spoke = radii.real * np.cos(angle[marked]) - 1j * radii.imag * np.sin(angle[marked])
+        has_spoke = size[marked] >= MIN_SPOKED_RADIUS
+        inner, outer = (np.where(has_spoke, share, np.mean(SPOKE)) for share in SPOKE)
+        dots.erase(centre + inner * spoke, centre + outer * spoke)
+
+
+def draw_arrows(
+    dots: Dots, view: Viewport, positions: Points, radius: Floats, velocity: Points, colors: Ints
+) -> None:
+    dot = view.dot_size.real
+    shortest, longest = ARROW_LENGTHS
+    length = np.minimum(np.abs(velocity) * ARROW_TIME, longest * dot)
+    shown = length >= shortest * dot
+    forward, length = np.exp(1j * np.angle(velocity[shown])), length[shown]
+    tail = positions[shown] + forward * radius[shown]
+    tip = tail + forward * length
+    barbs = tip + forward * BARB_TURNS * np.minimum(BARB_LENGTH * dot, length / 2)
+    dots.lines(view.to_dots([tail, *barbs]), view.to_dots(tip), colors[shown], Layer.MARK)
+
+
+def draw_halo(dots: Dots, view: Viewport, position: complex, radius: float, color: int) -> None:
+    centre, radii = raster.snapped(view.to_dots(position), view.radii(radius))
+    dots.rings(centre, radii + HALO_GAP * (1 + 1j), color, Layer.MARK)

@@ -1,0 +1,111 @@
+"""The picture of a running simulation."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_balls, draw_halo, seam_images
+from termbounce.render.cells import Cells, Ints
+from termbounce.render.dots import Dots, Layer
+from termbounce.render.palette import Palette
+from termbounce.render.scenery import draw_scenery, label_drains
+from termbounce.render.trails import Trails
+from termbounce.render.viewport import Viewport
+from termbounce.scene.schema import Scene
+
+if TYPE_CHECKING:
+    from termbounce.physics.simulation import Simulation
+
+PREVIEW_DASH = 2  # dots
+
+
+class Backdrop:
+    """What is kept from frame to frame for as long as the scene, canvas and palette stay."""
+
+    def __init__(self, scene: Scene, view: Viewport, palette: Palette) -> None:
+        self.scene, self.view, self.palette = scene, view, palette
+        self.scenery = Dots(view.columns, view.rows)
+        draw_scenery(self.scenery, view, scene, palette)
+        self.trails: Trails | None = None
+        self._labels: list[object] = []
+        self._label_colors = palette.label_colors([])
+
+    def ball_colors(self, simulation: "Simulation") -> Ints:
+        labels = list(simulation.labels)
+        if labels != self._labels:
+            self._labels = list(labels)
+            self._label_colors = self.palette.label_colors(labels)
+        return self.palette.fill_in(simulation.balls.id, self._label_colors[simulation.balls.label])
+
+
+class Painter:
+    """Paints frames for one canvas."""
+
+    def __init__(self) -> None:
+        self._backdrop: Backdrop | None = None
+
+    def paint(
+        self,
+        simulation: "Simulation",
+        view: Viewport,
+        palette: Palette,
+        glyphs: str,
+        *,
+        trails: bool = False,
+        arrows: bool = False,
+        selected: int | None = None,
+        preview: ArrayLike | None = None,
+    ) -> Cells:
+        """One frame. `selected` is a ball's id, and `preview` a path of points in the world."""
+        scene, balls = simulation.scene, simulation.balls
+        backdrop = self._backdrop_for(scene, view, palette)
+        dots = backdrop.scenery.copy()
+        colors = backdrop.ball_colors(simulation)
+        wraps = scene.world.edges == "wrap"
+        selected_row = None if selected is None else balls.row_of(selected)
+
+        backdrop.trails = (backdrop.trails or Trails(view, palette.background)) if trails else None
+        if backdrop.trails:
+            backdrop.trails.extend(simulation.time, balls.id, balls.position, colors, wraps)
+            backdrop.trails.draw(dots)
+        if preview is not None:
+            dots.polyline(view.to_dots(preview), palette.accent, Layer.MARK, PREVIEW_DASH)
+        if arrows:
+            rows = np.arange(0, len(balls), len(balls) // (MAX_ARROWS + 1) + 1)
+            rows = rows if selected_row is None else np.append(rows, selected_row)
+            position, radius = balls.position[rows], balls.radius[rows]
+            draw_arrows(dots, view, position, radius, balls.velocity[rows], colors[rows])
+
+        if wraps:
+            rows, images = seam_images(balls.position, balls.radius, view.world_size)
+            draw_balls(dots, view, images, balls.radius[rows], balls.angle[rows], colors[rows])
+            _crop_to_world(dots, backdrop)
+        else:
+            draw_balls(dots, view, balls.position, balls.radius, balls.angle, colors)
+        if selected_row is not None:
+            centre = complex(balls.position[selected_row])
+            draw_halo(dots, view, centre, float(balls.radius[selected_row]), palette.accent)
+
+        cells = dots.to_cells(glyphs)
+        label_drains(cells, view, scene, palette, simulation.drained)
+        return cells
+
+    def _backdrop_for(self, scene: Scene, view: Viewport, palette: Palette) -> Backdrop:
+        kept = self._backdrop
+        if kept is None or kept.scene is not scene or (kept.view, kept.palette) != (view, palette):
+            kept = self._backdrop = Backdrop(scene, view, palette)
+        return kept
+
+
+def _crop_to_world(dots: Dots, backdrop: Backdrop) -> None:
+    """Wipe off the parts of balls that lie past a wrapping edge: they show at the other."""
+    view = backdrop.view
+    top_right = complex(np.round(view.to_dots(view.world_size)))
+    inside = np.s_[
+        max(int(top_right.imag), 0) : int(view.origin.imag),
+        int(view.origin.real) : int(top_right.real),
+    ]
+    cropped = backdrop.scenery.ink.copy()
+    cropped[inside] = dots.ink[inside]
+    dots.ink = cropped

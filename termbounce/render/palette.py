@@ -1,0 +1,123 @@
+"""The picture's colours on a dark and on a light background.
+
+They are all among the 256 that most terminals have, so they look the same over SSH, which
+does not pass on COLORTERM, and their escape codes are short.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from rich.color import Color
+
+from termbounce.render.cells import Ints
+
+NO_COLOR = -1
+CHANNEL_SHIFTS = (16, 8, 0)
+
+# What "red", "blue" and the other basic names mean. Rich's own are too dark to see on black.
+BASIC_COLORS = (0x4E4E4E, 0xFF0000, 0x00AF00, 0xD7AF00, 0x0087FF, 0xD700D7, 0x00AFD7, 0xD0D0D0)
+BRIGHT_COLORS = (0x808080, 0xFF5F5F, 0x5FFF5F, 0xFFFF5F, 0x5FAFFF, 0xFF5FFF, 0x5FFFFF, 0xFFFFFF)
+
+
+class Colored(Protocol):
+    @property
+    def color(self) -> str | None: ...
+
+
+@dataclass(frozen=True)
+class Palette:
+    balls: tuple[int, ...]
+    wall: int
+    peg: int
+    edge: int
+    emitter: int
+    drain: int
+    text: int
+    muted: int
+    accent: int
+    background: int  # about what the canvas has; faded colours lean toward it
+
+    def resolve(self, color: str | None, default: int) -> int:
+        """A scene's colour, in any form that Rich can parse."""
+        parsed = NO_COLOR if color is None else _parse(color)
+        return default if parsed == NO_COLOR else parsed
+
+    def ball(self, ball_id: int, color: str | None) -> int:
+        return self.resolve(color, self.balls[ball_id % len(self.balls)])
+
+    def label_colors(self, labels: Sequence[Colored]) -> Ints:
+        return np.array([self.resolve(label.color, NO_COLOR) for label in labels], np.int32)
+
+    def ball_colors(self, ids: ArrayLike, labelled: ArrayLike, labels: Sequence[Colored]) -> Ints:
+        """The colours of balls, given their ids and their indices into `labels`."""
+        return self.fill_in(ids, self.label_colors(labels)[np.asarray(labelled, np.intp)])
+
+    def fill_in(self, ids: ArrayLike, stated: Ints) -> Ints:
+        """The stated colours of balls, and the palette's in turn where none is stated."""
+        in_turn = np.array(self.balls, np.int32)[np.asarray(ids, np.intp) % len(self.balls)]
+        return np.where(stated == NO_COLOR, in_turn, stated)
+
+
+DARK = Palette(
+    balls=(0xFF5F87, 0x5FD7FF, 0xFFD75F, 0x87D75F, 0xAF87FF, 0xFF875F, 0x5FD7AF, 0x5F87FF),
+    wall=0xD0D0D0,
+    peg=0x9E9E9E,
+    edge=0x585858,
+    emitter=0x87D7AF,
+    drain=0xD7AF5F,
+    text=0xE4E4E4,
+    muted=0x8A8A8A,
+    accent=0xFFFFFF,
+    background=0x121212,
+)
+
+LIGHT = Palette(
+    balls=(0xD7005F, 0x0087D7, 0xAF8700, 0x008700, 0x875FD7, 0xD75F00, 0x008787, 0x005FD7),
+    wall=0x3A3A3A,
+    peg=0x626262,
+    edge=0x9E9E9E,
+    emitter=0x00875F,
+    drain=0x875F00,
+    text=0x262626,
+    muted=0x6C6C6C,
+    accent=0x000000,
+    background=0xE4E4E4,
+)
+
+
+def hex_of(color: int) -> str:
+    return f"#{color:06x}"
+
+
+def channels(color: int) -> tuple[int, int, int]:
+    return color >> 16 & 0xFF, color >> 8 & 0xFF, color & 0xFF
+
+
+def packed(red: int, green: int, blue: int) -> int:
+    return red << 16 | green << 8 | blue
+
+
+def blend(colors: Ints, toward: int, share: float) -> Ints:
+    """Colours moved a share of the way toward another."""
+    blended = np.zeros_like(colors)
+    for shift in CHANNEL_SHIFTS:
+        channel = colors >> shift & 0xFF
+        blended |= (channel + ((toward >> shift & 0xFF) - channel) * share).astype(
+            np.int32
+        ) << shift
+    return blended
+
+
+@lru_cache(maxsize=4096)
+def _parse(color: str) -> int:
+    parsed = Color.parse(color)
+    if parsed.is_default:
+        return NO_COLOR
+    named = BASIC_COLORS + BRIGHT_COLORS
+    if parsed.number is not None and parsed.number < len(named):
+        return named[parsed.number]
+    return packed(*parsed.get_truecolor())
