@@ -1,0 +1,148 @@
+"""The base of an app that stays live on a slow link and leaves its terminal as it found it."""
+
+import signal
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
+from textual.reactive import var
+from textual.screen import Screen
+
+from termbounce.render.palette import DARK, LIGHT, Palette
+from termbounce.terminal.composer import Composer
+from termbounce.terminal.driver import LinkDriver
+from termbounce.terminal.internals import InterceptedApp, Patch
+from termbounce.terminal.link import Link
+from termbounce.terminal.meter import LinkStatus
+from termbounce.terminal.profile import Profile
+from termbounce.terminal.replies import EscapeKey
+from termbounce.terminal.sender import Wanted
+from termbounce.terminal.strips import color_code
+from termbounce.terminal.widget import CellWidget
+
+SIGNAL_EXIT_BASE = 128  # shells report death by signal n as this plus n
+
+
+class LinkedApp(InterceptedApp):
+    """Textual draws into a grid, and one link sends that grid as fast as the terminal takes it."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
+        Binding("ctrl+l", "redraw", "Redraw the screen", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", "Suspend", show=False, priority=True),
+    ]
+
+    glyphs: var[str] = var("braille", init=False)
+    link_status: var[LinkStatus] = var(LinkStatus(), init=False)
+
+    def __init__(self, *, glyphs: str | None = None, bandwidth: float | None = None) -> None:
+        """`glyphs` defaults to what suits the terminal. `bandwidth` is a cap in kbit/s."""
+        super().__init__(driver_class=LinkDriver)
+        self.animation_level = "none"
+        self.draws_directly = False
+        self.profile = Profile.detect()
+        self.link = Link(self, self.profile, bandwidth)
+        self._stated_glyphs = glyphs
+        self._composer = Composer()
+        self._link_driver: LinkDriver | None = None
+        self._is_forced_out = False
+        self.set_reactive(LinkedApp.glyphs, glyphs or self.glyphs)
+
+    @property
+    def palette(self) -> Palette:
+        return DARK if self.current_theme.dark else LIGHT
+
+    def before_forced_exit(self) -> None:
+        """Override to keep unsaved work. Called once, on a signal, a lost terminal or a crash."""
+
+    def action_redraw(self) -> None:
+        if self._link_driver is not None:
+            self._link_driver.redraw()
+
+    def action_lift_cap(self) -> None:
+        self.link.lift_cap()
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Show a toast. It is plain text unless markup is asked for."""
+        super().notify(message, title=title, severity=severity, timeout=timeout, markup=markup)
+
+    def export_screenshot(self, *, title: str | None = None, simplify: bool = False) -> str:
+        """The screen as SVG, for which Textual needs the cell widgets' real content."""
+        was_direct = self.draws_directly
+        self._draw_directly(False)
+        try:
+            return super().export_screenshot(title=title, simplify=simplify)
+        finally:
+            self._draw_directly(was_direct)
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, lambda _: self._invalidate_cell_widgets())
+
+    def watch_glyphs(self) -> None:
+        self._invalidate_cell_widgets()
+
+    # What follows is called by the driver, the link and Textual's side, not by subclasses.
+
+    def connect(self, driver: LinkDriver) -> None:
+        self._link_driver = driver
+        self.draws_directly = True
+        self.set_reactive(LinkedApp.glyphs, self._stated_glyphs or self.profile.glyphs)
+
+    def take_update(self, screen: Screen[Any], patches: Iterator[Patch]) -> None:
+        self._composer.update(self.screen_stack or [screen], patches)
+        self.link.request_frame()
+
+    def wanted(self, width: int, height: int) -> tuple[Wanted, bool] | None:
+        if self._composer.size != (width, height) or not self.screen_stack:
+            return None
+        background = self.screen_stack[0].styles.background
+        self.link.restyle(self.glyphs, color_code(background.rich_color))
+        return self._composer.compose()
+
+    def report(self, status: LinkStatus) -> None:
+        self.link_status = status
+
+    def receive(self, typed: str | EscapeKey) -> None:
+        if self._link_driver is not None:
+            self._link_driver.receive(typed)
+
+    def lose_terminal(self) -> None:
+        self.end_by_signal(signal.SIGHUP)
+
+    def end_by_signal(self, number: int) -> None:
+        try:
+            self._keep_work()
+        finally:
+            self.exit(return_code=SIGNAL_EXIT_BASE + number)
+
+    def note_crash(self) -> None:
+        self._keep_work()
+
+    def _keep_work(self) -> None:
+        if not self._is_forced_out:
+            self._is_forced_out = True
+            self.before_forced_exit()
+
+    def _draw_directly(self, is_direct: bool) -> None:
+        if is_direct != self.draws_directly:
+            self.draws_directly = is_direct
+            for widget in (*self.screen_stack, *self._cell_widgets()):
+                widget.refresh()
+
+    def _invalidate_cell_widgets(self) -> None:
+        for widget in self._cell_widgets():
+            widget.invalidate()
+
+    def _cell_widgets(self) -> Iterator[CellWidget]:
+        for screen in self.screen_stack:
+            yield from screen.walk_children(CellWidget)

@@ -1,0 +1,219 @@
+"""The one way out to the terminal: every cell on screen goes through here, under one budget."""
+
+import asyncio
+import contextvars
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from queue import Empty
+from typing import Protocol
+
+from termbounce.render.escapes import Encoder
+from termbounce.terminal.flow import PATIENCE, Flow
+from termbounce.terminal.meter import BYTES_PER_KILOBIT, LinkStatus, Meter
+from termbounce.terminal.port import Port, terminal_size
+from termbounce.terminal.profile import Profile
+from termbounce.terminal.replies import PROBE_ROW, Answer, EscapeKey, InputSorter, Token, probe
+from termbounce.terminal.sender import Sender, Wanted
+
+# The alternate screen, no cursor and no line wrap.
+ENTER_SCREEN = b"\x1b[?1049h\x1b[?25l\x1b[?7l"
+LEAVE_SCREEN = b"\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
+# Bracketed paste; mouse buttons, motion only while one is down, in the SGR form.
+START_REPORTS = b"\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1006h"
+STOP_REPORTS = b"\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[?2004l"
+# Terminals that know these show what lies between them all at once.
+BEGIN_UPDATE, END_UPDATE = b"\x1b[?2026h", b"\x1b[?2026l"
+MIN_SYNCHRONISED = 2_000  # bytes; a smaller frame arrives in one piece anyway
+
+PROBE_NUMBERS = range(4, 100)  # a window too narrow for 4 is not probed; 2 digits are plenty
+FAREWELL_TIME = 3.0  # s to wait for outstanding answers before leaving
+BACKED_UP_WAIT = 0.02  # s between looks at a terminal that is not reading
+STATUS_PERIOD = 1.0  # s
+
+
+class Host(Protocol):
+    """What the link needs of the app."""
+
+    def wanted(self, width: int, height: int) -> tuple[Wanted, bool] | None:
+        """The screen and whether its picture is new, or None if there is none of this size."""
+
+    def report(self, status: LinkStatus) -> None: ...
+
+    def receive(self, typed: str | EscapeKey) -> None: ...
+
+    def lose_terminal(self) -> None: ...
+
+    def fail(self, error: Exception) -> None: ...
+
+
+class Link:
+    def __init__(self, host: Host, profile: Profile, bandwidth: float | None) -> None:
+        """`bandwidth` is a cap in kbit/s."""
+        cap = None if bandwidth is None else bandwidth * BYTES_PER_KILOBIT
+        self.size = (0, 0)
+        self._host, self._profile = host, profile
+        self._flow = Flow(cap, profile.is_remote, profile.is_multiplexed)
+        self._encoder = Encoder(
+            profile.depth, profile.glyphs, profile.has_unicode, profile.erases_in_color
+        )
+        self._sender = Sender()
+        self._sorter = InputSorter()
+        self._meter = Meter(time.monotonic())
+        self._port: Port | None = None
+        self._timers: dict[Callable[[], None], asyncio.TimerHandle] = {}
+        self._is_behind = self._is_picture_behind = self._is_lost = False
+
+    @property
+    def is_open(self) -> bool:
+        return self._port is not None
+
+    def open(self) -> None:
+        """Take over the terminal."""
+        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+        self._port = Port(
+            lambda: loop.call_soon_threadsafe(self._run, self._take_input, context=context)
+        )
+        self.redraw()
+        self._write(b"", time.monotonic())  # a probe by itself finds the shortest round trip
+
+    def close(self) -> None:
+        """Hand the terminal back as it was, with no answer left to land on the shell's prompt."""
+        if (port := self._port) is None:
+            return
+        while self._timers:
+            self._timers.popitem()[1].cancel()
+        now = time.monotonic()
+        self._write(STOP_REPORTS, now)
+        port.write(LEAVE_SCREEN)
+        if not self._flow.is_blind(now):
+            self._collect_answers(
+                port, now + (FAREWELL_TIME if self._flow.is_answered else PATIENCE)
+            )
+        self._port = None
+        port.close()
+
+    def request_frame(self) -> None:
+        """Note that the wanted screen has changed."""
+        self._is_behind = True
+        self._schedule(self._send, 0)
+
+    def redraw(self) -> None:
+        """Assume nothing about the terminal: its size, its modes or what it shows."""
+        if self._port is None:
+            return
+        self._port.make_raw()
+        self._port.write(ENTER_SCREEN + START_REPORTS)
+        width, height = self.size = terminal_size()
+        can_probe = height >= PROBE_ROW and width >= PROBE_NUMBERS[0]
+        is_probed = can_probe and not self._profile.is_recorded
+        self._flow.probe_numbers = min(width, PROBE_NUMBERS[-1]) if is_probed else 0
+        self._sender.forget()
+        self.request_frame()
+
+    def restyle(self, glyphs: str, base_background: int) -> None:
+        encoder = replace(self._encoder, glyphs=glyphs, base_background=base_background)
+        if encoder != self._encoder:
+            self._encoder = encoder
+            self._sender.forget()
+            self.request_frame()
+
+    def lift_cap(self) -> None:
+        self._flow.lift_cap()
+        self.request_frame()
+
+    def write_control(self, code: str) -> None:
+        """Send a code that draws nothing, such as the bell."""
+        if self._port is not None:
+            self._port.write(code.encode(errors="replace"))
+
+    def _send(self) -> None:
+        if self._port is None or not self._is_behind:
+            return
+        now = time.monotonic()
+        if wait := BACKED_UP_WAIT if self._port.is_backed_up else self._flow.wait(now):
+            if (number := self._flow.overdue_probe(now)) is not None:
+                self._port.write(probe(number))
+            self._schedule(self._send, wait)
+            return
+        self._is_behind = False
+        if (screen := self._host.wanted(*self.size)) is None:
+            return
+        wanted, is_new_picture = screen
+        frame = self._sender.next_frame(wanted, self._encoder, self._flow.budget(now))
+        if is_new_picture or self._is_picture_behind:
+            self._meter.pictures += frame.picture_share
+            self._is_picture_behind = frame.picture_share < 1
+        if len(frame.data) >= MIN_SYNCHRONISED:
+            self._write(BEGIN_UPDATE + frame.data + END_UPDATE, time.monotonic())
+        elif frame.data:
+            self._write(frame.data, time.monotonic())
+        if not frame.is_complete:
+            self.request_frame()
+        if self._report not in self._timers:
+            self._schedule(self._report, STATUS_PERIOD)
+
+    def _write(self, data: bytes, now: float) -> None:
+        assert self._port is not None
+        number = self._flow.sent(len(data) + len(probe(PROBE_NUMBERS[-1])), now)
+        data += b"" if number is None else probe(number)
+        self._meter.bytes += len(data)
+        self._port.write(data)
+
+    def _report(self) -> None:
+        now = time.monotonic()
+        status = self._meter.read(now, self._flow.cap(now))
+        self._host.report(status)
+        if status.pictures_per_second:
+            self._schedule(self._report, STATUS_PERIOD)
+
+    def _take_input(self) -> None:
+        while self._port is not None and not self._port.incoming.empty():
+            data, arrived_at = self._port.incoming.get()
+            if data:
+                self._dispatch(self._sorter.feed(data, arrived_at), arrived_at)
+            else:
+                self._is_lost = True
+                self._host.lose_terminal()
+        now = time.monotonic()
+        awaits_answer = self._flow.awaits_answer and not self._flow.is_blind(now)
+        if (deadline := self._sorter.deadline(awaits_answer)) is not None:
+            if now >= deadline:
+                self._dispatch(self._sorter.release(), now)
+            else:
+                self._schedule(self._take_input, deadline - now)
+
+    def _dispatch(self, tokens: list[Token], arrived_at: float) -> None:
+        for token in tokens:
+            if isinstance(token, Answer):
+                self._flow.answered(token.number, arrived_at)
+                if self._is_behind:
+                    self._schedule(self._send, 0)
+            else:
+                self._host.receive(token)
+
+    def _collect_answers(self, port: Port, deadline: float) -> None:
+        with suppress(Empty):
+            while self._flow.awaits_answer and not self._is_lost:
+                data, arrived_at = port.incoming.get(timeout=max(deadline - time.monotonic(), 0))
+                self._is_lost = not data
+                for token in self._sorter.feed(data, arrived_at):
+                    if isinstance(token, Answer):
+                        self._flow.answered(token.number, arrived_at)
+
+    def _schedule(self, job: Callable[[], None], delay: float) -> None:
+        """Run a job after a delay, in place of any run of it that is still to come."""
+        if self._port is None:
+            return
+        if job in self._timers:
+            self._timers[job].cancel()
+        self._timers[job] = asyncio.get_running_loop().call_later(delay, self._run, job)
+
+    def _run(self, job: Callable[[], None]) -> None:
+        if timer := self._timers.pop(job, None):
+            timer.cancel()
+        try:
+            job()
+        except Exception as error:  # asyncio would only log it, and the screen would freeze
+            self._host.fail(error)
