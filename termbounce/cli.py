@@ -14,7 +14,7 @@ from termbounce.commands.endings import EXIT_BAD_INPUT, exit_status_of
 from termbounce.options import AppOptions
 from termbounce.scene import limits
 from termbounce.scene.demos import demo_paths
-from termbounce.scene.errors import shortened, span, suggestion
+from termbounce.scene.errors import nearest, shortened, span, suggestion
 from termbounce.text import printable
 
 OVERVIEW = """\
@@ -65,7 +65,7 @@ class Parser(argparse.ArgumentParser):
         return arguments
 
     def _near_miss(self, word: str) -> str:
-        options = [each.strip("[]") for each in self.format_help().split() if each[:2] == "--"]
+        options = [each for each in self.format_help().split() if each.startswith("--")]
         return suggestion(word, options) if word.startswith("-") else ""
 
     def error(self, message: str) -> NoReturn:
@@ -203,8 +203,8 @@ def parse_arguments(words: Sequence[str]) -> tuple[str, argparse.Namespace]:
 def _misspelt_command(word: str) -> str:
     if not word.isalpha() or os.path.lexists(word):
         return ""
-    meant = suggestion(word, [*COMMANDS, *demo_paths()])
-    return meant if any(f'"{command}"' in meant for command in COMMANDS) else ""
+    meant = nearest(word, [*COMMANDS, *demo_paths()])
+    return suggestion(word, COMMANDS) if meant in COMMANDS else ""
 
 
 def main(words: Sequence[str] | None = None) -> int:

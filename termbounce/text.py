@@ -11,7 +11,11 @@ UNPRINTABLE = re.compile(
 
 def printable(text: str) -> str:
     """`text` on one line, with each character that could act on a terminal spelt out."""
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return UNPRINTABLE.sub(_harmless, text)
+
+
+def _harmless(found: re.Match[str]) -> str:
+    return " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1]
 
 
 def path_text(path: str | os.PathLike[str]) -> str:

@@ -1,5 +1,6 @@
 """How a command ends: with an exit status and at most a line, never with a traceback."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from termbounce.text import printable
 EXIT_FAILURE = 1
 EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130  # what a shell reports for ctrl+c
+OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
 def complain(message: object) -> None:
@@ -38,7 +40,9 @@ def exit_status_of(command: Callable[[], int]) -> int:
     except BrokenPipeError:  # `| head` has all that it wants
         _discard_output()
         return 0
-    except OSError as error:  # inputs are refused where they are read, so this is the output
+    except OSError as error:
+        if error.filename or error.errno not in OUTPUT_FAULTS:
+            raise
         _discard_output()
         complain(f"cannot write the output: {error.strerror}")
         return EXIT_FAILURE

@@ -55,11 +55,17 @@ def shortened(text: str) -> str:
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}..."
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A question that offers the nearest known word, or nothing if none is near."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is a slip for, if any is near."""
     by_folded = {name.casefold(): name for name in known}
-    nearest = get_close_matches(shortened(word).casefold(), by_folded, n=1)
-    return f'Did you mean "{by_folded[nearest[0]]}"?' if nearest else ""
+    matches = get_close_matches(shortened(word).casefold(), by_folded, n=1)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A question that offers the nearest known word, or nothing."""
+    meant = nearest(word, known)
+    return f'Did you mean "{meant}"?' if meant else ""
 
 
 def span(lowest: float, highest: float, unit: str = "") -> str:

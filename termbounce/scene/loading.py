@@ -8,9 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from termbounce.scene import limits
+from termbounce.scene.bulk import check_bulk
 from termbounce.scene.demos import demo_paths
-from termbounce.scene.errors import SceneError, suggestion
-from termbounce.scene.outline import check_bulk, line_of
+from termbounce.scene.errors import SceneError, nearest
+from termbounce.scene.outline import line_of
 from termbounce.scene.schema import Scene
 from termbounce.scene.syntax import read_toml
 from termbounce.scene.validation import scene_from_data
@@ -44,15 +45,16 @@ def locate(name_or_path: str | os.PathLike[str]) -> Path:
 
 
 def _near_miss(path: Path) -> str:
-    neighbours: list[str] = []
+    by_stem = {name: name for name in demo_paths()}
     with suppress(OSError, ValueError):
-        names = (entry.name for entry in islice(path.parent.iterdir(), NEIGHBOURS_COMPARED))
-        neighbours = [name for name in names if name.lower().endswith(".toml")]
-    stems = {name[: -len(".toml")].casefold(): name for name in neighbours}
-    if name := stems.get(path.stem.casefold()):
-        return f'Did you mean "{path_text(path.parent / name)}"?'
-    as_typed = path.name if path.suffix and neighbours else path.stem
-    return suggestion(as_typed, [*neighbours, *demo_paths()]) or suggestion(path.stem, demo_paths())
+        neighbours = islice(path.parent.iterdir(), NEIGHBOURS_COMPARED)
+        by_stem |= {file.stem: path_text(file) for file in neighbours if _is_toml(file)}
+    meant = nearest(path.stem, by_stem)
+    return f'Did you mean "{by_stem[meant]}"?' if meant else ""
+
+
+def _is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
 
 
 def read_text(path: Path) -> str:

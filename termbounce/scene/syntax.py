@@ -50,7 +50,11 @@ def _explained(message: str, text: str) -> SceneError:
 def _cure_for(line: str, reason: str) -> str:
     if reason.startswith("Cannot overwrite") and not line.startswith("["):
         return "This key is given twice in one table: remove one, or start a new table between."
-    if reason.startswith("Unclosed array") and not re.search(r"\d,0\d|[;.]\D", line):
+    if reason.startswith(("Expected \"'", "Unterminated string", "Illegal character '\\n'")):
+        return "Close the quotes of a text on this line or above it."
+    if reason.startswith("Unescaped"):
+        return "Write a backslash twice, or put the text in single quotes."
+    if reason.startswith("Unclosed array") and not re.search(r"\d,0\d|;|\d\.\D", line):
         return "Look for a missing comma or ] here and on the line before."
     for pattern, cure in SLIPS:
         if slip := re.search(pattern, line):

@@ -1,10 +1,12 @@
 """From the plain data of a scene file to a scene that makes sense as a whole."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
+from termbounce.scene.bulk import check_totals
 from termbounce.scene.errors import Keys, SceneError
 from termbounce.scene.explanations import shown
 from termbounce.scene.schema import (
@@ -23,7 +25,6 @@ from termbounce.scene.schema import (
     WorldSettings,
 )
 from termbounce.scene.tables import table_from_data
-from termbounce.scene.totals import check_totals
 
 
 def scene_from_data(data: Mapping[str, Any], source: str = "") -> Scene:
@@ -55,7 +56,7 @@ def _scene_from(data: Mapping[str, Any]) -> Scene:
 
 def _check_format(version: object) -> None:
     """First of all, since a newer file's keys would only be called unknown."""
-    if isinstance(version, int | float) and version > FORMAT:
+    if isinstance(version, int | float) and FORMAT < version < math.inf:
         problem = f"the file has format {shown(version)}, newer than this termbounce's {FORMAT}"
         raise SceneError(problem, keys=("format",), cure="Upgrade termbounce to read it.")
 
