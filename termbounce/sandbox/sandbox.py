@@ -1,0 +1,194 @@
+"""The sandbox: each key of the app is a method here."""
+
+import time
+
+import numpy as np
+
+from termbounce.physics.simulation import Simulation
+from termbounce.sandbox import commands, spawning
+from termbounce.sandbox.clock import Clock
+from termbounce.sandbox.history import History
+from termbounce.sandbox.series import TRACKED_BALLS, Series
+from termbounce.sandbox.state import STEP_RATE, FrictionLaw, State
+from termbounce.scene.limits import MAX_BALLS
+from termbounce.scene.schema import Scene
+from termbounce.scene.stretching import stretched
+
+LONGEST_SKIP = 0.5  # CPU seconds that a jump may spend on time not simulated before
+NEXT_FRICTION_LAW: dict[str, FrictionLaw] = {
+    "none": "constant",
+    "constant": "proportional",
+    "proportional": "none",
+    "mixed": "none",
+}
+
+
+class RefusalError(Exception):
+    """Why a key could not do its job, in words for the user."""
+
+
+class Sandbox:
+    """A scene being played with. Every change to its world goes through the history."""
+
+    def __init__(self, scene: Scene, aspect: float | None = None, paused: bool = False) -> None:
+        self.paused = paused
+        self.clock = Clock()
+        self.revision = 0  # rises with every change, so that observers can skip their work
+        self.load(scene, aspect)
+
+    def load(self, scene: Scene, aspect: float | None = None) -> None:
+        """Start a scene on a canvas of this shape. If it raises, the old scene is untouched."""
+        state = State.start(scene if aspect is None else stretched(scene, aspect))
+        self.scene = scene
+        self.history = History(state)
+        self.series = Series()
+        self.selected: int | None = 0
+        self.clock.stop()
+        self._note_change()
+
+    def restart(self, aspect: float | None = None) -> None:
+        self.load(self.scene, aspect)
+
+    @property
+    def state(self) -> State:
+        return self.history.state
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.history.state.simulation
+
+    # Time
+
+    @property
+    def seconds_rewound(self) -> float:
+        return (self.history.latest - self.history.now) / STEP_RATE
+
+    @property
+    def is_running(self) -> bool:
+        """False while paused, and while nothing can move: the clock then stands still."""
+        return not self.paused and (not self.simulation.is_still or self.seconds_rewound > 0)
+
+    def tick(self) -> None:
+        """Take the steps that the wall clock asks for."""
+        if self.is_running:
+            self.clock.run(self._advance)
+        if not self.is_running:
+            self.clock.stop()
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+        self.clock.stop()
+        self.revision += 1
+
+    def travel(self, steps: int) -> None:
+        """Pause, and move by a number of steps: back through the past, or forward."""
+        self.paused = True
+        self.clock.stop()
+        history = self.history
+        target = history.now + steps
+        was_at_start = history.now == history.earliest
+        history.go_to(target)
+        self._note_change()
+        deadline = time.thread_time() + LONGEST_SKIP
+        while history.now < target and time.thread_time() < deadline:
+            self._advance()
+        if steps < 0 and was_at_start and history.now > 0:
+            raise RefusalError("The recorded past ends here.")
+
+    # Gravity and materials
+
+    def tilt_gravity(self, degrees: float) -> None:
+        self._do(commands.SetGravity(self.state.gravity.tilted(degrees)))
+
+    def strengthen_gravity(self, change: float) -> None:
+        self._do(commands.SetGravity(self.state.gravity.strengthened(change)))
+
+    def next_gravity(self) -> None:
+        self._do(commands.SetGravity(self.state.gravity.next_preset()))
+
+    def next_friction_law(self) -> None:
+        self._do(commands.SetFrictionLaw(NEXT_FRICTION_LAW[self.state.friction_law]))
+
+    def shift_bounce(self, change: float) -> None:
+        self._do(commands.ShiftBounce(change))
+
+    def switch_method(self) -> None:
+        is_continuous = self.state.method == "continuous"
+        self._do(commands.SetMethod("discrete" if is_continuous else "continuous"))
+
+    # Balls
+
+    def spawn(self, count: int = 1) -> None:
+        self._spawn(spawning.anywhere(self.state, count))
+
+    def spawn_at(self, point: complex, velocity: complex = 0j) -> None:
+        self._spawn(spawning.near(self.state, point, velocity))
+
+    def throw(self, ball_id: int, velocity: complex) -> None:
+        if self.simulation.balls.row_of(ball_id) is not None:
+            self._do(commands.Throw(ball_id, velocity))
+
+    def remove_selected(self) -> None:
+        if self.selected is not None:
+            self._do(commands.Remove(self.selected))
+
+    def clear(self) -> None:
+        self._do(commands.Clear())
+
+    # Selection
+
+    @property
+    def selected_row(self) -> int | None:
+        return None if self.selected is None else self.simulation.balls.row_of(self.selected)
+
+    def select(self, ball_id: int) -> None:
+        self.selected = ball_id
+        self._note_change()
+
+    def select_next(self, places: int = 1) -> None:
+        ids, row = self.simulation.balls.id, self.selected_row
+        if row is not None:
+            self.select(int(ids[(row + places) % len(ids)]))
+
+    def ball_at(self, point: complex, margin: float) -> int | None:
+        """The id of the ball nearest to a point, if its rim is within the margin."""
+        balls = self.simulation.balls
+        if not len(balls):
+            return None
+        gap = np.abs(balls.position - point) - balls.radius
+        nearest = gap.argmin()
+        return int(balls.id[nearest]) if gap[nearest] <= margin else None
+
+    def rows_near_selected(self, count: int) -> slice:
+        """At most `count` rows of the balls' arrays, with the selected ball in the middle."""
+        total = len(self.simulation.balls)
+        first = max(min((self.selected_row or 0) - count // 2, total - count), 0)
+        return slice(first, min(first + count, total))
+
+    def _spawn(self, command: commands.Spawn) -> None:
+        before = len(self.simulation.balls)
+        if before + command.count > MAX_BALLS:
+            raise RefusalError(f"A scene holds at most {MAX_BALLS:,} balls.")
+        self._do(command)
+        added = len(self.simulation.balls) - before
+        if added == 0:
+            raise RefusalError("There is no room for another ball.")
+        if added < command.count:
+            raise RefusalError(f"There was room for only {added} of {command.count} balls.")
+        if added == 1:
+            self.select(int(self.simulation.balls.id[-1]))
+
+    def _do(self, command: commands.Command) -> None:
+        self.history.do(command)
+        self._note_change()
+
+    def _advance(self) -> None:
+        self.history.advance()
+        self._note_change()
+
+    def _note_change(self) -> None:
+        if self.selected_row is None:
+            ids = self.simulation.balls.id
+            self.selected = int(ids[-1]) if len(ids) else None  # the newest is likely to last
+        self.series.record(self.simulation, self.rows_near_selected(TRACKED_BALLS))
+        self.revision += 1

@@ -1,0 +1,60 @@
+"""How large new balls are, where they go and how they start."""
+
+import math
+
+from msgspec.structs import asdict
+
+from termbounce.sandbox.commands import Spawn
+from termbounce.sandbox.state import State
+from termbounce.scene.limits import MIN_RADIUS
+from termbounce.scene.schema import Region, Swarm
+
+SMALLEST_CANVAS = (104, 88)  # dots, in an 80x24 window beside the sidebar
+LARGE_RADIUS = 3.0  # dots on that canvas; a ball looks round from 2.5
+SMALL_RADIUS = 0.9  # dots on that canvas
+WIDEST_BALL = 0.25  # radius over the world's shorter side, which binds in a long, thin world
+DROP_ZONE = 0.35  # the share of the world, from the top, where new balls go if there is room
+START_SPEED = 0.2  # world sizes a second: enough to tell the balls apart at once
+SEARCH_REACHES = (1.001, 1.5, 2.5, 4.0)  # radii: ever wider squares about a click
+
+
+def large_radius(size: complex) -> float:
+    return _radius(size, LARGE_RADIUS)
+
+
+def anywhere(state: State, count: int) -> Spawn:
+    """One large ball or many small ones, near the top if they fit there."""
+    size = state.simulation.size
+    radius = _radius(size, LARGE_RADIUS if count == 1 else SMALL_RADIUS)
+    speed = START_SPEED * math.sqrt(size.real * size.imag)
+    top = ((0.0, size.imag * (1 - DROP_ZONE)), (size.real, size.imag))
+    swarms = (_swarm(state, region, radius, speed=speed) for region in (top, None))
+    return Spawn(count, tuple(swarms))
+
+
+def near(state: State, point: complex, velocity: complex) -> Spawn:
+    """One large ball at the point or, if something is in the way, close by."""
+    size = state.simulation.size
+    radius = large_radius(size)
+    regions = (_square_inside(size, point, reach * radius) for reach in SEARCH_REACHES)
+    return Spawn(1, tuple(_swarm(state, region, radius, velocity) for region in regions))
+
+
+def _radius(size: complex, dots: float) -> float:
+    dot = max(size.real / SMALLEST_CANVAS[0], size.imag / SMALLEST_CANVAS[1])
+    radius = min(dots * dot, WIDEST_BALL * min(size.real, size.imag))
+    return max(float(f"{radius:.2g}"), MIN_RADIUS)  # two digits read well in the inspector
+
+
+def _square_inside(size: complex, centre: complex, reach: float) -> Region:
+    """The square about a centre, pushed in from the world's edges."""
+    left = max(min(centre.real - reach, size.real - 2 * reach), 0.0)
+    bottom = max(min(centre.imag - reach, size.imag - 2 * reach), 0.0)
+    return (left, bottom), (min(left + 2 * reach, size.real), min(bottom + 2 * reach, size.imag))
+
+
+def _swarm(
+    state: State, region: Region | None, radius: float, velocity: complex = 0j, speed: float = 0.0
+) -> Swarm:
+    traits = asdict(state.traits) | {"radius": radius, "velocity": (velocity.real, velocity.imag)}
+    return Swarm(count=1, region=region, speed=speed, **traits)

@@ -1,0 +1,72 @@
+"""Everything that a rewind brings back."""
+
+from dataclasses import dataclass
+from statistics import median_low
+from typing import Literal, Self
+
+import numpy as np
+
+from termbounce.physics.simulation import Simulation
+from termbounce.sandbox.gravity import Gravity
+from termbounce.scene.schema import BallTraits, Method, Scene
+
+STEP_RATE = 60  # steps/s
+STEP = 1 / STEP_RATE  # s
+
+FrictionLaw = Literal["none", "constant", "proportional"]
+
+
+@dataclass(slots=True)
+class State:
+    """The simulation, and the settings that the keys keep beside it."""
+
+    simulation: Simulation
+    gravity: Gravity
+    traits: BallTraits  # of the balls spawned from now on
+
+    @classmethod
+    def start(cls, scene: Scene) -> Self:
+        simulation = Simulation(scene)
+        return cls(simulation, Gravity.of(simulation.gravity), _typical_traits(scene))
+
+    def copy(self) -> "State":
+        return State(self.simulation.copy(), self.gravity, self.traits)
+
+    @property
+    def friction_law(self) -> FrictionLaw | Literal["mixed"]:
+        balls, traits = self.simulation.balls, self.traits
+        constant = np.asarray(balls.deceleration if len(balls) else traits.deceleration) > 0
+        proportional = np.asarray(balls.damping if len(balls) else traits.damping) > 0
+        if not proportional.any():
+            return "constant" if constant.all() else "mixed" if constant.any() else "none"
+        return "proportional" if proportional.all() and not constant.any() else "mixed"
+
+    @property
+    def method(self) -> Method | Literal["mixed"]:
+        discrete = self.simulation.balls.discrete
+        if not len(discrete):
+            return self.traits.method
+        return "discrete" if discrete.all() else "mixed" if discrete.any() else "continuous"
+
+    @property
+    def bounce(self) -> tuple[float, float]:
+        """The least and the greatest restitution among the balls."""
+        restitution = self.simulation.balls.restitution
+        if not len(restitution):
+            return self.traits.restitution, self.traits.restitution
+        return float(restitution.min()), float(restitution.max())
+
+
+def _typical_traits(scene: Scene) -> BallTraits:
+    """Traits that fit in with the scene's own balls, so that an elastic gas stays elastic."""
+    sources: tuple[BallTraits, ...] = (*scene.ball, *scene.swarm, *scene.emitter)
+    if not sources:
+        return BallTraits()
+    return BallTraits(
+        restitution=median_low(source.restitution for source in sources),
+        friction=median_low(source.friction for source in sources),
+        deceleration=median_low(source.deceleration for source in sources),
+        damping=median_low(source.damping for source in sources),
+        rolling_resistance=median_low(source.rolling_resistance for source in sources),
+        method="discrete" if all(s.method == "discrete" for s in sources) else "continuous",
+    )

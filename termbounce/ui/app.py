@@ -1,0 +1,139 @@
+"""The app: it ties the sandbox, the screens and the editor together."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from time import monotonic
+
+from msgspec.structs import replace
+from textual import events
+from textual.app import SystemCommand
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+from termbounce.options import AppOptions
+from termbounce.sandbox.sandbox import Sandbox
+from termbounce.scene.errors import SceneError
+from termbounce.scene.loading import errors_in
+from termbounce.scene.schema import Scene
+from termbounce.terminal.app import LinkedApp
+from termbounce.text import path_text, printable
+from termbounce.ui.actions import ACTIONS
+from termbounce.ui.editor.controller import EditorController
+from termbounce.ui.held_keys import HeldKeys
+from termbounce.ui.playground import Playground
+from termbounce.ui.stats_feed import StatsFeed
+from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
+
+TOAST_SECONDS = {"information": 3.0, "warning": 3.0, "error": 15.0}
+NOT_IN_PALETTE = ("palette", "edit")  # the palette itself, and one that the editor brings
+
+
+class TermbounceApp(LinkedApp):
+    """Raises SceneError, before any screen is shown, if the scene cannot run."""
+
+    TITLE = "termbounce"
+    CSS_PATH = "app.tcss"
+
+    def __init__(
+        self, scene: Scene, path: Path | None = None, options: AppOptions | None = None
+    ) -> None:
+        self.options = options = options or AppOptions()
+        self.sandbox = Sandbox(self._seeded(scene), paused=options.paused)
+        super().__init__(glyphs=options.glyphs, bandwidth=options.bandwidth)
+        self.cell_aspect = options.cell_aspect
+        self.scene_path = path
+        self.editor = EditorController(self, scene, path, host=self)
+        self.stats: StatsFeed | None = None
+        if options.stats:
+            self.stats = StatsFeed(
+                options.stats, self.sandbox, partial(self.tell, severity="error")
+            )
+        self._held_keys = HeldKeys()
+        self._last_toast = ("", 0.0)  # its text, and when it goes
+        self.register_theme(DARK_THEME)
+        self.register_theme(LIGHT_THEME)
+        self.theme = DARK_THEME.name
+
+    def get_default_screen(self) -> Playground:
+        self.playground = Playground(self)
+        return self.playground
+
+    def on_mount(self) -> None:
+        self.editor.start()
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key) or len(self.screen_stack) != 1:
+            await super().on_event(event)
+        elif not self._held_keys.is_backlog(event.key, event.time):
+            with self._held_keys.handling(event.key):
+                await super().on_event(event)
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
+        if screen is self.playground:
+            for action in ACTIONS.values():
+                if action.id not in NOT_IN_PALETTE:
+                    perform = partial(self.playground.action_perform, action.id)
+                    yield SystemCommand(action.title, f"Key: {action.key_label}", perform)
+            yield from self.editor.commands()
+        else:
+            yield SystemCommand("Quit", "Leave termbounce", self.ask_to_quit)
+        if self.link_status.cap is not None:
+            purpose = "Send as much as the link takes"
+            yield SystemCommand("Lift the bandwidth cap", purpose, self.action_lift_cap)
+
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        """Show plain text in a toast, unless it is there already, as it is for a held key."""
+        last_message, gone_at = self._last_toast
+        if message != last_message or monotonic() > gone_at:
+            timeout = TOAST_SECONDS[severity]
+            self._last_toast = (message, monotonic() + timeout)
+            self.notify(printable(message), severity=severity, timeout=timeout, markup=False)
+
+    def canvas_aspect(self) -> float:
+        return self.playground.canvas_aspect()
+
+    def run_scene(self, scene: Scene, path: Path | None) -> None:
+        """Start another scene. Raises SceneError, and keeps the old one, if it cannot run."""
+        self.sandbox.load(self._seeded(scene), self.canvas_aspect())
+        self.scene_path = path
+        self.playground.canvas.drop_aim()
+        self.playground.show_changes()
+
+    @property
+    def scene_name(self) -> str:
+        return path_text(self.scene_path.name) if self.scene_path else "Untitled"
+
+    def action_open_scene(self) -> None:
+        from termbounce.ui.picker import Picker
+
+        def chosen(choice: tuple[Scene, Path] | None) -> None:
+            if choice:
+                self.editor.when_safe(partial(self._open, *choice))
+
+        self.push_screen(Picker(), chosen)
+
+    def action_help(self) -> None:
+        from termbounce.ui.help_screen import HelpScreen
+
+        self.push_screen(HelpScreen())
+
+    async def action_quit(self) -> None:
+        self.ask_to_quit()
+
+    def ask_to_quit(self) -> None:
+        self.editor.when_safe(self.exit)
+
+    def _open(self, scene: Scene, path: Path) -> None:
+        try:
+            with errors_in(path):
+                self.run_scene(scene, path)
+        except SceneError as error:
+            self.tell(str(error), "error")
+        else:
+            self.editor.opened(scene, path)
+
+    def _seeded(self, scene: Scene) -> Scene:
+        if self.options.seed is None:
+            return scene
+        return replace(scene, world=replace(scene.world, seed=self.options.seed))

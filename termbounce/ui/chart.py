@@ -1,0 +1,157 @@
+"""Line charts and histograms with labelled axes, drawn in dots."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rich.cells import cell_len
+
+from termbounce.render.cells import BOLD, Cells
+from termbounce.render.dots import Dots
+from termbounce.render.palette import Palette
+from termbounce.ui.numbers import significant
+
+Floats = NDArray[np.float64]
+
+SMALLEST_CHART = (12, 3)  # columns and rows; less than this shows only the title
+ROWS_PER_TICK = 3
+COLUMNS_PER_TICK = 10
+SHORTEST_FOR_LABEL_ROW = 9  # rows; in fewer, the x labels stand on the axis itself
+DOTS_PER_BAR = 4  # across, with the gap
+SMALLEST_SPAN = 1e-6  # of an axis, in its own unit: less than this is rounding noise
+
+
+class Line(NamedTuple):
+    name: str
+    short_name: str
+    color: int
+    values: Floats  # NaN leaves a gap
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Floats, intervals: int) -> "Axis":
+        """From one round number to another, taking in the values and zero."""
+        low, high = np.nanmin(values, initial=0.0), np.nanmax(values, initial=0.0)
+        if high - low < SMALLEST_SPAN:
+            return cls(0.0, 1.0)
+        step = round_step((high - low) / intervals)
+        # Rounding first stops noise in the last digits from adding an interval.
+        below, above = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
+        return cls(below * step, above * step)
+
+    def share(self, values: Floats | float) -> Floats:
+        """How far along the axis the values lie, from 0 to 1."""
+        return (np.asarray(values) - self.low) / (self.high - self.low)
+
+    def ticks(self, intervals: int) -> list[float]:
+        """Round numbers on the axis; its two ends if there is no room for more."""
+        step = round_step((self.high - self.low) / max(intervals, 1))
+        first, last = math.ceil(round(self.low / step, 6)), math.floor(round(self.high / step, 6))
+        ticks = [index * step for index in range(first, last + 1)]
+        return ticks if len(ticks) > 1 else [self.low, self.high]
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2, 5, 10, 20, ... (or their tenths) that is at least this large."""
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(decade * digit for digit in (1, 2, 5, 10) if decade * digit >= least * (1 - 1e-9))
+
+
+class Chart:
+    """One chart, drawn into `cells` by calling either `lines` or `histogram` once."""
+
+    def __init__(self, width: int, height: int, palette: Palette, glyphs: str) -> None:
+        self.cells = Cells(width, height)
+        self._palette = palette
+        self._glyphs = glyphs
+        self._is_too_small = width < SMALLEST_CHART[0] or height < SMALLEST_CHART[1]
+        self._has_label_row = height >= SHORTEST_FOR_LABEL_ROW
+        self._rows = height - 2 - self._has_label_row  # between the title and the x axis
+
+    def lines(self, title: str, unit: str, time: Floats, span: Axis, lines: Sequence[Line]) -> None:
+        self._write_title(title, unit, lines)
+        if self._is_too_small:
+            return
+        values = np.concatenate([line.values for line in lines])
+        y_axis = Axis.around(values, self._y_intervals)
+        left = self._write_y_axis(y_axis)
+        dots = Dots(self.cells.width - left, self._rows)
+        x = span.share(time) * (dots.width - 1) + 0.5
+        for line in lines:
+            points = x + 1j * ((1 - y_axis.share(line.values)) * (dots.height - 1) + 0.5)
+            is_drawn = np.isfinite(points) & (time >= span.low)
+            is_joined = is_drawn[:-1] & is_drawn[1:]
+            dots.points(points[is_drawn], line.color)
+            dots.lines(points[:-1][is_joined], points[1:][is_joined], line.color)
+        self.cells.paste(left, 1, dots.to_cells(self._glyphs))
+        self._write_x_axis(span, left, "s")
+
+    def histogram(self, title: str, unit: str, values: Floats, color: int) -> None:
+        self._write_title(title, "balls", ())
+        if self._is_too_small:
+            return
+        x_axis = Axis.around(values, 4)
+        # The y labels' width depends on the counts, so leave room for the largest possible.
+        left = min(len(significant(2 * len(values))) + 1, self.cells.width // 2)
+        dots = Dots(self.cells.width - left, self._rows)
+        bars = dots.width // DOTS_PER_BAR
+        counts = np.histogram(np.minimum(values, x_axis.high), bars, x_axis)[0].astype(float)
+        y_axis = Axis.around(counts, min(self._y_intervals, max(int(counts.max()), 1)))
+        self._write_y_axis(y_axis, left, most_intervals=int(y_axis.high))
+        x = np.arange(dots.width)
+        bar = x * bars // dots.width
+        heights = np.ceil(y_axis.share(counts[bar]) * dots.height)
+        is_inked = (heights > 0) & (bar == (x + 1) * bars // dots.width)
+        feet = (x + 0.5 + 1j * (dots.height - 0.5))[is_inked]
+        dots.lines(feet, feet - 1j * (heights[is_inked] - 1), color)
+        self.cells.paste(left, 1, dots.to_cells(self._glyphs))
+        self._write_x_axis(x_axis, left, unit)
+
+    @property
+    def _y_intervals(self) -> int:
+        return max(self._rows // ROWS_PER_TICK, 4)
+
+    def _write_title(self, title: str, unit: str, lines: Sequence[Line]) -> None:
+        cells = self.cells
+        column = cells.write(0, 0, title, attributes=BOLD)
+        column = cells.write(column + 1, 0, unit, self._palette.muted)
+        is_roomy = column + sum(cell_len(line.name) + 2 for line in lines) <= cells.width
+        for line in lines:
+            name = f"  {line.name}" if is_roomy else f" {line.short_name}"
+            column = cells.write(column, 0, name, line.color, limit=max(cells.width - column, 0))
+
+    def _write_y_axis(self, axis: Axis, left: int = 0, most_intervals: int = 100) -> int:
+        """Returns the first column to the right of the axis."""
+        ticks = axis.ticks(min(self._rows // 2, self._y_intervals + 1, most_intervals))
+        if self._rows < SHORTEST_FOR_LABEL_ROW // 2 + 1:
+            ticks = [0.0, axis.low, axis.high]
+        last_dot = 4 * self._rows - 1
+        labels = {
+            int((1 - axis.share(tick)) * last_dot + 0.5) // 4: significant(tick) for tick in ticks
+        }
+        left = left or min(max(map(len, labels.values())) + 1, self.cells.width - 1)
+        for row in range(self._rows):
+            text = f"{labels[row]}┤" if row in labels else "│"
+            self.cells.write(0, row + 1, text.rjust(left), self._palette.muted)
+        return left
+
+    def _write_x_axis(self, axis: Axis, left: int, unit: str) -> None:
+        cells, muted, row = self.cells, self._palette.muted, self._rows + 1
+        columns = cells.width - left
+        cells.write(left - 1, row, "└" + "─" * columns, muted)
+        ticks = axis.ticks(columns // COLUMNS_PER_TICK)
+        free_until = cells.width
+        for tick in reversed(ticks):
+            label = significant(tick, 7) + (f" {unit}" if tick == ticks[-1] else "")
+            column = left + int(axis.share(tick) * (2 * columns - 1) + 0.5) // 2
+            start = min(max(column - len(label) // 2, left), cells.width - len(label))
+            if start + len(label) <= free_until:
+                cells.write(column, row, "┬", muted)
+                cells.write(start, row + self._has_label_row, label, muted)
+                free_until = start - 1

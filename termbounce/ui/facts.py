@@ -1,0 +1,73 @@
+"""The figures that the sidebar lists, as labels and values."""
+
+import math
+from collections.abc import Iterator
+
+from termbounce.physics.simulation import Simulation
+from termbounce.sandbox.gravity import Gravity
+from termbounce.sandbox.sandbox import Sandbox
+from termbounce.terminal.meter import LinkStatus
+from termbounce.ui.numbers import fitted, significant
+
+ARROWS = "↓↘→↗↑↖←↙"  # by tilt, in steps of 45 degrees
+
+Fact = tuple[str, str]
+
+
+def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
+    """The settings and the totals. `width` is the room for a value."""
+    state, simulation = sandbox.state, sandbox.simulation
+    yield from _gravity_facts(state.gravity, width)
+    yield "Friction", state.friction_law
+    least, most = (significant(restitution, 3) for restitution in state.bounce)
+    yield "Bounce", least if least == most else f"{least} to {most}"
+    method, tunnelled = state.method, simulation.ledger.tunnelled
+    yield "Method", method
+    if tunnelled or method != "continuous":
+        yield "Tunnelled", f" {tunnelled:,}"
+    yield "Balls", f"{len(simulation.balls):,}"
+    yield "Impacts", f"{simulation.ledger.collisions:,}"
+    yield "Energy", f"{fitted(sandbox.series.energy(simulation.steps), 12)} J"
+    yield "Time", f"{simulation.time:.2f} s"
+
+
+def link_facts(link: LinkStatus) -> Iterator[Fact]:
+    kilobytes = fitted(link.bytes_per_second / 1000, 4, decimals=1)
+    yield "Picture", f"{link.pictures_per_second:.0f} fps {kilobytes} kB/s"
+    if link.is_capped and link.cap:
+        yield "Capped", f"at {significant(link.cap)} kbit/s"
+
+
+def ball_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
+    """The inspector's figures for one ball. `width` is the room for a value."""
+    balls = simulation.balls
+    position, velocity = complex(balls.position[row]), complex(balls.velocity[row])
+    mass, radius, spin = float(balls.mass[row]), float(balls.radius[row]), float(balls.spin[row])
+    kinetic = mass * abs(velocity) ** 2 / 2 + mass * (radius * spin) ** 2 / 4
+    potential = -mass * (simulation.gravity.conjugate() * position).real
+    half = (width - len(", m/s")) // 2
+    decimals = 3 if half > 6 else 2
+
+    def pair(first: float, second: float) -> str:
+        return f"{fitted(first, half, decimals)}, {fitted(second, half, decimals)}"
+
+    yield "Position", f"{pair(position.real, position.imag)} m"
+    yield "Velocity", f"{pair(velocity.real, velocity.imag)} m/s"
+    yield "Spin", f"{fitted(spin, 9, decimals)} rad/s"
+    yield "Mass", f"{significant(mass, 4)} kg"
+    yield "Energy", f"{fitted(kinetic + potential, 12, decimals)} J"
+    if math.isnan(balls.impact_time[row]):
+        yield "Impact", "none yet"
+        return
+    yield "Impact", f"at {balls.impact_time[row]:.3f} s"
+    yield " in, out", f"{pair(balls.impact_speed_in[row], balls.impact_speed_out[row])} m/s"
+
+
+def _gravity_facts(gravity: Gravity, width: int) -> Iterator[Fact]:
+    arrow = ARROWS[round(gravity.tilt / 45) % len(ARROWS)] if gravity.strength else "·"
+    size = f"{arrow} {gravity.strength:.2f}"
+    with_unit = f"{size} m/s² {gravity.name}"
+    yield "Gravity", with_unit if len(with_unit) <= width else f"{size} {gravity.name}"
+    if gravity.tilt:
+        side = "" if gravity.tilt == 180 else " right" if gravity.tilt > 0 else " left"
+        yield "Tilt", f"{significant(abs(gravity.tilt), 4)}°{side}"

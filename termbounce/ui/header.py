@@ -1,0 +1,59 @@
+"""The top of the screen: the scene's title and description, and the status."""
+
+from rich.cells import cell_len
+
+from termbounce.render.cells import BOLD, REVERSE, Cells
+from termbounce.sandbox.sandbox import Sandbox
+from termbounce.text import printable
+from termbounce.ui.sandbox_widget import SandboxWidget
+from termbounce.ui.themes import amber
+
+SLOW_PACE = 0.97  # a share of the wanted speed; a smaller shortfall is only jitter
+
+
+class Header(SandboxWidget):
+    """The status is always here, so that it stays in sight when the sidebar does not."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        super().__init__(sandbox)
+        self.scene_name = ""  # shown when the scene has no title
+        self.is_unsaved = False
+        self.stands_in_for_sidebar = False
+
+    def draw(self, width: int, height: int) -> Cells:
+        cells, sandbox, palette = Cells(width, height), self.sandbox, self.palette
+        free = width
+        if status := self._status():
+            free = max(width - len(status) - 2, 0)
+            cells.write(free, 0, f" {status} ", amber(palette), attributes=BOLD | REVERSE)
+        title = printable(sandbox.scene.title or self.scene_name)
+        for note in self._notes():
+            if free - cell_len(note) - 2 > min(cell_len(title), width // 4):
+                free -= cell_len(note) + 2
+                cells.write(free + 1, 0, note)
+        mark = " (unsaved)" if self.is_unsaved else ""
+        column = cells.write(1, 0, title, attributes=BOLD, limit=max(free - 2 - len(mark), 0))
+        cells.write(column, 0, mark, palette.muted, limit=max(free - column, 0))
+        cells.write(1, 1, printable(sandbox.scene.description), palette.muted, limit=width - 1)
+        return cells
+
+    def _status(self) -> str:
+        sandbox = self.sandbox
+        if sandbox.paused:
+            return "PAUSED"
+        if sandbox.clock.pace < SLOW_PACE:
+            return f"SLOWED TO {sandbox.clock.pace:.0%}"
+        if sandbox.seconds_rewound:
+            return "REPLAY"
+        return "" if sandbox.is_running else "AT REST"
+
+    def _notes(self) -> list[str]:
+        """From right to left, the most important first."""
+        sandbox, notes = self.sandbox, []
+        if sandbox.seconds_rewound:
+            notes.append(f"{sandbox.seconds_rewound:.2f} s back")
+        if sandbox.clock.speed != 1:
+            notes.append(f"speed ×{sandbox.clock.speed:g}")
+        if self.stands_in_for_sidebar:
+            notes += [f"{sandbox.simulation.time:.2f} s", sandbox.state.gravity.name]
+        return notes

@@ -1,0 +1,35 @@
+"""The footer: one line of the keys that matter most."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from termbounce.render.cells import BOLD, Cells
+from termbounce.terminal.widget import CellWidget
+from termbounce.ui.themes import blue
+
+Hint = tuple[str, str]  # a key, and a word for what it does
+GAP = 2  # columns between hints
+
+
+class KeyBar(CellWidget):
+    """Shows hints in order of importance, as many as fit."""
+
+    def __init__(self, hints: Sequence[Hint] = ()) -> None:
+        super().__init__()
+        self._hints = hints
+
+    def show(self, hints: Sequence[Hint]) -> None:
+        if hints != self._hints:
+            self._hints = hints
+            self.invalidate()
+
+    def draw(self, width: int, height: int) -> Cells:
+        cells, color = Cells(width, height), blue(self.linked_app.palette)
+        column = 1
+        for key, label in self._hints:
+            if column + cell_len(f"{key} {label}") > width:
+                break
+            column = cells.write(column, 0, key, color, attributes=BOLD)
+            column = cells.write(column + 1, 0, label) + GAP
+        return cells

@@ -1,0 +1,119 @@
+"""The scene picker: demos with their descriptions, and files by path."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from rich.cells import cell_len
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList, Static
+
+from termbounce.scene.demos import demos
+from termbounce.scene.errors import SceneError
+from termbounce.scene.loading import load, locate
+from termbounce.scene.schema import Scene
+from termbounce.text import path_text, printable
+from termbounce.ui.scene_choices import Choice, choices
+
+
+class Picker(ModalScreen[tuple[Scene, Path] | None]):
+    """Typing narrows the list. A scene that does not load leaves the picker open, saying why."""
+
+    AUTO_FOCUS = "Input"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss", "Cancel", id="cancel-picker"),
+        Binding("tab", "complete", "Complete the name", id="complete-name"),
+        Binding("up", "move('cursor_up')", "Previous", id="previous-choice"),
+        Binding("down", "move('cursor_down')", "Next", id="next-choice"),
+        Binding("pageup", "move('page_up')", "Page up", id="earlier-choices"),
+        Binding("pagedown", "move('page_down')", "Page down", id="later-choices"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._demos = demos()
+        self._choices: list[Choice] = []
+        self._listed_for: str | None = None
+        self._input = Input(placeholder="Type a demo's name or a file's path", compact=True)
+        self._input.cursor_blink = False  # blinking would keep an idle link busy
+        self._list = OptionList(compact=True)
+        self._list.can_focus = False
+        self._note = Static(id="note", markup=False)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = "Open a scene"
+            dialog.border_subtitle = "↑↓ choose  Tab completes  Enter opens  Esc cancels"
+            yield from (self._input, self._list, self._note)
+
+    def on_mount(self) -> None:
+        self._list_choices()
+
+    def on_input_changed(self) -> None:
+        self._list_choices()
+
+    def on_input_submitted(self) -> None:
+        self._list_choices()
+        if self._highlighted:
+            self._choose(self._highlighted)
+        elif self._input.value:
+            self._open(self._input.value.strip())
+
+    def on_option_list_option_highlighted(self) -> None:
+        if self._highlighted and not self._note.has_class("-error"):
+            self._note.update(printable(self._highlighted.description))
+
+    def on_option_list_option_selected(self) -> None:
+        if self._highlighted:
+            self._choose(self._highlighted)
+
+    async def action_move(self, movement: str) -> None:
+        self._note.remove_class("-error")
+        if self._choices:
+            await self._list.run_action(movement)
+
+    def action_complete(self) -> None:
+        self._list_choices()
+        if self._highlighted:
+            self._input.value = path_text(self._highlighted.name)
+            self._input.cursor_position = len(self._input.value)
+
+    @property
+    def _highlighted(self) -> Choice | None:
+        return None if self._list.highlighted is None else self._choices[self._list.highlighted]
+
+    def _list_choices(self) -> None:
+        typed = self._input.value.strip()
+        if typed == self._listed_for:
+            return
+        self._listed_for = typed
+        self._choices = choices(typed, self._demos)
+        names = [path_text(choice.name) for choice in self._choices]
+        width = max(map(cell_len, names), default=0) + 2
+        self._list.set_options(
+            Content.assemble(
+                (name + " " * (width - cell_len(name)), "bold"), printable(choice.description)
+            )
+            for name, choice in zip(names, self._choices, strict=True)
+        )
+        exact = [index for index, choice in enumerate(self._choices) if choice.name == typed]
+        self._list.highlighted = exact[-1] if exact else 0 if self._choices else None
+        self._note.remove_class("-error").update("")
+
+    def _choose(self, choice: Choice) -> None:
+        if choice.is_folder:
+            self.action_complete()
+        else:
+            self._open(choice.target)
+
+    def _open(self, name_or_path: str) -> None:
+        try:
+            opened = load(name_or_path), locate(name_or_path)
+        except SceneError as error:
+            self._note.add_class("-error").update(str(error))
+        else:
+            if self.is_active:
+                self.dismiss(opened)
