@@ -20,7 +20,6 @@ MIN_FRAME = 800  # bytes; a few balls move as one picture on any link
 MAX_CAPPED_FRAME_TIME = 0.25  # s; under a very low cap even MIN_FRAME would hold up keys
 PACE_SLACK = 0.01  # s of lateness that the next frame may make up
 
-QUEUE_ALLOWANCE = 0.02  # s of bytes kept waiting ahead of the link, so that it never idles
 CLEAR_DELAY = 0.012  # s above the best round trip; below it the link has much to spare
 CONGESTED_DELAY = 0.07  # s above the best round trip; past it the rate is too high
 STALLED_DELAY = 0.25  # s above the best round trip; past it nothing more is sent
@@ -149,7 +148,7 @@ class Flow:
             self.rate = max(self.rate, rate)
         elif carried >= MIN_FRAME / 2:  # less than that cannot have caused the delay
             best = max(rate for _, rate in self._recent)
-            self.rate = max(min(self.rate, best), self.rate * MAX_CUT, MIN_RATE)
+            self.rate = max(best, self.rate * MAX_CUT, MIN_RATE)
 
     def _learn_round_trip(self, trip: float, is_alone: bool) -> None:
         self.round_trip = min(self.round_trip, trip)
@@ -171,8 +170,9 @@ class Flow:
             return in_flight >= INITIAL_WINDOW
         if now - self._flights[0].sent_at > self.round_trip + STALLED_DELAY:
             return True
-        gain = CLEAR_GAIN if self._delay() < CLEAR_DELAY else 1.0
-        return in_flight >= gain * self.rate * (self.round_trip + QUEUE_ALLOWANCE)
+        # With a single frame at a time, the link would idle while each answer came back.
+        window = self.rate * self._gain() * self.round_trip
+        return in_flight >= window and len(self._flights) > 1
 
     def _gain(self) -> float:
         return CLEAR_GAIN if self._delay() < CLEAR_DELAY else BUSY_GAIN
