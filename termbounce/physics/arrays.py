@@ -1,0 +1,51 @@
+"""Array types and the few array idioms that the physics shares.
+
+A vector is a complex number, x + iy. Multiplying by the conjugate of a unit vector turns
+another vector into that one's frame: the real part lies along it, the imaginary part to its left.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Vectors = NDArray[np.complexfloating[Any, Any]]
+Indices = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+
+NONE = -1  # in an array of indices
+NO_INDICES: Indices = np.empty(0, np.intp)
+
+
+def dot(a: Vectors | complex, b: Vectors | complex) -> Floats:
+    product: Vectors = np.multiply(a, b.conjugate())
+    return product.real
+
+
+def squared(vectors: Vectors) -> Floats:
+    return dot(vectors, vectors)
+
+
+def clamp(values: Floats, limit: Floats) -> Floats:
+    """Keep values within plus or minus the limit. np.clip is slower on short arrays."""
+    return np.minimum(np.maximum(values, -limit), limit)
+
+
+def where_true(mask: Mask) -> Indices:
+    return mask.nonzero()[0]
+
+
+def expand_ranges(first: Indices, count: Indices) -> tuple[Indices, Indices]:
+    """List every member of every range, as (which range, the member).
+
+    Ranges of 2 from 10 and of 1 from 20 give ([0, 0, 1], [10, 11, 20]).
+    """
+    owner = np.arange(len(count)).repeat(count)
+    return owner, np.arange(len(owner)) + (first + count - count.cumsum())[owner]
+
+
+def first_of_each(groups: Indices, ranking: Floats | Indices) -> Indices:
+    """The place of the lowest-ranked entry of each group."""
+    order = np.lexsort((ranking, groups))
+    return order[np.diff(groups[order], prepend=NONE) != 0]

@@ -1,0 +1,57 @@
+"""Taking the balls to the ends of their paths, and booking what happened on the way."""
+
+import numpy as np
+
+from termbounce.physics import tolerances
+from termbounce.physics.arrays import dot, where_true
+from termbounce.physics.balls import Balls
+from termbounce.physics.holding import Holding
+from termbounce.physics.ledger import Ledger
+from termbounce.physics.legs import Legs
+
+
+def arrive(
+    balls: Balls, legs: Legs, holding: Holding, gravity: complex, ledger: Ledger, now: float
+) -> None:
+    """`now` is the time at which the step began."""
+    first, later = slice(len(balls)), legs.later()
+    ledger.lost += _work_against_contacts(balls, legs, holding, gravity)
+    position, velocity, _ = legs.motion_at(first, legs.end[first])
+    spin = legs.spin_at(first, legs.end[first])
+    holding.remove_drift(velocity, legs, balls, gravity, ledger)
+    np.copyto(balls.support, legs.support[first], where=~balls.asleep)
+
+    if len(later):
+        last = later[legs.current[legs.ball[later]] == later]
+        rows, end = legs.ball[last], legs.end[last]
+        position[rows], velocity[rows], _ = legs.motion_at(last, end)
+        spin[rows], balls.support[rows] = legs.spin_at(last, end), legs.support[last]
+        ledger.lost += float(legs.lost[later].sum())
+        hit = later[~np.isnan(legs.speed_in[later])]
+        ledger.collisions += int(np.count_nonzero(legs.partner[hit] >= hit))
+        speed_out = np.abs(legs.velocity[hit] + legs.acceleration[hit] * legs.start[hit])
+        balls.note_impacts(legs.ball[hit], now + legs.start[hit], legs.speed_in[hit], speed_out)
+
+    balls.angle += (balls.spin + spin) * (legs.dt / 2)
+    # Friction that stops a ball leaves rounding behind.
+    velocity[np.abs(velocity) < tolerances.CREEP_SPEED] = 0
+    spin[np.abs(spin) < tolerances.CREEP_SPEED] = 0
+    balls.position, balls.velocity, balls.spin = position, velocity, spin
+
+
+def _work_against_contacts(balls: Balls, legs: Legs, holding: Holding, gravity: complex) -> float:
+    """Force times distance and torque times angle, for every force on a leg but gravity."""
+    used = slice(legs.count)
+    is_forced = (legs.acceleration[used] != gravity) & (legs.end[used] > legs.start[used])
+    is_forced[: len(balls)] &= ~balls.asleep
+    if balls.discrete.any():  # the method's own error is left to show
+        is_forced &= ~balls.discrete[legs.ball[used]]
+        is_forced[holding.held] = True
+    forced = where_true(is_forced)
+    if not len(forced):
+        return 0.0
+    rows, start, end = legs.ball[forced], legs.start[forced], legs.end[forced]
+    middle, acceleration = (start + end) / 2, legs.acceleration[forced]
+    power = dot(acceleration - gravity, legs.velocity[forced] + acceleration * middle)
+    power += balls.radius[rows] ** 2 / 2 * legs.spin_rate[forced] * legs.spin_at(forced, middle)
+    return -float((balls.mass[rows] * power * (end - start)).sum())

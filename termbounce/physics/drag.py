@@ -1,0 +1,31 @@
+"""The two friction laws that act on a ball wherever it is."""
+
+import numpy as np
+
+from termbounce.physics import tolerances
+from termbounce.physics.arrays import NONE
+from termbounce.physics.balls import Balls
+from termbounce.physics.ledger import Ledger
+
+
+def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
+    """Slow the balls by the exact solution of `dv/dt = -deceleration - damping v`.
+
+    A rolling ball's spin slows with it, so that it obeys the law as stated and goes on rolling.
+    """
+    if not (balls.deceleration.any() or balls.damping.any()):
+        return
+    speed = np.abs(balls.velocity)
+    decay = balls.damping * duration
+    decayed = -np.expm1(-decay)
+    mean_survival = np.divide(decayed, decay, out=np.ones(len(balls)), where=decay > 0)
+    slower = speed * (1 - decayed) - balls.deceleration * duration * mean_survival
+    slower[slower < np.where(decay > 0, tolerances.DAMPED_STOP_SPEED, 0)] = 0
+    factor = np.divide(slower, speed, out=np.ones(len(balls)), where=speed > 0)
+
+    rim_speed = np.abs(balls.spin) * balls.radius
+    is_rolling = (balls.support != NONE) & (np.abs(rim_speed - speed) < tolerances.CREEP_SPEED)
+    energy = balls.mass * (speed**2 / 2 + is_rolling * rim_speed**2 / 4)
+    ledger.lost += float((energy * (1 - factor**2)).sum())
+    balls.velocity *= factor
+    balls.spin *= np.where(is_rolling, factor, 1)

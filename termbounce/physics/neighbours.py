@@ -1,0 +1,94 @@
+"""The pairs of balls that can meet in one step."""
+
+import numpy as np
+
+from termbounce.physics import circles, tolerances
+from termbounce.physics.arena import Arena
+from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Mask, Vectors, where_true
+from termbounce.physics.balls import Balls
+
+BRISK = 3.0  # mean speeds; one ball in a thousand of a gas is faster
+HEADROOM = 1.25  # on a reach that proved too small, so that it seldom does so twice
+MAX_DIRECT_TESTS = 100_000  # with more, searching afresh is quicker
+
+
+class Neighbours:
+    """Each ball has a circle, about its starting point, that holds it for the whole step.
+
+    Two balls are neighbours if their circles overlap. A circle allows for the speed that an
+    impact is likely to give, and grows if the ball outruns it.
+    """
+
+    def __init__(self, balls: Balls, arena: Arena, dt: float) -> None:
+        self._balls, self._arena = balls, arena
+        self.first = self.second = NO_INDICES
+        self._muted: Mask | None = None
+        if arena.ball_collisions:
+            speed = np.abs(balls.velocity)
+            awake = len(balls) - np.count_nonzero(balls.asleep)
+            brisk = min(HEADROOM * speed.max(), BRISK * speed.sum() / awake)
+            self._awake_leeway = (np.maximum(speed, brisk) + abs(arena.gravity) * dt) * dt
+            self._awake_leeway += tolerances.CONTACT_MARGIN * balls.radius
+            self.include_woken()
+
+    def include_woken(self) -> None:
+        self._leeway = self._awake_leeway * ~self._balls.asleep
+        self._search()
+
+    def mute(self, crowd: Mask) -> None:
+        """Leave out, from now on, the pairs whose balls are both in the crowd."""
+        self._muted = crowd
+        self._keep(self.first, self.second)
+
+    def cover(self, rows: Indices, points: Vectors, bulge: Floats) -> None:
+        """Grow circles to hold paths that end at these points and stray from straight by bulge."""
+        needed = np.abs(points - self._balls.position[rows]) + bulge
+        escapes = where_true(needed > self._leeway[rows])
+        if not len(escapes):
+            return
+        rows = rows[escapes]
+        self._leeway[rows] = HEADROOM * needed[escapes]
+        if len(rows) * len(self._balls) > MAX_DIRECT_TESTS:
+            self._search()
+            return
+        centre, reach = self._balls.position, self._balls.radius + self._leeway
+        distance = np.abs(self._arena.shortest(centre[rows, None] - centre))
+        which, other = (distance < reach[rows, None] + reach).nonzero()
+        has_grown = np.zeros(len(centre), bool)
+        has_grown[rows] = True
+        is_new = ~has_grown[other] | (other > rows[which])
+        is_kept = ~(has_grown[self.first] | has_grown[self.second])
+        self._keep(
+            np.concatenate((self.first[is_kept], rows[which[is_new]])),
+            np.concatenate((self.second[is_kept], other[is_new])),
+        )
+
+    def of(self, rows: Indices) -> tuple[Indices, Indices]:
+        """Pairs (one of these balls, a neighbour). Two of these balls pair up both ways round."""
+        is_asked = np.zeros(len(self._balls), bool)
+        is_asked[rows] = True
+        forward, backward = where_true(is_asked[self.first]), where_true(is_asked[self.second])
+        return (
+            np.concatenate((self.first[forward], self.second[backward])),
+            np.concatenate((self.second[forward], self.first[backward])),
+        )
+
+    def _search(self) -> None:
+        centre, reach = self._balls.position, self._balls.radius + self._leeway
+        is_moving = self._leeway > 0
+        if self._arena.edges == "wrap":
+            first, second = circles.overlapping_on_torus(centre, reach, self._arena.size)
+        elif is_moving.all():
+            self._keep(*circles.overlapping(centre, reach))
+            return
+        else:
+            rows = circles.within_bounds_of(is_moving, centre, reach)
+            first, second = (rows[side] for side in circles.overlapping(centre[rows], reach[rows]))
+        can_meet = is_moving[first] | is_moving[second]
+        self._keep(first[can_meet], second[can_meet])
+
+    def _keep(self, first: Indices, second: Indices) -> None:
+        if self._muted is not None:
+            heard = where_true(~(self._muted[first] & self._muted[second]))
+            first, second = first[heard], second[heard]
+        self.first, self.second = first, second

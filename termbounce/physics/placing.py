@@ -1,0 +1,97 @@
+"""Finding free places for the balls of a swarm."""
+
+import math
+
+import numpy as np
+
+from termbounce.physics import circles, tolerances
+from termbounce.physics.arena import Arena
+from termbounce.physics.arrays import Mask, Vectors
+from termbounce.physics.balls import Balls
+from termbounce.scene.schema import Swarm
+
+THROWS = 24  # batches of random places to try
+LEAST_THROW = 256  # places in a batch, so that the last few gaps are found
+RANDOM_COVER = 0.42  # of the area; random placing slows here and jams at 0.547
+LATTICES = 8  # ever tighter ones to try, when random placing fails
+MAX_LATTICE = 600_000  # sites
+
+
+def places_for(swarm: Swarm, balls: Balls, arena: Arena, random: np.random.Generator) -> Vectors:
+    """As many places as the swarm needs, or as many as were found."""
+    placer = _Placer(swarm, balls, arena, random)
+    places = np.empty(0, complex)
+    if placer.cover < RANDOM_COVER or swarm.count == 1:
+        places = placer.scatter(keep_apart=True)
+    if len(places) < swarm.count and not arena.ball_collisions:
+        return placer.scatter(keep_apart=False)  # balls that ignore each other can share a place
+    if len(places) < swarm.count:
+        return max(places, placer.pack(), key=len)
+    return places
+
+
+class _Placer:
+    def __init__(
+        self, swarm: Swarm, balls: Balls, arena: Arena, random: np.random.Generator
+    ) -> None:
+        self._count, self._radius = swarm.count, swarm.radius
+        self._arena, self._random = arena, random
+        size = np.array([arena.size.real, arena.size.imag])
+        corners = np.array(swarm.region or [(0, 0), size], float).clip(0, size)
+        # Balls lie wholly inside the region or, where it is too thin, along its middle.
+        middle = corners.mean(axis=0)
+        half = np.maximum(np.ptp(corners, axis=0) / 2 - swarm.radius, 0)
+        inner = np.array([middle - half, middle + half]).clip(swarm.radius, size - swarm.radius)
+        self._low, self._span = inner[0], inner[1] - inner[0]
+        area = float(np.prod(self._span + 2 * swarm.radius))
+        self.cover = swarm.count * math.pi * swarm.radius**2 / area
+
+        offset = balls.position - complex(*inner.mean(axis=0))
+        reach = balls.radius + swarm.radius
+        is_near = np.abs(offset.real) < self._span[0] / 2 + reach
+        is_near &= np.abs(offset.imag) < self._span[1] / 2 + reach
+        self._other_centre, self._other_radius = balls.position[is_near], balls.radius[is_near]
+
+    def scatter(self, keep_apart: bool) -> Vectors:
+        places = np.empty(0, complex)
+        for _ in range(THROWS):
+            missing = self._count - len(places)
+            if not missing:
+                break
+            throws = min(max(2 * missing, self._count // 2, LEAST_THROW), 8 * self._count + 16)
+            tried = (self._low + self._span * self._random.random((throws, 2))).view(complex)[:, 0]
+            tried = tried[self._is_off_walls(tried)]
+            if keep_apart:
+                tried = tried[self._is_off_balls(tried, places)]
+            places = np.append(places, tried[:missing])
+        return places
+
+    def pack(self) -> Vectors:
+        """Random sites of the loosest hexagonal lattice that has enough of them free."""
+        tightest = 2 * self._radius + tolerances.TOUCH
+        loosest = tightest * max(math.sqrt(math.pi / math.sqrt(12) / self.cover), 1)
+        best = np.empty(0, complex)
+        for spacing in np.unique(np.geomspace(tightest, loosest, LATTICES))[::-1]:
+            columns, rows = self._span // (spacing, spacing * math.sqrt(0.75)) + 1
+            if columns * rows > MAX_LATTICE:
+                break
+            column, row = np.meshgrid(np.arange(columns), np.arange(rows))
+            sites = (column + row % 2 / 2 + 1j * math.sqrt(0.75) * row).ravel() * spacing
+            sites = sites[sites.real <= self._span[0]] + complex(*self._low)
+            sites = sites[self._is_off_walls(sites)]
+            best = max(best, sites[self._is_off_balls(sites, sites[:0])], key=len)
+            if len(best) >= self._count:
+                break
+        return self._random.permutation(best)[: self._count]
+
+    def _is_off_walls(self, places: Vectors) -> Mask:
+        radius = np.full(len(places), self._radius)
+        return self._arena.clearance(places, radius) >= radius - tolerances.ROOT_GAP
+
+    def _is_off_balls(self, tried: Vectors, placed: Vectors) -> Mask:
+        """Of two tried places that overlap, the later gives way."""
+        centre = np.concatenate((self._other_centre, placed, tried))
+        radius = np.append(self._other_radius, np.full(len(placed) + len(tried), self._radius))
+        is_free = np.ones(len(centre), bool)
+        is_free[np.maximum(*circles.overlapping(centre, radius))] = False
+        return is_free[len(centre) - len(tried) :]

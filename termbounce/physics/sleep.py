@@ -1,0 +1,62 @@
+"""Putting still balls to sleep, an island of touching balls at a time."""
+
+import numpy as np
+
+from termbounce.physics import tolerances
+from termbounce.physics.arrays import Indices, Mask, where_true
+from termbounce.physics.balls import Balls
+from termbounce.physics.holding import Holding
+from termbounce.physics.ledger import Ledger
+
+
+def stir(balls: Balls, rows: Indices) -> bool:
+    """Wake the islands of these balls. If nothing comes of it, they soon sleep again."""
+    sleepers = rows[balls.asleep[rows]]
+    if len(sleepers):
+        balls.asleep[np.isin(balls.island, balls.island[sleepers])] = False
+    return bool(len(sleepers))
+
+
+def wake(balls: Balls, rows: Indices) -> None:
+    """Wake the islands of these balls for long enough to find out whether they fall."""
+    was_asleep = balls.asleep.copy()
+    stir(balls, rows)
+    balls.calm_time[was_asleep & ~balls.asleep] = balls.calm_time[rows] = 0
+
+
+def time_calm(balls: Balls, holding: Holding, gravity: complex, dt: float) -> None:
+    """A ball on an exact path is calm only at rest. One in a pile may tremble a little."""
+    is_calm = (balls.velocity == 0) & (balls.spin == 0)
+    if len(rows := holding.rows):
+        radius = balls.radius[rows]
+        speed = np.maximum(np.abs(balls.velocity[rows]), np.abs(balls.spin[rows]) * radius)
+        is_calm[rows] = speed + np.abs(holding.drift) <= tolerances.CALM_SHARE * np.sqrt(
+            abs(gravity) * radius
+        )
+    balls.calm_time = (balls.calm_time + dt) * is_calm
+
+
+def settle(balls: Balls, links: tuple[Indices, Indices], ledger: Ledger) -> None:
+    """Put to sleep the islands in which every ball has been calm for a while."""
+    is_drowsy: Mask = ~balls.asleep & (balls.calm_time >= tolerances.SLEEP_DELAY)
+    if not is_drowsy.any():
+        return
+    root = lowest_linked(len(balls), *links)
+    is_restless = np.zeros(len(balls), bool)
+    is_restless[root[~is_drowsy]] = True
+    rows = where_true(~is_restless[root])
+    ledger.lost += balls.kinetic(rows)
+    balls.velocity[rows] = balls.spin[rows] = 0
+    balls.asleep[rows] = True
+    balls.island[rows] = balls.id[root[rows]]
+
+
+def lowest_linked(count: int, first: Indices, second: Indices) -> Indices:
+    """For each of so many nodes, the lowest one that a chain of links leads to."""
+    root = np.arange(count)
+    while len(apart := where_true(root[first] != root[second])):
+        first, second = root[first[apart]], root[second[apart]]
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while ((higher := root[root]) != root).any():
+            root = higher
+    return root

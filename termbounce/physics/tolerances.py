@@ -1,0 +1,61 @@
+"""Every tolerance and work budget of the physics, with its unit and its reason."""
+
+import math
+
+# Touching
+
+TOUCH = 1e-7  # m. A gap this small is a contact: far above rounding, far below anything seen.
+ROOT_GAP = 1e-11  # m. The search for an instant of impact ends this near to the surface.
+ROOT_STEPS = 12  # The search triples its digits at each step; only a graze needs more than four.
+OVERRUN = 1e-9  # m. A ball leaves a wall this far past its end, so rounding cannot put it back.
+CREEP_SPEED = 1e-10  # m/s. Slower than this is rounding, not motion.
+CREEP_ACCELERATION = 1e-9  # m/s^2. Likewise.
+INSTANT = 1e-12  # s. The least time to divide by.
+
+# Coming to rest. A share is of the speed that gravity gives in one step.
+
+LANDING_SHARE = 0.5  # A slower rebound is over within half a step: the ball lands.
+ELASTIC_LANDING_SHARE = 0.01  # Fifty elastic hops a step become a slide, at the same speed.
+LEAST_IMPACT_SPEED = 1e-6  # m/s. Ends inelastic collapse where no gravity sets a scale.
+DAMPED_STOP_SPEED = 1e-6  # m/s. Damping alone would never reach zero.
+GENTLE_TURN = math.radians(10.0001)  # rad. A joint up to 10 degrees is part of a curve.
+FOLLOWING_GAP = 0.5  # radii. How far a ball may lift off a curve and still be following it.
+
+# Balls that have no room to move
+
+STALL_DISTANCE = 1e-5  # m. An event this near to the last one made no headway.
+STALL_LIMIT = 64  # Bounces without headway. Enough to come back out of a 3 degree corner.
+LANDING_STALLS = 16  # What a landing counts as. A ball in a V lands on each side in turn for ever.
+
+# The work of one step
+
+MAX_ROUNDS = 2_000  # Rounds of events. A ball with more to do waits for the next step.
+SPARE_LEGS = 400_000  # Legs beyond four a ball. Bounds a step's memory.
+INELASTIC_ROUNDS = (5, 48)  # Least and most rounds of inelastic impacts between balls.
+INELASTIC_IMPACTS = 150  # Between those, rounds go on while a step has had fewer than this.
+MAX_PAIRS = 600_000  # Candidate pairs beyond 32 a ball. Reached by thousands on one point.
+MAX_SUBSTEPS = 1_024
+MAX_DAMPING_PER_STEP = 0.25  # damping * dt. Keeps terminal velocity within 0.3%.
+MAX_WRAP_TRAVEL = 0.125  # World sizes a step, so that the nearest copy of a ball stays the nearest.
+
+# Piles
+
+SLOP = 0.01  # radii. Overlap that is left alone, so that a pile's contacts do not flicker.
+CONTACT_MARGIN = 0.05  # radii. Balls this near may be pushed together within the step.
+DEEP_OVERLAP = 0.2  # radii. Deeper than this was spawned or squeezed there: it is not an impact.
+PUSH_SHARE = 0.5  # Of an overlap, removed in one step.
+MAX_PUSH = 0.2  # radii a step, so that balls part gently.
+CROWD = 48  # Loaded contacts. With more, piles absorb impacts instead of passing them on singly.
+CROWD_SPREAD = 3  # Balls. How far the shock from a pile can travel into falling balls in a step.
+MAX_CONTACTS = 8  # A ball, on average. Equal discs that do not overlap have three.
+SOLVER_ITERATIONS = (24, 96)  # Least and most. Small piles can afford the most.
+SOLVER_WORK = 120_000  # Contacts times iterations, between those.
+PUSH_ITERATIONS = 8  # What is left of an overlap is seen again in the next step.
+SOLVED_SPEED = 1e-6  # m/s. The solver stops when an iteration changes less.
+WALL_PASSES = 3  # Exact corrections against walls after the solver. Two settle a square corner.
+
+# Sleep
+
+SLEEP_DELAY = 0.5  # s of calm. Longer than a slow ball takes to turn round.
+SLEEP_CHECK_STEPS = 10  # Islands are costly to find and slow to change.
+CALM_SHARE = 0.02  # Of sqrt(g * radius), the speed scale of a ball toppling from a pile.
