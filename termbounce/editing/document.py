@@ -3,10 +3,12 @@
 import os
 import tomllib
 from collections import deque
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
+from termbounce.editing.checking import scene_after
 from termbounce.editing.draft import Draft
 from termbounce.editing.files import write_atomically
 from termbounce.scene.demos import is_demo
@@ -17,6 +19,7 @@ from termbounce.scene.validation import scene_from_data
 from termbounce.text import path_text
 
 UNDO_DEPTH = 500  # edits; each keeps 8 bytes for every thing of the kind that it changed
+LARGE_TEXT = 100_000  # characters: reading more takes over a tenth of a second
 
 
 class Clash(Enum):
@@ -29,8 +32,15 @@ class Clash(Enum):
 class Document:
     """Holds only drafts that pass validation, so whatever it saves will load."""
 
-    def __init__(self, draft: Draft, path: Path | None = None, text_on_disk: str | None = None):
-        self.scene: Scene = scene_from_data(draft.to_data())
+    def __init__(
+        self,
+        draft: Draft,
+        path: Path | None = None,
+        text_on_disk: str | None = None,
+        scene: Scene | None = None,
+    ) -> None:
+        """`scene` is the draft's, if it is known already."""
+        self.scene = scene or scene_from_data(draft.to_data())
         self.draft = draft
         self.path = path
         self.text_on_disk = text_on_disk  # as last read or written
@@ -40,14 +50,9 @@ class Document:
 
     @classmethod
     def from_text(cls, text: str, path: Path | None = None) -> Self:
-        parse(text, path_text(path or ""))  # Its errors name the file and the line.
+        scene = parse(text, path_text(path or ""))
         data = tomllib.loads(text.removeprefix(BYTE_ORDER_MARK))
-        return cls(Draft.from_data(text, data), path, text)
-
-    @classmethod
-    def from_scene(cls, scene: Scene) -> Self:
-        """For a scene that has no text."""
-        return cls(Draft.from_scene(scene))
+        return cls(Draft.from_data(text, data), path, text, scene)
 
     @property
     def name(self) -> str:
@@ -63,6 +68,10 @@ class Document:
     @property
     def is_modified(self) -> bool:
         return self.draft != self.saved
+
+    def scene_of(self, draft: Draft) -> Scene:
+        """Raises SceneError if the draft is no valid scene."""
+        return scene_after(draft, self.draft, self.scene)
 
     def apply(self, draft: Draft) -> None:
         """Make an edit. Raises SceneError, and changes nothing, if the result is no valid scene."""
@@ -127,8 +136,32 @@ class Document:
         self.path, self.text_on_disk, self.saved = path, text, draft
 
     def _become(self, draft: Draft) -> None:
-        self.scene = scene_from_data(draft.to_data())
+        self.scene = self.scene_of(draft)
         self.draft = draft
+
+
+class Original(NamedTuple):
+    """A scene as the app opened it. The text is kept, since the file may break before an edit."""
+
+    scene: Scene
+    path: Path | None
+    text: str | None
+
+    @classmethod
+    def read(cls, scene: Scene, path: Path | None) -> Self:
+        with suppress(SceneError):
+            return cls(scene, path, read_text(path) if path else None)
+        return cls(scene, path, None)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.text or "") > LARGE_TEXT
+
+    def document(self) -> Document:
+        if self.text is not None:
+            with suppress(SceneError):  # The file broke just after the app had loaded it.
+                return Document.from_text(self.text, self.path)
+        return Document(Draft.from_scene(self.scene), self.path)
 
 
 def check_destination(path: Path) -> None:

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, get_args
 
 from msgspec.structs import asdict
 
+from termbounce.editing.document import Document
 from termbounce.editing.draft import Draft, Values
 from termbounce.editing.shapes import Spot, pair, sides, thing_at
 from termbounce.editing.typed import as_text, number, number_pair, whole_number, yes_or_no
 from termbounce.scene.errors import SceneError
-from termbounce.scene.schema import BallTraits, Drain, Edges, Method, Scene, Swarm, Wall
-from termbounce.scene.validation import scene_from_data
+from termbounce.scene.schema import BallTraits, Drain, Edges, Method, Swarm, Wall
 
 
 class Field(NamedTuple):
@@ -33,7 +33,7 @@ FIELDS = (
     Field("stretch", yes_or_no, "to the shape of the window", _YES_NO),
     Field("seed", whole_number, "of all randomness"),
     Field("title", str, ""),
-    Field("description", str, "what to watch for"),
+    Field("description", str, ""),
     Field("position", number_pair, "m, x and y"),
     Field("from", number_pair, "m, x and y"),
     Field("to", number_pair, "m, x and y"),
@@ -65,8 +65,9 @@ SIDE_KEYS = ("from", "to", "length", "angle")
 class Form:
     """The values at `spot`, or with None the world's. A blank field means the key's default."""
 
-    def __init__(self, draft: Draft, scene: Scene, spot: Spot | None) -> None:
-        self._draft, self._scene, self._spot = draft, scene, spot
+    def __init__(self, document: Document, spot: Spot | None) -> None:
+        self._document, self._spot = document, spot
+        self._draft, self._scene = document.draft, document.scene
         self._values = self._present_values()
         self.fields = [field for field in FIELDS if field.key in self._values]
         self.texts = {field.key: as_text(self._values[field.key]) for field in self.fields}
@@ -99,7 +100,7 @@ class Form:
         retyped = list(changes)
         try:
             draft = self._changed(changes)
-            scene_from_data(draft.to_data())
+            self._document.scene_of(draft)
         except SceneError as error:
             raise self._blamed(error, retyped) from None
         return draft

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 import msgspec
 
 from termbounce.editing.document import Document
-from termbounce.editing.draft import Draft, Kind, Ref, Values
+from termbounce.editing.draft import KINDS, Draft, Kind, Ref, Values
 from termbounce.editing.grid import Grid
 from termbounce.editing.new_things import boxed_thing, round_thing
+from termbounce.editing.picking import Outlines
 from termbounce.editing.shapes import (
-    Outlines,
     Spot,
     Thing,
     handles,
     moved,
     pair,
-    refs,
     sides,
     thing_at,
 )
@@ -116,12 +115,19 @@ class Workbench:
             self.selection = self._outlines.pick(point, reach)
 
     def select_next(self, direction: int) -> None:
-        order = list(refs(self.scene))
-        if not order:
+        things = self.document.draft.things
+        kinds = [kind for kind in KINDS if things[kind]]
+        if not kinds:
             raise SceneError("the scene is empty", cure="Press w to draw a wall.")
-        first = -1 if direction > 0 else 0
-        index = order.index(self.selection.ref) if self.selection else first
-        self.select(Spot(order[(index + direction) % len(order)]))
+        if self.selection:
+            kind, row = self.selection.ref
+        else:
+            kind, row = self.document.draft.last(kinds[-1]) if direction > 0 else (kinds[0], 0)
+        row += direction
+        if row not in range(len(things[kind])):
+            kind = kinds[(kinds.index(kind) + direction) % len(kinds)]
+            row = 0 if direction > 0 else len(things[kind]) - 1
+        self.select(Spot(Ref(kind, row)))
 
     def select_next_handle(self, direction: int) -> None:
         spot, thing = self.chosen()

@@ -1,6 +1,5 @@
 """Write a draft's changes into its source text, leaving every other byte alone."""
 
-import re
 import tomllib
 from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
@@ -11,25 +10,9 @@ from tomlkit.items import Array
 
 from termbounce.editing.draft import KINDS, Draft, Entry, Kind, Values
 from termbounce.editing.sections import Section, split
-from termbounce.physics.simulation import Simulation
-from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import BYTE_ORDER_MARK, parse
-from termbounce.scene.validation import scene_from_data
+from termbounce.scene.loading import BYTE_ORDER_MARK
 
 POINTS_ON_ONE_LINE = 6  # more than these would pass 100 columns
-
-_BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
-
-
-def checked_text(draft: Draft) -> str:
-    """The text to save, once it is known to load as the draft and to run. Raises SceneError."""
-    text = text_of(draft)
-    scene = parse(text)
-    if scene != scene_from_data(draft.to_data()):
-        raise SceneError("the edits could not be written into this file's layout")
-    if scene.swarm:  # Only placing a swarm shows whether it fits.
-        Simulation(scene)
-    return text
 
 
 def text_of(draft: Draft) -> str:
@@ -52,11 +35,13 @@ class _SceneFile:
         self._new_tables: list[str] = []
 
     def text(self) -> str:
-        pieces: list[str] = []
-        for section in self._sections:
-            if section.name and not pieces[-1].endswith("\n") and any(pieces):
-                pieces.append(self._newline)
-            pieces.append(section.body + section.gap)
+        pieces = [self._top.body + self._top.gap]
+        for section in self._sections[1:]:
+            piece = section.body + section.gap
+            if not section.body and pieces[-1].endswith(self._newline * 2):
+                piece = piece.lstrip("\r\n")  # One blank line is enough where a table was.
+            if piece:
+                pieces.append(piece)
         text = "".join(pieces)
         if not self._new_tables:
             return text
@@ -92,7 +77,7 @@ class _SceneFile:
             return
         for row, section in enumerate(sections):
             if row not in kept:
-                _remove(section)
+                section.body = ""  # The comments round it may be about its neighbours too.
             elif kept[row] != before[row]:
                 with self._editing(section) as document:
                     _patch_table(document[kind][0], before[row], kept[row])
@@ -110,12 +95,6 @@ class _SceneFile:
     def _table_text(self, header: str, values: Values) -> str:
         keys = tomlkit.dumps({key: _item(value) for key, value in values.items()})
         return f"{header}\n{keys}".replace("\n", self._newline)
-
-
-def _remove(section: Section) -> None:
-    """Comments outside the table stay: they may be about its neighbours too."""
-    section.name = section.body = ""
-    section.gap = _BLANK_LINES.sub("", section.gap, count=1)
 
 
 def _patch_inline_tables(

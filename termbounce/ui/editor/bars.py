@@ -9,13 +9,14 @@ from termbounce.render.cells import BOLD, REVERSE, UNDERLINE, Cells
 from termbounce.text import printable
 from termbounce.ui.editor import readout
 from termbounce.ui.editor.panel import Panel
+from termbounce.ui.themes import amber, red
 
 GAP = 2  # columns between the items of a line
 
 
 class TitleBar(Panel):
     def draw(self, width: int, height: int) -> Cells:
-        cells, bench, muted = Cells(width, height), self.bench, self.linked_app.palette.muted
+        cells, bench, muted = Cells(width, height), self.bench, self.palette.muted
         document, cursor = bench.document, bench.cursor
         where = f"x {readout.measure(cursor.real):<5} y {readout.measure(cursor.imag):<5}"
         step = f"step {readout.measure(bench.grid.step)} m "
@@ -23,13 +24,13 @@ class TitleBar(Panel):
         cells.write(cells.write(right, 0, where, attributes=BOLD) + 1, 0, step, muted)
 
         badge = " EDIT " if right >= len(" EDIT ") else ""
-        column = cells.write(0, 0, badge, self.theme_color("primary"), attributes=BOLD | REVERSE)
+        column = cells.write(0, 0, badge, self.highlight, attributes=BOLD | REVERSE)
         mark = " ● unsaved" if document.is_modified else ""
         room = right - column - len(mark) - GAP
         if room > 0:
             stretch = ", stretched" if bench.scene.world.stretch else ""
             column = cells.write(column + 1, 0, document.name + stretch, limit=room)
-            cells.write(column, 0, mark, self.theme_color("warning"))
+            cells.write(column, 0, mark, amber(self.palette))
         return cells
 
 
@@ -44,12 +45,12 @@ class StatusLine(Panel):
         heading, details = ("", self.note) if self.note else readout.status(self.bench)
         column = 1
         if heading:
-            color = self.theme_color("primary")
+            color = self.highlight
             column = cells.write(1, 0, heading, color, attributes=BOLD, limit=width // 2) + GAP
-        palette = self.linked_app.palette
+        palette = self.palette
         color = palette.text if heading or self.note else palette.muted
         if self.note and self.is_problem:
-            color = self.theme_color("error")
+            color = red(self.palette)
         cells.write(column, 0, details, color, limit=max(width - column, 1))
         return cells
 
@@ -62,7 +63,7 @@ class KeyRows(Panel):
         self._actions: dict[tuple[int, int], str] = {}
 
     def draw(self, width: int, height: int) -> Cells:
-        cells, color = Cells(width, height), self.theme_color("primary")
+        cells, color = Cells(width, height), self.highlight
         self._actions = {}
         for row, hints in enumerate(readout.hints(self.bench)):
             start = 1
@@ -89,17 +90,15 @@ class ValueList(Panel):
     """In a wide window: the selection's values, or else the world's."""
 
     def draw(self, width: int, height: int) -> Cells:
-        cells, bench, muted = Cells(width, height), self.bench, self.linked_app.palette.muted
-        form = Form(bench.document.draft, bench.scene, bench.selection)
-        cells.write(0, 0, form.title, self.theme_color("primary"), attributes=BOLD, limit=width)
+        cells, bench, muted = Cells(width, height), self.bench, self.palette.muted
+        form = Form(bench.document, bench.selection)
+        cells.write(0, 0, form.title, self.highlight, attributes=BOLD, limit=width)
         for row, (key, text) in enumerate(form.texts.items(), start=2):
             column = cells.write(0, row, key.replace("_", " "), muted) + GAP
             value = printable(text) or form.placeholder(key)
             column = max(column, width - cell_len(value))
             cells.write(column, row, value, limit=max(width - column, 1))
         key = "enter" if bench.selection else "g"
-        column = cells.write(
-            0, len(form.texts) + 3, key, self.theme_color("primary"), attributes=BOLD
-        )
+        column = cells.write(0, len(form.texts) + 3, key, self.highlight, attributes=BOLD)
         cells.write(column + 1, len(form.texts) + 3, "changes these", muted)
         return cells

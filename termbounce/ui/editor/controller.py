@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from textual.app import App, SystemCommand
 
 from termbounce.editing import recovery
-from termbounce.editing.document import Document
+from termbounce.editing.document import Document, Original
 from termbounce.editing.draft import Draft
-from termbounce.editing.files import FileWatch
-from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import read_text
+from termbounce.scene.loading import errors_in
 from termbounce.scene.schema import Scene
 from termbounce.text import path_text
+from termbounce.ui.editor.reloader import Reloader
 
 if TYPE_CHECKING:
     from termbounce.ui.editor.screen import EditorScreen
 
-POLL_INTERVAL = 0.25  # s; a change is taken at the second poll that sees it
-PROBLEM_SHOWN_FOR = 20.0  # s: long enough to read a message while mending the file
-
 
 class Host(Protocol):
-    @property
-    def cell_aspect(self) -> float: ...
+    cell_aspect: float
 
     def canvas_aspect(self) -> float: ...
 
@@ -41,39 +36,44 @@ class EditorController:
     def __init__(self, app: App[Any], scene: Scene, path: Path | None, host: Host) -> None:
         self._app = app
         self.host = host
+        self.reloader = Reloader(app, self)
+        self._document: Document | None = None  # Most scenes are never edited.
         self._screen: EditorScreen | None = None
         self._is_filing = False  # a save, or a question about one, is under way
         self._restored: recovery.KeptEdits | None = None
         self._given_up: Draft | None = None
-        self._document: Document | None = None
-        self._text: str | None = None
-        self._is_file_broken = False
-        self._note_opened(scene, path)
+        self.opened(scene, path)
 
     @property
     def is_open(self) -> bool:
         return self._screen is not None
 
     @property
+    def is_busy(self) -> bool:
+        return self._is_filing or (self._screen is not None and self._screen.is_busy)
+
+    @property
     def has_unsaved_edits(self) -> bool:
         return self._document is not None and self._document.is_modified
 
-    @property
-    def document(self) -> Document:
-        if self._document is None and self._text is not None:
-            with suppress(SceneError):  # The file broke just after the app had loaded it.
-                self._document = Document.from_text(self._text, self._path)
-        if self._document is None:
-            self._document = Document.from_scene(self._running)
+    def holds(self, document: Document) -> bool:
+        return document is self._document
+
+    async def load_document(self) -> Document:
+        while self._document is None:
+            original = self._original
+            document = await asyncio.to_thread(original.document)
+            if original is self._original:
+                self._document = self._document or document
         return self._document
 
     def start(self) -> None:
-        self._app.set_interval(POLL_INTERVAL, self.poll)
+        self.reloader.start()
         if recovery.kept_files():
             self._file(self._offer_kept_edits)
 
     def commands(self) -> Iterator[SystemCommand]:
-        yield SystemCommand("Edit the scene", "Draw walls, place balls, type values", self.edit)
+        yield SystemCommand("Edit the scene", "Key: e", self.edit)
         yield SystemCommand("New scene", "Start editing an empty world", self.new)
         yield SystemCommand("Save the scene", "Write the edits to its file", self.save)
         yield SystemCommand("Save the scene as", "Write it to another file", self.save_as)
@@ -81,25 +81,32 @@ class EditorController:
     # Entering and leaving
 
     def edit(self) -> None:
-        from termbounce.ui.editor.screen import EditorScreen
+        async def after_loading() -> None:
+            self._show(await self.load_document())
 
-        if self._screen is None:
-            self._screen = EditorScreen(self)
-            self._app.push_screen(self._screen)
+        if self._document or not self._original.is_large:  # At once, for the keys typed ahead.
+            self._show(self._document or self._original.document())
+        else:
+            self._app.notify("Reading the scene for the editor…")
+            self._file(after_loading)
+
+    def new(self) -> None:
+        self.when_safe(lambda: self._show(Document.from_text("")))
 
     def leave(self) -> None:
         """Run what was edited. Raises SceneError, and stays in the editor, if it cannot run."""
-        if self.document.scene != self._running:
-            self._run(self.document)
+        if self._document and self._document.scene != self._running:
+            self._run(self._document)
         self._close_screen()
-
-    def new(self) -> None:
-        self.when_safe(lambda: self._edit_instead(Document.from_scene(Scene())))
 
     def opened(self, scene: Scene, path: Path | None) -> None:
+        """The app has started another scene."""
         self._forget_restored()
         self._close_screen()
-        self._note_opened(scene, path)
+        self._document = None
+        self._running, self._path = scene, path
+        self.reloader.follow(path)
+        self._original = Original.read(scene, path)
 
     def when_safe(self, then: Callable[[], object]) -> None:
         """Call `then` once no edits would be lost by it, unless the user cancels."""
@@ -107,8 +114,9 @@ class EditorController:
         async def ask_first() -> None:
             from termbounce.ui.editor import filing
 
-            if await filing.settle_edits(self._app, self.document):
-                self._given_up = self.document.draft
+            document = await self.load_document()
+            if await filing.settle_edits(self._app, document):
+                self._given_up = document.draft
                 then()
 
         if self.has_unsaved_edits:
@@ -119,76 +127,57 @@ class EditorController:
     # The file
 
     def save(self, *, ask_name: bool = False) -> None:
-        from termbounce.ui.editor import filing
+        async def save() -> None:
+            from termbounce.ui.editor import filing
 
-        self._file(lambda: filing.save(self._app, self.document, ask_name=ask_name))
+            await filing.save(self._app, await self.load_document(), ask_name=ask_name)
+
+        self._file(save)
 
     def save_as(self) -> None:
         self.save(ask_name=True)
 
-    def poll(self) -> None:
-        """Follow the file on disk, but never pull a draft from under a dialog or a gesture."""
-        if self._is_filing or (self._screen and self._screen.is_busy):
-            return
-        if self._watch and self._watch.has_changed():
-            self.reload(over_edits=False)
-
-    def reload(self, *, over_edits: bool) -> None:
-        document = self.document
-        try:
-            newer = document.read_again(even_if_unchanged=over_edits)
-            if newer and document.is_modified and not over_edits:
-                advice = "Your unsaved edits are kept. In the editor, L loads the file instead."
-                self._report(f"{document.name} changed on disk. {advice}", is_problem=True)
-            elif newer:
-                self._run(newer)
-                document.adopt(newer)
-                self._report(f"Reloaded {document.name}")
-                if self._screen:
-                    self._screen.show(document)
-            elif self._is_file_broken:
-                self._report(f"{document.name} is as it was again")
-            self._is_file_broken = False
-        except SceneError as error:
-            self._is_file_broken = True
-            self._report(f"{error}\nThe last good scene stays.", is_problem=True)
+    def adopt(self, newer: Document) -> None:
+        """Run and edit the file's newer version. Raises SceneError if it cannot run."""
+        assert self._document and newer.path
+        with errors_in(newer.path):
+            self._run(newer)
+        self._document.adopt(newer)
+        self._catch_up()
 
     def keep_unsaved(self) -> str | None:
         """Put unsaved edits aside for the next start, and return a line that says so."""
-        if not self.has_unsaved_edits or self.document.draft is self._given_up:
+        document = self._document
+        if not document or not document.is_modified or document.draft is self._given_up:
             self._forget_restored()
             return None
         try:
-            recovery.keep(self.document)
+            recovery.keep(document)
         except OSError as error:
             where = path_text(recovery.folder())
             return f"Unsaved edits could not be kept in {where}: {error.strerror}."
-        self._given_up = self.document.draft
+        self._given_up = document.draft
         self._forget_restored()
         return "Unsaved edits were kept; termbounce will offer them at its next start."
 
-    def _note_opened(self, scene: Scene, path: Path | None) -> None:
-        """Only the text is kept for now: most scenes are never edited."""
-        self._running, self._path = scene, path
-        self._watch = FileWatch(path) if path else None
-        self._is_file_broken = False
-        self._document = self._text = None
-        with suppress(SceneError):
-            self._text = read_text(path) if path else None
+    def _show(self, document: Document) -> None:
+        from termbounce.ui.editor.screen import EditorScreen
 
-    def _edit_instead(self, document: Document) -> None:
-        self._forget_restored()
-        self._document = document
-        self._follow_document()
-        self.edit()
+        if document is not self._document:
+            self._forget_restored()
+            self._document = document
+        self._catch_up()
+        if self._screen is None:
+            self._screen = EditorScreen(self, document)
+            self._app.push_screen(self._screen)
 
-    def _follow_document(self) -> None:
-        """Catch up with a document that was saved or replaced."""
+    def _catch_up(self) -> None:
+        """With a document that was saved, reloaded or replaced."""
         if self._document is None:
             return
         if self._document.path != self._path:
             self._path = self._document.path
-            self._watch = FileWatch(self._path) if self._path else None
+            self.reloader.follow(self._path)
         if not self._document.is_modified:
             self._forget_restored()
         if self._screen:
@@ -198,7 +187,7 @@ class EditorController:
         from termbounce.ui.editor import filing
 
         if kept := await filing.choose_kept_edits(self._app):
-            self._edit_instead(kept.document)
+            self._show(kept.document)
             self._restored = kept  # Its file stays until the edits are saved or given up.
 
     def _forget_restored(self) -> None:
@@ -214,7 +203,7 @@ class EditorController:
                 await job()
             finally:
                 self._is_filing = False
-            self._follow_document()
+            self._catch_up()
 
         if not self._is_filing:
             self._is_filing = True
@@ -225,13 +214,6 @@ class EditorController:
         self._running = document.scene
 
     def _close_screen(self) -> None:
-        while self._screen in self._app.screen_stack:
+        while self._screen and self._screen in self._app.screen_stack:
             self._app.pop_screen()
         self._screen = None
-
-    def _report(self, message: str, *, is_problem: bool = False) -> None:
-        self._app.clear_notifications()  # They are about an older version of the file.
-        if is_problem:
-            self._app.notify(message, severity="error", timeout=PROBLEM_SHOWN_FOR, markup=False)
-        else:
-            self._app.notify(message, markup=False)

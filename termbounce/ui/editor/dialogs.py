@@ -33,6 +33,14 @@ class Dialog(ModalScreen[Answer | None]):
         self.answer(None)
 
 
+class TextLine(Input):
+    """Its cursor does not blink, so a dialog that waits sends nothing."""
+
+    def __init__(self, text: str, placeholder: str = "") -> None:
+        super().__init__(text, placeholder, compact=True)
+        self.cursor_blink = False
+
+
 def frame(title: str, keys: str = "") -> VerticalScroll:
     box = VerticalScroll(classes="frame", can_focus=False)
     box.border_title, box.border_subtitle = Content(title), Content(keys)
@@ -78,7 +86,7 @@ class FileNameDialog(Dialog[Path]):
     def compose(self) -> ComposeResult:
         with frame("Save as", "enter save · esc cancel"):
             yield Static("File name", classes="hint")
-            yield Input(self._typed, compact=True)
+            yield TextLine(self._typed)
             yield Static(self._problem, markup=False, classes="problem")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

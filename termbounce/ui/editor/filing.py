@@ -8,6 +8,7 @@ from textual.app import App
 
 from termbounce.editing.destination import suggested_name
 from termbounce.editing.document import Clash, Document
+from termbounce.editing.draft import Draft
 from termbounce.editing.recovery import KeptEdits, kept_edits
 from termbounce.scene.errors import SceneError
 from termbounce.text import path_text
@@ -15,19 +16,15 @@ from termbounce.ui.editor.dialogs import FileNameDialog, Question
 
 
 async def save(app: App[Any], document: Document, *, ask_name: bool = False) -> bool:
-    from termbounce.editing.writing import checked_text  # tomlkit is slow to import
-
-    draft = document.draft
-    try:
-        text = await asyncio.to_thread(checked_text, draft)  # A large file takes seconds.
-    except SceneError as error:
-        app.notify(f"Not saved: {error}", severity="error", markup=False)
-        return False
-
     path = None if ask_name else document.own_path
     name, problem = suggested_name(document), ""
     while path := path or await app.push_screen_wait(FileNameDialog(name, problem)):
-        name, problem = str(path), ""
+        name, problem, draft = str(path), "", document.draft
+        try:
+            text = await asyncio.to_thread(_text_of, draft)  # A large file takes seconds.
+        except SceneError as error:
+            app.notify(f"Not saved: {error}", severity="error", markup=False)
+            return False
         answer = await _may_write(app, document, path)
         if answer is None:
             return False
@@ -41,6 +38,12 @@ async def save(app: App[Any], document: Document, *, ask_name: bool = False) -> 
                 return True
         path = None
     return False
+
+
+def _text_of(draft: Draft) -> str:
+    from termbounce.editing.proofing import checked_text  # tomlkit is slow to import
+
+    return checked_text(draft)
 
 
 async def _may_write(app: App[Any], document: Document, path: Path) -> str | None:

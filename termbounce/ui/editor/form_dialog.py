@@ -9,13 +9,13 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from termbounce.editing.draft import Draft
 from termbounce.editing.forms import Field, Form
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
-from termbounce.ui.editor.dialogs import Dialog, frame
+from termbounce.ui.editor.dialogs import Dialog, TextLine, frame
 
 
 class Choice(Widget, can_focus=True):
@@ -29,7 +29,7 @@ class Choice(Widget, can_focus=True):
     value = reactive("")
 
     def __init__(self, field: Field, value: str) -> None:
-        super().__init__(id=field.key)
+        super().__init__()
         self._choices = field.choices
         self.value = value
 
@@ -50,16 +50,17 @@ class Choice(Widget, can_focus=True):
 
 
 class FormDialog(Dialog[Draft]):
+    # With priority, the focus moves before the keys typed ahead of a slow link are handed out.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", priority=True),
-        Binding("down", "app.focus_next", priority=True),
+        Binding("up,shift+tab", "app.focus_previous", priority=True),
+        Binding("down,tab", "app.focus_next", priority=True),
     ]
 
     def __init__(self, form: Form) -> None:
         super().__init__()
         self._form = form
         self._shown = {key: printable(text) for key, text in form.texts.items()}
-        self._entries: dict[str, Input | Choice] = {}
+        self._entries: dict[str, TextLine | Choice] = {}
         self._problems: dict[str, Static] = {}
         self._was_warned = False
 
@@ -81,7 +82,9 @@ class FormDialog(Dialog[Draft]):
     def on_input_changed(self) -> None:
         self._was_warned = False
 
-    def on_input_blurred(self) -> None:
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        for row in self.query(".field"):
+            row.set_class(row is event.widget.parent, "-current")
         self._check()
 
     def action_submit(self) -> None:
@@ -101,11 +104,11 @@ class FormDialog(Dialog[Draft]):
             warning = Content("enter applies the changes · esc again drops them")
             self.query_one(".frame").border_subtitle = warning
 
-    def _entry_for(self, field: Field) -> Input | Choice:
+    def _entry_for(self, field: Field) -> TextLine | Choice:
         text = self._shown[field.key]
         if field.choices:
             return Choice(field, text)
-        return Input(text, self._form.placeholder(field.key), id=field.key, compact=True)
+        return TextLine(text, self._form.placeholder(field.key))
 
     def _texts(self) -> dict[str, str]:
         """A field that was left alone stands for its true text, however that had to be shown."""

@@ -14,7 +14,7 @@ class Key(NamedTuple):
 
 GROUPS: dict[str, tuple[Key, ...]] = {
     "Add at the cursor": (
-        Key("w", "w", "place('wall')", "Draw a wall; again for a corner"),
+        Key("w", "w", "place('wall')", "Draw a wall, or turn a corner"),
         Key("b", "b", "place('ball')", "Place a ball"),
         Key("p", "p", "place('peg')", "Place a peg"),
         Key("i", "i", "place('emitter')", "Place an emitter of balls"),

@@ -1,10 +1,9 @@
 """The base of the editor's widgets."""
 
-from textual.color import Color
-
 from termbounce.editing.workbench import Workbench
-from termbounce.render.palette import packed
+from termbounce.render.palette import Palette
 from termbounce.terminal.widget import CellWidget
+from termbounce.ui.themes import blue
 
 
 class Panel(CellWidget):
@@ -14,5 +13,10 @@ class Panel(CellWidget):
         super().__init__()
         self.bench = bench
 
-    def theme_color(self, name: str) -> int:
-        return packed(*Color.parse(self.app.theme_variables[name]).rgb)
+    @property
+    def palette(self) -> Palette:
+        return self.linked_app.palette
+
+    @property
+    def highlight(self) -> int:
+        return blue(self.palette)

@@ -75,28 +75,29 @@ class Sheet:
         shown = self.view.from_cell(column - self.left, row)
         return complex(shown.real / self.stretch[0], shown.imag / self.stretch[1])
 
-    @cached_property
-    def paper_step(self) -> float:
-        return round_length(max(PAPER_SPACING * self.view.dot_size.real, self._coarse_step))
-
-    @property
-    def _coarse_step(self) -> float:
-        return Grid(self.scene.world.size).step
-
-    def lines(self, step: float) -> list[list[float]]:
-        """The x and the y of the grid lines, `step` apart, that lie in the world."""
+    def lines(self) -> list[list[float]]:
+        """The x and the y of the graph paper's lines, at every other coarse step or sparser."""
+        coarse = Grid(self.scene.world.size).step
+        step = round_length(max(PAPER_SPACING * self.view.dot_size.real, 2 * coarse))
         return [
             [step * line for line in range(int(round(extent / step, 6)) + 1)]
             for extent in self.scene.world.size
         ]
 
     @cached_property
+    def paper(self) -> Dots:
+        dots = Dots(self.view.columns, self.view.rows)
+        x, y = (
+            np.array([line for line in lines if 0 < line < extent])
+            for lines, extent in zip(self.lines(), self.scene.world.size, strict=True)
+        )
+        dots.points(self.to_dots(x + 1j * y[:, None]), self.palette.edge)
+        return dots
+
+    @cached_property
     def dots(self) -> Dots:
         view, scene, palette = self.view, self.shown, self.palette
         dots = Dots(view.columns, view.rows)
-        x, y = map(np.array, self.lines(self.paper_step))
-        inner = x[x > 0], y[y > 0]
-        dots.points(self.to_dots(inner[0] + 1j * inner[1][:, None]), palette.edge, Layer.TRAIL)
         draw_scenery(dots, view, scene, palette)
         for swarm in scene.swarm:
             corner, _, opposite, _ = view.to_dots(handles(swarm, scene))
@@ -115,8 +116,12 @@ class Sheet:
 def draw(sheet: Sheet, bench: Workbench, glyphs: str, highlight: int) -> Cells:
     dots = sheet.dots.copy()
     if marked := bench.ghost or bench.selected:
-        _mark(dots, sheet, marked, highlight, is_ghost=bench.gesture is not None)
+        _mark(dots, sheet, marked, highlight)
     picture = dots.to_cells(glyphs)
+    paper = sheet.paper.to_cells(glyphs)
+    is_empty = picture.glyph == ord(" ")  # Elsewhere a mark would look like a bump on a wall.
+    picture.glyph[is_empty] = paper.glyph[is_empty]
+    picture.foreground[is_empty] = paper.foreground[is_empty]
     _label_swarms(picture, sheet)
     label_drains(picture, sheet.view, sheet.shown, sheet.palette, None)
 
@@ -128,13 +133,12 @@ def draw(sheet: Sheet, bench: Workbench, glyphs: str, highlight: int) -> Cells:
     return cells
 
 
-def _mark(dots: Dots, sheet: Sheet, thing: Thing, color: int, *, is_ghost: bool) -> None:
+def _mark(dots: Dots, sheet: Sheet, thing: Thing, color: int) -> None:
     points = sheet.to_dots(handles(thing, sheet.scene))
     if isinstance(thing, Ball | Peg | Emitter):
         radii = sheet.view.radii(thing.radius)
-        dots.rings(points, radii + HALO, color, Layer.MARK)
-        if is_ghost:
-            dots.discs(points, radii, color, Layer.CURSOR)
+        dots.rings(points, radii + HALO, color, Layer.CURSOR)
+        dots.discs(points, radii, color, Layer.CURSOR)
         return
     start, end = sheet.to_dots(sides(thing, sheet.scene)).T
     dots.lines(start + NUDGE, end + NUDGE, color, Layer.CURSOR)
@@ -155,7 +159,7 @@ def _label_swarms(cells: Cells, sheet: Sheet) -> None:
 def _draw_rulers(cells: Cells, sheet: Sheet) -> None:
     left, bottom = sheet.to_cell(0j)
     bottom = min(bottom + 1, sheet.rows - 1)
-    xs, ys = sheet.lines(sheet.paper_step)
+    xs, ys = sheet.lines()
     free_from = 0
     for x in xs:
         label = measure(x)

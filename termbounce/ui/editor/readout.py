@@ -44,9 +44,10 @@ def status(bench: Workbench) -> tuple[str, str]:
         case Box(start, kind):
             return f"new {kind}", _region(start, bench.cursor)
         case Carry(_, spot, is_copy):
-            assert bench.ghost is not None
+            ghost = bench.ghost
+            assert ghost is not None
             verb = "copying" if is_copy else "moving"
-            return f"{verb} {_name(spot, bench.ghost)}", _details(bench.ghost, spot, bench.scene)
+            return f"{verb} {_name(spot, ghost)}", _details(ghost, spot, bench.scene)
     if bench.selection and (thing := bench.selected):
         return _name(bench.selection, thing), _details(thing, bench.selection, bench.scene)
     return "", "Move the cursor with the arrow keys, then press a key below to add something."
@@ -89,7 +90,7 @@ def _name(spot: Spot, thing: Thing) -> str:
     if isinstance(thing, Wall):
         return str(spot.ref) if spot.handle is None else f"{spot.ref}, point {spot.handle + 1}"
     name = "" if isinstance(thing, Peg) else thing.name
-    return f"{spot.ref} {printable(name)}".strip()
+    return f'{spot.ref} "{printable(name)}"' if name else str(spot.ref)
 
 
 def _details(thing: Thing, spot: Spot, scene: Scene) -> str:

@@ -37,10 +37,10 @@ class EditorScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012 - Textual's own type
     VERTICAL_BREAKPOINTS = [(0, "-low"), (TALL, "-tall")]  # noqa: RUF012
 
-    def __init__(self, controller: EditorController) -> None:
+    def __init__(self, controller: EditorController, document: Document) -> None:
         super().__init__()
         self._controller = controller
-        self.bench = Workbench(controller.document)
+        self.bench = Workbench(document)
         self._pointer = Pointer(self.bench)
         self._status = StatusLine(self.bench)
 
@@ -174,6 +174,7 @@ class EditorScreen(Screen[None]):
         with self._acting():
             self.bench.finish()
             self._controller.save()
+            self._status.note = "Saving…"
 
     def action_save_as(self) -> None:
         with self._acting():
@@ -189,7 +190,8 @@ class EditorScreen(Screen[None]):
         with self._acting():
             if self.bench.document.path is None:
                 raise SceneError("this scene has no file yet")
-            self._controller.reload(over_edits=True)
+            self.bench.cancel()
+            self._controller.reloader.reload(over_edits=True)
 
     def action_help(self) -> None:
         self.app.push_screen(EditorHelp())
@@ -200,7 +202,7 @@ class EditorScreen(Screen[None]):
                 if draft:
                     self.bench.apply(draft, spot)
 
-        form = Form(self.bench.document.draft, self.bench.scene, spot)
+        form = Form(self.bench.document, spot)
         self.app.push_screen(FormDialog(form), apply)
 
     @contextmanager

@@ -1,0 +1,181 @@
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from termbounce.editing.document import Document
+from termbounce.editing.draft import KINDS, Draft, Ref
+from termbounce.editing.sections import split
+from termbounce.editing.writing import text_of
+from termbounce.scene.loading import parse
+from termbounce.scene.schema import Ball, Scene, Wall, WorldSettings
+
+TABLES = '''\
+# A lesson
+
+title   = 'Rampe für Zoë'   # shown on top
+description = """
+[[ball]]
+# is no table"""
+
+[world]
+edges = "Bounce"
+size = [ 16, 9 ]  # metres
+
+# the first
+[[ball]]
+position = [3, 8.000]  # high up
+radius = 5e-1
+
+  [[ "wall" ]]  # the ramp
+  points = [
+    [1, 6],  # top
+    [4, 4],
+    [8, 3],  # foot
+  ]
+
+# the second
+[[ball]]
+name = "# [[peg]]"
+position = [5, 8]
+# mass = 2
+'''
+INLINE = """\
+world.size = [16, 9]  # metres
+ball = [
+  # the first
+  { position = [3, 8.000] },  # high up
+  {position=[5,8], name="b"},
+]
+wall = [{ points = [[1, 6], [8, 3]] }]
+peg = []
+"""
+SOURCES = [
+    TABLES,
+    INLINE,
+    "\ufeff" + TABLES.replace("\n", "\r\n"),
+    INLINE.replace("\n", "\r\n").rstrip(),
+    "world = {seed = 1}",
+    "[[peg]]\nposition = [1, 1]",
+    "# nothing yet",
+    "",
+]
+
+
+def draft_of(text):
+    return Document.from_text(text).draft
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_an_unedited_file_is_written_byte_for_byte(source):
+    assert text_of(draft_of(source)) == source
+
+
+def test_headers_inside_strings_and_comments_are_not_sections():
+    assert [section.name for section in split(TABLES)] == ["", "world", "ball", "wall", "ball"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("ref", "changes", "before", "after"),
+    [
+        (Ref("ball", 0), {"position": [3.5, 8.0]}, "[3, 8.000]", "[3.5, 8.000]"),
+        (Ref("ball", 0), {"radius": None}, "radius = 5e-1\n", ""),
+        (Ref("ball", 1), {"spin": 2.0}, "[5, 8]\n", "[5, 8]\nspin = 2.0\n"),
+        (Ref("wall", 0), {"points": [[1, 6], [4, 4], [9.5, 3]]}, "[8, 3]", "[9.5, 3]"),
+        (Ref("wall", 0), {"points": [[1, 6], [8, 3]]}, "    [4, 4],\n", ""),
+        (
+            Ref("wall", 0),
+            {"points": [[1, 6], [4, 4], [6.0, 3.5], [8, 3]]},
+            "    [4, 4],\n",
+            "    [4, 4],\n    [6.0, 3.5],\n",
+        ),
+    ],
+)
+def test_an_edit_changes_only_its_own_characters(newline, ref, changes, before, after):
+    text = text_of(draft_of(TABLES.replace("\n", newline)).changing(ref, changes))
+    assert text == TABLES.replace(before, after).replace("\n", newline)
+
+
+def test_a_removed_table_leaves_the_comments_around_it():
+    text = text_of(draft_of(TABLES).removing(Ref("ball", 0)))
+    table = "[[ball]]\nposition = [3, 8.000]  # high up\nradius = 5e-1\n"
+    assert text == TABLES.replace(table, "")
+
+
+def test_removed_tables_leave_no_run_of_blank_lines():
+    pegs = [f"[[peg]]\nposition = [{x}, 1]\n" for x in range(4)]
+    draft = draft_of("\n".join(pegs)).removing(Ref("peg", 2)).removing(Ref("peg", 1))
+    assert text_of(draft) == "\n".join([pegs[0], pegs[3]])
+
+
+def test_a_new_table_goes_at_the_end():
+    text = text_of(draft_of(TABLES).adding("peg", {"position": [1.0, 2.0]}))
+    assert text == TABLES + "\n[[peg]]\nposition = [1.0, 2.0]\n"
+
+
+def test_inline_tables_stay_inline():
+    draft = draft_of(INLINE).changing(Ref("ball", 1), {"position": [6.0, 8]})
+    draft = draft.adding("peg", {"position": [1.0, 2.0]}).changing_world({"size": [20.0, 9]})
+    expected = INLINE.replace("[5,8]", "[6.0,8]").replace("[16, 9]", "[20.0, 9]")
+    assert text_of(draft) == expected.replace("[]", "[{position = [1.0, 2.0]}]")
+
+
+def test_a_first_title_goes_under_the_opening_comment():
+    draft = draft_of("# Mine\n\n[[peg]]\nposition = [1, 1]\n").changing_heading({"title": "T"})
+    assert text_of(draft) == '# Mine\ntitle = "T"\n\n[[peg]]\nposition = [1, 1]\n'
+
+
+def test_a_scene_without_text_is_written_without_its_defaults():
+    scene = Scene(
+        world=WorldSettings(gravity=(0.0, -1.62)),
+        ball=(Ball(position=(1.0, 2.0)),),
+        wall=(Wall(points=((0.0, 1.0), (2.0, 0.0))),),
+    )
+    assert text_of(Draft.from_scene(scene)) == (
+        "[world]\ngravity = [0.0, -1.62]\n\n"
+        "[[ball]]\nposition = [1.0, 2.0]\n\n"
+        "[[wall]]\npoints = [[0.0, 1.0], [2.0, 0.0]]\n"
+    )
+
+
+points = st.lists(st.integers(0, 90).map(lambda tenths: tenths / 10), min_size=2, max_size=2)
+texts = st.none() | st.text(max_size=8) | st.sampled_from(['"""', "\r\n[[ball]]", "\x1b[2J", "\\"])
+values_of = {
+    "ball": st.fixed_dictionaries({"position": points, "name": texts}),
+    "peg": st.fixed_dictionaries({"position": points, "radius": st.none() | st.floats(0.01, 1)}),
+    "wall": st.fixed_dictionaries(
+        {"points": st.lists(points, min_size=2, max_size=9, unique_by=tuple)}
+    ),
+}
+
+
+@pytest.mark.parametrize("source", SOURCES)
+@given(data=st.data())
+def test_any_edits_read_back_as_they_were_made(source, data):
+    draft = draft_of(source)
+    for _ in range(data.draw(st.integers(1, 5))):
+        kind = data.draw(st.sampled_from(sorted(values_of)))
+        edit = data.draw(st.sampled_from(["add", "change", "remove", "world", "title"]))
+        if edit == "world":
+            draft = draft.changing_world({"gravity": data.draw(st.none() | points)})
+        elif edit == "title":
+            draft = draft.changing_heading({"title": data.draw(texts)})
+        elif edit == "add" or not draft.things[kind]:
+            draft = draft.adding(kind, {})
+            draft = draft.changing(draft.last(kind), data.draw(values_of[kind]))
+        else:
+            ref = Ref(kind, data.draw(st.integers(0, draft.last(kind).row)))
+            changes = data.draw(values_of[kind])
+            draft = draft.removing(ref) if edit == "remove" else draft.changing(ref, changes)
+
+    text = text_of(draft)
+
+    empty = {"world": {}} | {kind: [] for kind in KINDS}
+    assert empty | tomllib.loads(text.removeprefix("\ufeff")) == draft.to_data()
+    assert parse(text) == Document(draft).scene
+    assert text.startswith("\ufeff") == source.startswith("\ufeff")
+    assert text.count("\r\n") == (text.count("\n") if "\r\n" in source else 0)
+    for comment in ("# A lesson", "# the first", "# the second", "# metres", "# nothing yet"):
+        assert (comment in text) == (comment in source)
