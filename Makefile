@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+TOO_OLD := termbounce needs Python 3.11 or newer. Name one: make run PYTHON=python3.13
 
 .PHONY: run test lint bench bench-ssh soak pictures
 
@@ -28,13 +29,15 @@ soak: .venv/.dev
 pictures: .venv/.dev
 	$(BIN)/python -m docs.make_pictures
 
-$(BIN)/python:
+# Keyed on pip: where venv support is missing, a failed attempt leaves a python behind.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("$(TOO_OLD)")'
 	$(PYTHON) -m venv .venv
 
-.venv/.app: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.app: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e .
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e '.[dev]'
 	@touch $@ .venv/.app

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from termbounce.physics.arrays import Vectors
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import ALL_BALLS, sample
 from termbounce.scene import limits
@@ -102,7 +103,7 @@ class World:
     __copy__ = copy
 
 
-def _as_pairs(vectors: NDArray[np.complex128]) -> NDArray[np.float64]:
+def _as_pairs(vectors: Vectors) -> NDArray[np.float64]:
     return np.column_stack((vectors.real, vectors.imag))
 
 

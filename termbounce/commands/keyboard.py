@@ -10,6 +10,7 @@ import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from enum import Enum, auto
+from typing import Any
 
 
 class Request(Enum):
@@ -19,7 +20,7 @@ class Request(Enum):
 
 
 KEYS = {b"q": Request.QUIT, b"Q": Request.QUIT, b"\x0c": Request.REDRAW}
-SIGNALS = {
+SIGNALS: dict[int, Request] = {
     signal.SIGINT: Request.QUIT,
     signal.SIGTERM: Request.QUIT,
     signal.SIGHUP: Request.QUIT,
@@ -60,6 +61,6 @@ class Keyboard:
         return None
 
 
-def _restore(descriptor: int, settings: list[int]) -> None:
+def _restore(descriptor: int, settings: list[Any]) -> None:
     with suppress(termios.error):  # the terminal has gone
         termios.tcsetattr(descriptor, termios.TCSAFLUSH, settings)

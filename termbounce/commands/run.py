@@ -2,18 +2,16 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from termbounce.commands.csv_format import CsvFormat
+from termbounce.commands.progress import progress_bar
 from termbounce.commands.table_format import TableFormat
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import ALL_BALLS, Sample, json_line, sample
 from termbounce.scene.loading import errors_in, load, locate
-
-PROGRESS_DELAY = 0.5  # s: a run that is over sooner shows no bar
 
 
 def run(
@@ -33,18 +31,17 @@ def run(
     steps_between = max(round(every * rate), 1)
     start = time.monotonic()
 
-    with _progress(last_step / rate) as show_progress:
+    with progress_bar(last_step / rate) as show_progress:
         for step in range(last_step + 1):
-            now = step / rate  # a sum of steps would drift from 0.1 to 0.09999999999999999
             if step:
                 simulation.step(1 / rate)
             if realtime:
-                time.sleep(max(0.0, start + now - time.monotonic()))
+                time.sleep(max(0.0, start + simulation.time - time.monotonic()))
             if step % steps_between == 0 or step == last_step:
                 state = sample(simulation, ALL_BALLS if with_balls else None)
-                sys.stdout.buffer.write(encode(replace(state, t=now)))
+                sys.stdout.buffer.write(encode(state))
                 sys.stdout.buffer.flush()
-            show_progress(now)
+            show_progress(simulation.time)
     return 0
 
 
@@ -63,37 +60,3 @@ def _encoder(form: str, simulation: Simulation) -> Callable[[Sample], bytes]:
     if form == "csv":
         return CsvFormat(simulation.scene).encode
     return TableFormat(simulation.scene, sys.stdout.encoding).encode
-
-
-@contextmanager
-def _progress(total: float) -> Iterator[Callable[[float], None]]:
-    """A bar of simulated seconds, where it can be seen and the samples cannot."""
-    if sys.stdout.isatty() or not (sys.stderr and sys.stderr.isatty()):
-        yield lambda now: None
-        return
-
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeRemainingColumn
-
-    bar = Progress(
-        "{task.completed:,.1f} of {task.total:,.1f} s",
-        BarColumn(),
-        TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-    )
-    task = bar.add_task("", total=total)
-    due = time.monotonic() + PROGRESS_DELAY
-
-    def show(now: float) -> None:
-        bar.update(task, completed=now)
-        if not bar.live.is_started and time.monotonic() > due:
-            bar.start()
-
-    try:
-        yield show
-    finally:
-        if bar.live.is_started:
-            bar.stop()

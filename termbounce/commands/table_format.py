@@ -59,10 +59,7 @@ class TableFormat:
         return headings, rows or [f"{time} {'-':>{COUNT_WIDTH}}"]
 
     def _totals(self, state: Sample) -> tuple[str, list[str]]:
-        cells = [
-            ("t s", figure(state.t, TIME_WIDTH - 1)),
-            ("count", f"{state.count:>{COUNT_WIDTH}}"),
-        ]
+        cells = [("t s", figure(state.t, TIME_WIDTH - 1)), ("count", str(state.count))]
         cells += [(key, figure(getattr(state, key))) for key in ENERGIES]
         cells += [(key, str(getattr(state, key))) for key in COUNTERS]
         cells += [(self._shown(name), f"{n:>{COUNT_WIDTH}}") for name, n in state.drained.items()]

@@ -34,7 +34,7 @@ def panel(state: Sample | None, status: Text, width: int, height: int) -> Render
     selected = next((ball for ball in balls if ball.id == state.selected), None)
     if selected and selected not in listed:
         listed[-1] = selected
-    parts = [status, totals, Text(), _balls_table(listed, selected, width)]
+    parts: list[RenderableType] = [status, totals, Text(), _balls_table(listed, selected, width)]
     if state.count > len(listed):
         parts.append(Text(f"and {state.count - len(listed):,} more", "dim"))
     return Group(*parts)

@@ -13,6 +13,8 @@ LINE_START = 300  # characters of the faulty line that are searched for a slip
 
 # The first pattern found in the faulty line gives the cure.
 SLIPS = (
+    (r"\r", "Its lines end in a lone CR: save it with LF or CRLF line ends."),
+    (r"^```", "Remove this Markdown code fence, and the one at the end."),
     (r"[“”„‘’«»]", 'Use straight quotes: "like this".'),
     (r"[−–—]\s*\d", "Use a plain hyphen for the minus sign."),
     (r"[\u00a0\u200b\u202f\u3000\ufeff]", "It holds an invisible character: type it again."),

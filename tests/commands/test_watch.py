@@ -1,0 +1,147 @@
+import os
+import signal
+import termios
+
+import pytest
+from msgspec.structs import replace
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from termbounce.commands.following import Follower
+from termbounce.commands.watch_panel import panel
+from termbounce.samples import BallSample, Sample, json_line
+from tests.commands.terminal import PATIENCE, Terminal
+
+
+def state_at(t, count=3, name="ball", **changes):
+    balls = [BallSample(i, name, (1, 2), (3, -4), 0.5, 0.25, 1) for i in range(count)]
+    state = Sample(t, count, (0, -9.81), 1, 2, 3, 0, 0, (0, 0), 7, 0, 0, {name: 5}, balls=balls)
+    return replace(state, **changes)
+
+
+def line_at(t, **changes):
+    return json_line(state_at(t, **changes))
+
+
+def append(path, content):
+    with path.open("ab") as file:
+        file.write(content)
+
+
+def time_seen(follower):
+    follower.poll()
+    return follower.latest and follower.latest.t
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "stats.jsonl"
+
+
+def test_it_waits_for_the_file_and_starts_at_its_end(path):
+    follower = Follower(path)
+    assert time_seen(follower) is None
+    assert "does not exist" in follower.trouble
+    path.touch()
+    os.truncate(path, 10**10)  # sparse, and far too long to read
+    append(path, b"\n" + line_at(1) + line_at(2))
+    assert time_seen(follower) == 2
+
+
+def test_half_a_line_counts_once_it_is_whole(path):
+    follower = Follower(path)
+    append(path, line_at(1) + line_at(2)[:50])
+    assert time_seen(follower) == 1
+    append(path, line_at(2)[50:])
+    assert time_seen(follower) == 2
+
+
+def test_truncation_replacement_and_a_restart(path):
+    follower = Follower(path)
+    path.write_bytes(line_at(8) + line_at(9))
+    assert time_seen(follower) == 9
+    path.write_bytes(b"")
+    assert time_seen(follower) == 9
+    append(path, line_at(0.5))
+    assert time_seen(follower) == 0.5
+    path.unlink()
+    assert time_seen(follower) == 0.5
+    append(path, line_at(3)[:50] + b"\n" + line_at(0.25))
+    assert time_seen(follower) == 0.25
+
+
+def test_long_lines_and_foreign_ones(path):
+    follower = Follower(path)
+    append(path, b'\xff\n[]\n{"t": "x"}\n{"a":' + b"[" * 100_000 + b"\n")
+    assert time_seen(follower) is None
+    assert "not termbounce samples" in follower.trouble
+    append(path, line_at(1, count=3000))
+    assert time_seen(follower) == 1
+    append(path, b"noise\n")
+    assert time_seen(follower) == 1
+
+
+def test_a_fifo_is_followed_without_waiting(path):
+    os.mkfifo(path)
+    follower = Follower(path)
+    assert time_seen(follower) is None
+    append(path, line_at(1) + line_at(2)[:50])
+    assert time_seen(follower) == 1
+    append(path, line_at(2)[50:])
+    assert time_seen(follower) == 2
+    follower.close()
+
+
+def drawn(state, width, height):
+    console = Console(width=width, height=height, color_system=None)
+    with console.capture() as capture:
+        console.print(panel(state, Text("LIVE"), width, height))
+    return capture.get().splitlines()
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 50), (40, 12), (26, 9), (20, 5), (3, 2)])
+def test_the_panel_fits_any_pane(size):
+    lines = drawn(state_at(1, count=100, name="球" * 30), *size)
+    assert len(lines) <= size[1]
+    assert max(map(cell_len, lines)) <= size[0]
+
+
+def test_a_small_pane_keeps_the_selected_ball_and_its_velocity():
+    lines = drawn(state_at(1, count=20, selected=19), 40, 12)
+    assert lines[-2].split() == ["19", "ball", "3.000", "-4.000", "5.000"]
+    assert lines[-1] == "and 17 more"
+
+
+def test_names_are_shown_as_typed():
+    text = "".join(drawn(state_at(1, name="[/b]\x1b[2J"), 80, 24))
+    assert text.count(r"[/b]\x1b[2") == 4
+    assert text.isprintable()
+
+
+@pytest.mark.parametrize("ending", ["q", signal.SIGINT, signal.SIGTERM])
+def test_in_a_terminal_it_follows_and_then_restores_it(start, path, ending):
+    with Terminal() as terminal:
+        settings = termios.tcgetattr(terminal.slave)
+        streams = dict.fromkeys(("stdin", "stdout"), terminal.slave)
+        process = start("watch", path, env=terminal.environment, **streams)
+        terminal.wait_for("Waiting for")
+        append(path, line_at(12.5, paused=True))
+        terminal.wait_until(lambda: "12.500 s" in terminal.text and "PAUSED" in terminal.text)
+        append(path, line_at(0.5, paused=False))
+        os.utime(path, (0, 0))
+        terminal.wait_for("NO NEW SAMPLES")
+        if ending == "q":
+            os.write(terminal.master, b"q")
+        else:
+            process.send_signal(ending)
+        terminal.wait_until(lambda: b"\x1b[?1049l" in terminal.received)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
+        assert termios.tcgetattr(terminal.slave) == settings
+
+
+def test_into_a_pipe_it_prints_plain_panels(start, path):
+    append(path, line_at(12.5, paused=True))
+    process = start("watch", path)
+    assert process.stdout.readline().startswith(b"PAUSED")
+    assert b"12.500 s" in process.stdout.readline()

@@ -1,0 +1,103 @@
+"""A bad scene gets the file, the place, the cause and the cure."""
+
+import pytest
+
+from termbounce.scene.errors import SceneError
+from termbounce.scene.loading import parse
+
+BALL = "[[ball]]\nposition = [1, 1]\n"
+DRAIN = "[[drain]]\nregion = [[0, 0], [1, 1]]\n"
+
+# The text, the line at fault, and what the message must say.
+MISTAKES = [
+    ("[ball]\nposition = [1, 1]", 1, "single brackets", "[[ball]]"),
+    ("[ball]\nposition = [1, 1]\n[ball]", 3, "[[ball]]"),
+    ("[[world]]", 1, "[world], in single brackets"),
+    ("[[balls]]", 1, 'Did you mean "ball"?'),
+    (BALL + BALL + "raduis = 1", 5, "[[ball]] number 2, raduis", 'Did you mean "radius"?'),
+    (BALL + "Radius = 1", 3, 'Did you mean "radius"?'),
+    (BALL + "zzz = 1", 3, "unknown key", "rolling_resistance"),
+    (BALL + "gravity = [0, 1]", 3, "It belongs in [world]"),
+    (BALL + 'title = "a"', 3, "above the first table"),
+    ("\n[[ball]]\nradius = 1", 2, "position is missing", "position = ["),
+    (BALL + 'radius = "0.3"', 3, "radius", "Remove the quotes"),
+    (BALL + 'velocity = ["1", 0]', 3, "velocity", "Remove the quotes"),
+    (BALL + 'radius = "0,3"', 3, "not a comma"),
+    (BALL + "radius = 0,3", 3, "`radius = 0,3`", "not a comma"),
+    (BALL + "velocity = [1,05, 2]", 3, "not a comma"),
+    ("[world]\ngravity = [0, -9,81]", 2, "[world] gravity", "not a comma"),
+    ("[world]\ngravity = 9.81", 2, "[world] gravity", "gravity = [0, -9.81]"),
+    (BALL + "mass = nan", 3, "mass", "nan is not a finite number"),
+    (BALL + "mass = NaN", 3, "finite number"),
+    (BALL + "velocity = [0, -inf]", 3, "velocity", "-inf is not a finite number"),
+    (BALL + "mass = 1e999", 3, "not a finite number"),
+    (BALL + "mass = " + "9" * 400, 3, "out of range"),
+    (BALL + "mass = true", 3, "true is not a number"),
+    (BALL + "mass = 2025-01-01", 3, "not a number"),
+    (BALL + "restitution = 1.1", 3, "1.1 is out of range", "from 0 to 1."),
+    (BALL + "radius = 0", 3, "from 0.001 to 1,000 m"),
+    (BALL + "radius = 5", 3, "too big for the 16 by 9 m world", "at most 4.5"),
+    ("[[ball]]\nposition = [17, 1]", 2, "outside the 16 by 9 m world"),
+    ("[[emitter]]\nposition = [1, -1]", 2, "[[emitter]] number 1, position", "outside"),
+    ("[[emitter]]\nposition = [1, 1]\nrate = 1e9", 3, "to 10,000 a second"),
+    ("[[swarm]]\ncount = 1.5", 2, "not a whole number"),
+    ("[[swarm]]\ncount = 1\nregion = [[20, 0], [30, 5]]", 3, "outside"),
+    ("[[swarm]]\ncount = 1\nposition = [1, 1]", 3, "It belongs in [[ball]]"),
+    ("[[wall]]\npoints = [[1, 1]]", 2, "more than one point"),
+    ("[[wall]]\npoints = [[1, 1], [1, 1]]", 2, "two different points"),
+    ("[[wall]]\npoints = [1, 1, 2, 2]", 2, "points = [[1, 6], [8, 3]]"),
+    ("[[wall]]\npoints = [\n  [1, 1],\n  [2, 2],\n]\nclosed = 1", 6, "true or false"),
+    ("[[drain]]\nregion = [[0, 0], [0, 1]]", 2, "no area"),
+    (DRAIN + 'name = "drain2"\n' + DRAIN, 4, "already the name of drain number 1"),
+    ("format = 2\nnovelty = 1", 1, "format 2", "Upgrade"),
+    ('[world]\nedges = "bonce"', 2, 'Did you mean "bounce"?'),
+    ("[world]\nseed = -1", 2, "whole number from 0"),
+    (BALL + 'color = "gren"', 3, 'Did you mean "green"?'),
+    (BALL + 'color = "rgb(1,,2)"', 3, "not a colour"),
+    (BALL + "color = #ff0000", 3, "double quotes"),
+    (BALL + "name = 1", 3, "double quotes"),
+    (BALL + f'name = "{"a" * 201}"', 3, "The limit is 200"),
+    (BALL + "radius = .5", 3, "both sides"),
+    (BALL + "radius = 5 cm", 3, "unit"),
+    (BALL + "radius: 1", 3, "radius = value"),
+    (BALL + "velocity = (1, 2)", 3, "square brackets"),
+    (BALL + "velocity = [−1, 2]", 3, "hyphen"),
+    (BALL + "velocity = [1.0 2.0 3.0 4.0 5.0 6.0 7.0 8.0 9.0]", 3, "missing comma"),
+    (BALL + "position = [2, 2]", 3, "given twice"),
+    ("[world]\nstretch = True", 2, "lower case"),
+    ("format = 1\r[world]\r", 1, "lone CR"),
+    ("```toml\nformat = 1\n```", 1, "code fence"),
+    ("format =\u00a01", 1, "invisible"),
+    ("title = “a”", 1, "straight quotes"),
+    ('title = "a\n[world]', 1, "Close the quotes"),
+    ('title = "C:\\my"', 1, "backslash"),
+    ('description = """\n[[ball]]\n"""\n# [[ball]]\n' + BALL + "x = 1", 7, "number 1, x"),
+    ("ball = [\n{position = [1, 1]},\n{position = [1, 99]}]", None, "[[ball]] number 2, position"),
+]
+
+
+@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake[0][-30:])
+def test_the_message_names_place_cause_and_cure(mistake):
+    text, line, *phrases = mistake
+    for saved in (text, "\ufeff" + text.replace("\n", "\r\n")):
+        with pytest.raises(SceneError) as caught:
+            parse(saved, "ramp.toml")
+        message = str(caught.value)
+        assert message.startswith(f"ramp.toml, line {line}: " if line else "ramp.toml: ")
+        assert [phrase for phrase in phrases if phrase not in message] == []
+        assert caught.value.cure
+
+
+def test_the_error_says_which_value_for_programs_too():
+    with pytest.raises(SceneError) as caught:
+        parse(BALL + BALL + "mass = 0")
+    assert caught.value.keys == ("ball", 1, "mass")
+
+
+@pytest.mark.parametrize(
+    "text", ['"\\u001b[2J" = 1', BALL + 'color = "\\u009b2J\\u202e"', "\x1b]0;title\x07"]
+)
+def test_escape_codes_never_reach_the_message(text):
+    with pytest.raises(SceneError) as caught:
+        parse(text, "\x1b[31m.toml")
+    assert str(caught.value).isprintable()
