@@ -18,12 +18,13 @@ FALLBACK_CAP = 20_000.0  # bytes/s over SSH when the link cannot be measured
 FRAME_TIME = 0.035  # s of the link's time that one frame may take
 MIN_FRAME = 800  # bytes; a few balls move as one picture on any link
 MAX_CAPPED_FRAME_TIME = 0.25  # s; under a very low cap even MIN_FRAME would hold up keys
+MIN_FLIGHTS = 2  # frames; with one at a time, the link would idle while each answer came back
 PACE_SLACK = 0.01  # s of lateness that the next frame may make up
 
 CLEAR_DELAY = 0.012  # s above the best round trip; below it the link has much to spare
 CONGESTED_DELAY = 0.07  # s above the best round trip; past it the rate is too high
 STALLED_DELAY = 0.25  # s above the best round trip; past it nothing more is sent
-CLEAR_GAIN, BUSY_GAIN = 2.0, 1.15  # the pace over the known rate: how a higher one is found
+CLEAR_GAIN, BUSY_GAIN = 2.0, 1.25  # the pace over the known rate: how a higher one is found
 MAX_CUT = 0.7  # the share of the rate that is left after one late answer, at least
 RECENT_ANSWERS = 3  # a delay counts only if this many answers in a row have it
 REROUTED_ANSWERS = 8  # this many late answers on an otherwise idle link: the path is longer now
@@ -41,7 +42,7 @@ class Flight:
     sent_through: int  # all bytes sent, this frame's included
     delivered: int  # all bytes answered, when this frame was sent
     delivered_at: float
-    is_alone: bool
+    is_light: bool  # too little was ahead of it to make a queue
 
 
 class Flow:
@@ -56,7 +57,7 @@ class Flow:
         self._is_multiplexed = is_multiplexed
         self._flights: deque[Flight] = deque()
         self._recent: deque[tuple[float, float]] = deque(maxlen=RECENT_ANSWERS)  # trip, rate
-        self._late_alone: list[float] = []
+        self._late_trips: list[float] = []
         self._number = 0
         self._sent = self._delivered = 0
         self._delivered_at = self._probed_at = self._free_at = -inf
@@ -126,7 +127,7 @@ class Flow:
                 self._sent,
                 self._delivered,
                 self._delivered_at,
-                is_alone=not self._flights,
+                is_light=len(self._flights) < MIN_FLIGHTS,
             )
         )
         return self._number
@@ -143,22 +144,22 @@ class Flow:
         carried = flight.sent_through - flight.delivered
         rate = carried / max(now - flight.delivered_at, 1e-6)
         self._recent.append((trip, rate))
-        self._learn_round_trip(trip, flight.is_alone)
+        self._learn_round_trip(trip, flight.is_light)
         if self._delay() <= CONGESTED_DELAY:
             self.rate = max(self.rate, rate)
         elif carried >= MIN_FRAME / 2:  # less than that cannot have caused the delay
             best = max(rate for _, rate in self._recent)
             self.rate = max(best, self.rate * MAX_CUT, MIN_RATE)
 
-    def _learn_round_trip(self, trip: float, is_alone: bool) -> None:
+    def _learn_round_trip(self, trip: float, is_light: bool) -> None:
         self.round_trip = min(self.round_trip, trip)
-        if not is_alone or trip - self.round_trip <= CONGESTED_DELAY:
-            self._late_alone.clear()
+        if not is_light or trip - self.round_trip <= CONGESTED_DELAY:
+            self._late_trips.clear()
             return
-        self._late_alone.append(trip)
-        if len(self._late_alone) == REROUTED_ANSWERS:
-            self.round_trip = min(self._late_alone)
-            self._late_alone.clear()
+        self._late_trips.append(trip)
+        if len(self._late_trips) == REROUTED_ANSWERS:
+            self.round_trip = min(self._late_trips)
+            self._late_trips.clear()
 
     def _is_full(self, now: float) -> bool:
         if not self._flights:
@@ -170,9 +171,11 @@ class Flow:
             return in_flight >= INITIAL_WINDOW
         if now - self._flights[0].sent_at > self.round_trip + STALLED_DELAY:
             return True
-        # With a single frame at a time, the link would idle while each answer came back.
-        window = self.rate * self._gain() * self.round_trip
-        return in_flight >= window and len(self._flights) > 1
+        headroom = (self._gain() - 1) * self.round_trip
+        if self._delay() >= CLEAR_DELAY:
+            headroom = min(headroom, CONGESTED_DELAY)
+        window = self.rate * (self.round_trip + headroom)
+        return in_flight >= window and len(self._flights) >= MIN_FLIGHTS
 
     def _gain(self) -> float:
         return CLEAR_GAIN if self._delay() < CLEAR_DELAY else BUSY_GAIN

@@ -1,0 +1,1 @@
+"""termbounce over real OpenSSH on a slow link: `python -m benchmarks.ssh`."""

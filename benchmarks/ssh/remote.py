@@ -1,0 +1,83 @@
+"""What a user at the far end of the link sees."""
+
+import math
+import random
+import re
+import statistics
+import time
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from benchmarks.ssh.openssh import PROMPT
+from tests.terminal.harness import Terminal
+
+GRAVITIES = ("Earth", "Moon", "Mars", "Jupiter", "None")
+STATUS_ROWS = 4  # the gravity's name is within these; reading more would slow the measurement
+GIVE_UP = 15.0  # s
+KEY_GAP = (0.15, 0.35)  # s, at random, so that keys meet every phase of a frame
+STRAY_WAIT = 1.0  # s at the prompt, for late answers to show themselves
+FRAMES_PER_SECOND = 30
+
+
+@dataclass(frozen=True)
+class Traffic:
+    pictures_per_second: float
+    bytes_per_second: float
+    pace: float  # simulated time shown, over the time that passed
+
+
+def wait_for_start(terminal: Terminal) -> None:
+    terminal.wait_for(lambda: _shows(terminal, GRAVITIES[0]) and _shown_time(terminal))
+
+
+def watch(terminal: Terminal, seconds: float) -> Traffic:
+    """Let it run. The picture rate is the sidebar's, but no more than the frames that came."""
+    start, shown, offset = time.monotonic(), _shown_time(terminal), len(terminal.output)
+    stated = []
+    while time.monotonic() < start + seconds:
+        terminal.run_for(1)
+        stated += [float(rate) for rate in re.findall(r"(\d+) fps", terminal.text)]
+    elapsed, output = time.monotonic() - start, terminal.output[offset:]
+    pace = (_shown_time(terminal) - shown) / elapsed
+    if stated:
+        pictures = min(statistics.mean(stated), output.count(b"\x1b[6n") / elapsed)
+    else:  # the baseline drops no frame
+        pictures = pace * FRAMES_PER_SECOND
+    return Traffic(pictures, len(output) / elapsed, pace)
+
+
+def key_delays(terminal: Terminal, keys: int) -> list[float]:
+    """The time from each press of g until the next gravity's name shows. inf is GIVE_UP."""
+    delays, gaps = [], random.Random(0)
+    for name in islice(cycle(GRAVITIES), 1, keys + 1):
+        start = time.monotonic()
+        terminal.send("g")
+        try:
+            terminal.wait_for(lambda name=name: _shows(terminal, name), GIVE_UP)  # type: ignore[misc]
+        except TimeoutError:
+            return [math.inf]
+        delays.append(time.monotonic() - start)
+        terminal.run_for(gaps.uniform(*KEY_GAP))
+    return delays
+
+
+def quit_time(terminal: Terminal) -> tuple[float, bool]:
+    """The time from q to the shell's prompt, and whether nothing else lands there."""
+    start, offset = time.monotonic(), len(terminal.output)
+    terminal.send("q")
+    try:
+        terminal.wait_for(lambda: terminal.output.find(PROMPT.encode(), offset) >= 0, GIVE_UP)
+    except TimeoutError:
+        return math.inf, True
+    elapsed = time.monotonic() - start
+    terminal.run_for(STRAY_WAIT)
+    return elapsed, terminal.text.strip() == PROMPT
+
+
+def _shows(terminal: Terminal, name: str) -> bool:
+    return any(name in terminal.screen.line(row) for row in range(STATUS_ROWS))
+
+
+def _shown_time(terminal: Terminal) -> float:
+    found = re.search(r"Time +(\d+\.\d+) s", terminal.text)
+    return float(found[1]) if found else 0.0
