@@ -122,11 +122,15 @@ class Dots:
         self.ink.put(covered.y * self.width + covered.x, ink[covered.shape])
 
 
+def ink_of(color: ArrayLike, layer: Layer) -> Ints:
+    return np.asarray(color, np.int32) & COLOR_MASK | int(layer) << COLOR_BITS
+
+
 def _shapes(
     first: ArrayLike, second: ArrayLike, color: ArrayLike, layer: Layer
 ) -> tuple[Points, Points, Ints]:
     """The arguments of a primitive as flat arrays of one length."""
-    ink = np.asarray(color, np.int32) & COLOR_MASK | int(layer) << COLOR_BITS
+    ink = ink_of(color, layer)
     arrays = np.broadcast_arrays(np.asarray(first, complex), np.asarray(second, complex), ink)
     return arrays[0].ravel(), arrays[1].ravel(), arrays[2].ravel()
 

@@ -31,12 +31,34 @@ Flags = NDArray[np.bool_]
 
 SHOW_ON_SPACE = UNDERLINE | REVERSE | STRIKE
 MIN_ERASED_RUN = 12  # cells; spaces are cheaper than an erase code and a move below this
+MAX_BRIDGE = 3  # cells of one byte each; the move over them would take four
+ASCII_END = 0x80
+LINE_FEEDS = np.array(["", "\n", "\n\n"], object)  # in raw mode these keep the column
 COLOR_SPAN = 1 << 26  # more than the count of colours
 
 
 def is_blank(glyph: Ints, attributes: Ints) -> Flags:
     """Where nothing shows but the background."""
     return np.asarray((glyph == SPACE) & (attributes & SHOW_ON_SPACE == 0))
+
+
+def bridged(cells: Cells, indices: Indices) -> Indices:
+    """These flat indices, and those in gaps that cost less to write again than to step over."""
+    gaps = np.diff(indices) - 1
+    short = np.flatnonzero((gaps > 0) & (gaps <= MAX_BRIDGE))
+    left, right = indices[short], indices[short + 1]
+    spans = np.minimum(left + np.arange(MAX_BRIDGE + 2)[:, None], right)  # [cell, gap], ends too
+    glyph, foreground, background, attributes = cells.planes.reshape(4, -1).take(spans, 1)
+    blank = is_blank(glyph, attributes)
+    ink = np.where(blank, INHERIT, foreground)
+    fits = (background == background[0]) & (blank | (ink == ink.max(axis=0)))
+    fits &= (attributes == attributes[0]) & (
+        (glyph < ASCII_END) | (spans == left) | (spans == right)
+    )
+    is_bridge = fits.all(axis=0) & (left // cells.width == right // cells.width)
+    is_sent = np.zeros(cells.glyph.size, bool)
+    is_sent[indices] = is_sent[spans[:, is_bridge]] = True
+    return np.flatnonzero(is_sent)
 
 
 @dataclass(frozen=True)
@@ -48,7 +70,7 @@ class Encoder:
     base_background: int = INHERIT
 
     def encode(self, cells: Cells, indices: Indices) -> bytes:
-        """Draw the cells at these flat indices, in rising order. Line wrap must be off."""
+        """Draw the cells at these flat indices, in rising order. Needs raw mode and no wrap."""
         indices = indices[cells.glyph.take(indices) != WIDE_TAIL]
         if not len(indices):
             return b""
@@ -129,13 +151,24 @@ def _pen_changes(pen: Ints, pens: list[Pen]) -> tuple[list[int], list[Pen | None
 def _move(
     moves: Strings, indices: Indices, advance: Indices, loses_cursor: Flags, cells: Cells
 ) -> None:
-    """Fill in the move before each cell: none, one along the row, or one to a row and column."""
+    """Fill in the move before each cell: down and across, or else to a row and a column."""
     row, column = np.divmod(indices, cells.width)
-    gap = column[1:] - (column + advance)[:-1]
-    is_along = np.append(False, (row[1:] == row[:-1]) & (gap >= 0) & ~loses_cursor[:-1])
-    moves[is_along, 0] = _codes("\x1b[{}C", cells.width)[gap[is_along[1:]]]
-    moves[~is_along, 0] = _codes("\x1b[{}", cells.height)[row[~is_along] + 1]
-    moves[~is_along, 1] = _codes(";{}H", cells.width)[column[~is_along] + 1]
+    leaves_at = column + advance
+    down, across = np.diff(row), column[1:] - leaves_at[:-1]
+    is_known = ~loses_cursor[:-1] & (leaves_at[:-1] < cells.width)
+    is_near = is_known & (down >= 0) & (down < len(LINE_FEEDS))
+    moves[1:, 0] = LINE_FEEDS.take(down, mode="clip")
+    moves[1:, 1] = _sideways(cells.width).take(across + cells.width)
+    far = np.flatnonzero(np.append(True, ~is_near))
+    moves[far, 0] = _codes("\x1b[{}", cells.height)[row[far] + 1]
+    moves[far, 1] = _codes(";{}H", cells.width)[column[far] + 1]
+
+
+@lru_cache(maxsize=4)
+def _sideways(width: int) -> Strings:
+    """The code for each move along a row, from `width` to the left to `width` to the right."""
+    left = [min("\b" * n, code, key=len) for n, code in enumerate(_codes("\x1b[{}D", width))]
+    return np.array([*left[:0:-1], *_codes("\x1b[{}C", width)], object)
 
 
 @lru_cache(maxsize=16)

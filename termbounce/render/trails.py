@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from termbounce.render import raster
 from termbounce.render.cells import Ints
-from termbounce.render.dots import Dots, Layer
+from termbounce.render.dots import Dots, Layer, ink_of
 from termbounce.render.palette import blend
 from termbounce.render.viewport import Points, Viewport
 
@@ -17,13 +17,15 @@ MAX_TRAILED = 2_000  # balls; the trails of more fill the screen all the same
 
 
 class Trails:
-    """Remembers for each dot when a ball last passed, so the cost is that of the canvas."""
+    """Remembers for each dot when it goes out, so the cost is that of the canvas."""
 
     def __init__(self, view: Viewport, background: int) -> None:
         self._view, self._background = view, background
         canvas = Dots(view.columns, view.rows)
-        self._passed_at = np.full((canvas.height, canvas.width), -np.inf)
-        self._colors = np.zeros_like(canvas.ink)
+        self._ink = canvas.ink
+        self._goes_out_at = np.full(canvas.ink.shape, -np.inf)
+        is_early = np.indices(canvas.ink.shape).sum(axis=0) % 2 == 1
+        self._lifetime = np.where(is_early, LIFETIME * SOLID_SHARE, LIFETIME)
         self._time = -np.inf
         self._ids: NDArray[np.int64] = np.empty(0, np.int64)
         self._positions: Points = np.empty(0, np.complex128)
@@ -34,7 +36,7 @@ class Trails:
         """Join each ball's last position to its present one. `ids` are in rising order."""
         ids, positions = ids[-MAX_TRAILED:].copy(), positions[-MAX_TRAILED:].copy()
         if time < self._time:
-            self._passed_at[self._passed_at > time] = -np.inf
+            self._goes_out_at[self._goes_out_at > time + self._lifetime] = -np.inf
         elif 0 < time - self._time <= MAX_GAP:
             _, before, now = np.intersect1d(self._ids, ids, assume_unique=True, return_indices=True)
             start, end = self._positions[before], positions[now]
@@ -46,15 +48,11 @@ class Trails:
         self._time, self._ids, self._positions = time, ids, positions
 
     def draw(self, dots: Dots) -> None:
-        recent = np.flatnonzero(self._passed_at > self._time - LIFETIME)
-        y, x = np.divmod(recent, dots.width)
-        is_solid = self._passed_at.take(recent) > self._time - LIFETIME * SOLID_SHARE
-        is_drawn = (is_solid | ((x + y) % 2 == 0)) & (dots.ink.take(recent) == 0)
-        dots.points((x + 1j * y)[is_drawn], self._colors.take(recent[is_drawn]), Layer.TRAIL)
+        np.copyto(dots.ink, self._ink, where=(self._goes_out_at > self._time) & (dots.ink == 0))
 
     def _mark(self, time: float, start: Points, end: Points, colors: Ints) -> None:
-        height, width = self._passed_at.shape
+        height, width = self._ink.shape
         start, end = self._view.to_dots(start), self._view.to_dots(end)
         for line, x, y in raster.lines(start, end, width, height, dash=0):
-            self._passed_at[y, x] = time
-            self._colors[y, x] = colors[line]
+            self._goes_out_at[y, x] = time + self._lifetime[y, x]
+            self._ink[y, x] = ink_of(colors[line], Layer.TRAIL)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbounce.render.cells import WIDE_TAIL, Cells
-from termbounce.render.escapes import Encoder, Flags
+from termbounce.render.escapes import Encoder, Flags, bridged
 from termbounce.render.raster import Indices
 
 UNKNOWN = -1  # a glyph that differs from every real one
@@ -48,7 +48,7 @@ class Sender:
             self.forget()
         is_changed = (cells.planes != self._shown.planes).any(axis=0)
         is_changed[:, :-1] |= is_changed[:, 1:] & (cells.glyph[:, 1:] == WIDE_TAIL)
-        changed = chosen = np.flatnonzero(is_changed)
+        changed = chosen = bridged(cells, np.flatnonzero(is_changed))
         data = encoder.encode(cells, changed)
         is_picture, rows = wanted.is_picture.take(changed), changed // max(cells.width, 1)
         picture_rows = sent_rows = np.unique(rows[is_picture])

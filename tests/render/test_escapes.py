@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, INHERIT, SPACE, UNDERLINE, Cells, text_of_glyph
-from termbounce.render.escapes import Encoder
+from termbounce.render.escapes import Encoder, bridged
 from termbounce.render.palette import DARK, LIGHT
 from termbounce.render.pens import ColorDepth, pen_for
 from termbounce.render.symbols import StandIns
@@ -44,7 +44,7 @@ def test_changes_bring_a_terminal_to_the_same_cells(frames, erases_in_color):
         before = cells.copy()
         for write in frame:
             cells.write(*write)
-        changed = np.flatnonzero((cells.planes != before.planes).any(axis=0))
+        changed = bridged(cells, np.flatnonzero((cells.planes != before.planes).any(axis=0)))
         stream.feed(Encoder(erases_in_color=erases_in_color).encode(cells, changed))
     for row, column in np.argwhere(cells.glyph):
         glyph, foreground, background, attributes = cells.planes[:, row, column].tolist()
