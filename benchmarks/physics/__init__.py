@@ -1,0 +1,1 @@
+"""The physics beside pymunk. Run it with `python -m benchmarks.physics`."""
