@@ -61,12 +61,19 @@ class Parser(argparse.ArgumentParser):
         arguments, unknown = self.parse_known_args(words)
         if unknown:
             word = unknown[0].partition("=")[0]
-            self.error(f"{shortened(word)} is not expected here. {self._near_miss(word)}".strip())
+            self.error(f"{shortened(word)} is not expected here. {self._cure(word, words)}".strip())
         return arguments
 
-    def _near_miss(self, word: str) -> str:
-        options = [each for each in self.format_help().split() if each.startswith("--")]
-        return suggestion(word, options) if word.startswith("-") else ""
+    def _cure(self, stray: str, words: Sequence[str]) -> str:
+        if not stray.startswith("-"):
+            return "The command comes first." if COMMANDS.keys() & words else ""
+        for parser in _play_parser(), _run_parser():
+            if stray in parser._options():
+                return f"It is an option of `{parser.prog} SCENE`."
+        return suggestion(stray, self._options())
+
+    def _options(self) -> list[str]:
+        return [option for action in self._actions for option in action.option_strings]
 
     def error(self, message: str) -> NoReturn:
         self.exit(EXIT_BAD_INPUT, f"{self.prog}: {printable(message)}\nSee `{self.prog} --help`.\n")
@@ -203,13 +210,17 @@ def parse_arguments(words: Sequence[str]) -> tuple[str, argparse.Namespace]:
 def _misspelt_command(word: str) -> str:
     if not word.isalpha() or os.path.lexists(word):
         return ""
-    meant = nearest(word, [*COMMANDS, *demo_paths()])
-    return suggestion(word, COMMANDS) if meant in COMMANDS else ""
+    commands = [*COMMANDS, "--help", "--version"]
+    meant = nearest(word, [*commands, *demo_paths()])
+    return suggestion(word, commands) if meant in commands else ""
 
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
     command, arguments = parse_arguments(sys.argv[1:] if words is None else words)
+
+    # Nothing here is large linear algebra, and NumPy would start a thread for every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def carry_out() -> int:
         module = import_module(f"termbounce.commands.{command}")  # only what this command needs

@@ -44,7 +44,7 @@ class StatsWriter:
     def __init__(self, path: Path, on_fault: Callable[[str], object]) -> None:
         self._path = path
         self._on_fault = on_fault
-        self._has_reported = Lock()
+        self._has_reported = Lock()  # taken once and kept: a flag that two threads can race for
         self._lines: Queue[bytes | None] = Queue()
         self._thread = Thread(target=self._write_lines, name="stats", daemon=True)
         self._thread.start()

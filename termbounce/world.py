@@ -110,5 +110,5 @@ def _as_pairs(vectors: Vectors) -> NDArray[np.float64]:
 def _plain(value: object) -> object:
     """NumPy's numbers and arrays as Python's own, which is all that msgspec takes."""
     if isinstance(value, list | tuple):
-        return [each.tolist() if isinstance(each, np.generic) else each for each in value]
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        return [each.tolist() if hasattr(each, "tolist") else each for each in value]
+    return value.tolist() if hasattr(value, "tolist") else value

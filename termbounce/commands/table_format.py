@@ -8,14 +8,17 @@ from rich.cells import cell_len, set_cell_size
 from termbounce.samples import BallSample, Sample
 from termbounce.scene.schema import Scene
 from termbounce.text import printable
+from termbounce.ui.numbers import fitted
 
 # Widths in cells, chosen so that both tables fit 80 columns.
 TIME_WIDTH = 8
 COUNT_WIDTH = 6
 FIGURE_WIDTH = 8
-LONGEST_NAME = 9
+ID_AND_NAME_WIDTH = 16
+DECIMALS = 3
 
 BALL_HEADINGS = ("x m", "y m", "vx m/s", "vy m/s", "speed", "spin")
+PLAIN_ROW = " ".join([f"{{:z{FIGURE_WIDTH}.{DECIMALS}f}}"] * len(BALL_HEADINGS))
 ENERGIES = ("kinetic", "potential", "energy", "lost", "added")
 COUNTERS = ("collisions", "tunnelled")
 
@@ -28,10 +31,12 @@ class TableFormat:
 
     def __init__(self, scene: Scene, encoding: str) -> None:
         self._encoding = encoding
+        count = len(scene.ball) + sum(swarm.count for swarm in scene.swarm)
+        self._id_width = COUNT_WIDTH if scene.emitter else max(len(str(count)), len("id"))
         names = {name: self._shown(name) for name in scene.ball_names}
         widest = max(map(cell_len, names.values()), default=0)
-        self._name_width = min(max(widest, len("name")), LONGEST_NAME)
-        self._names = {name: set_cell_size(text, self._name_width) for name, text in names.items()}
+        self._name_width = min(max(widest, len("name")), ID_AND_NAME_WIDTH - self._id_width)
+        self._names = {name: _filling(text, self._name_width) for name, text in names.items()}
         self._is_first = True
 
     def encode(self, state: Sample) -> bytes:
@@ -47,16 +52,15 @@ class TableFormat:
     def _balls(self, t: float, balls: list[BallSample]) -> tuple[str, list[str]]:
         figures = " ".join(heading.rjust(FIGURE_WIDTH) for heading in BALL_HEADINGS)
         name = "name".ljust(self._name_width)
-        headings = f"{'t s':>{TIME_WIDTH}} {'id':>{COUNT_WIDTH}} {name} {figures}"
+        headings = f"{'t s':>{TIME_WIDTH}} {'id':>{self._id_width}} {name} {figures}"
         time = figure(t, TIME_WIDTH)
         rows = [
-            f"{time} {ball.id:>{COUNT_WIDTH}} {self._names[ball.name]} "
-            + " ".join(map(figure, ball_figures(ball)))
-            for ball in balls
+            f"{time} {ball.id:>{self._id_width}} {self._names[ball.name]} {_ball_row(values)}"
+            for ball, values in zip(balls, map(ball_figures, balls), strict=True)
         ]
         if len(balls) > 1 and not self._is_first:
             rows.insert(0, "")
-        return headings, rows or [f"{time} {'-':>{COUNT_WIDTH}}"]
+        return headings, rows or [f"{time} {'-':>{self._id_width}}"]
 
     def _totals(self, state: Sample) -> tuple[str, list[str]]:
         cells = [("t s", figure(state.t, TIME_WIDTH - 1)), ("count", str(state.count))]
@@ -71,6 +75,12 @@ class TableFormat:
         return printable(name).encode(self._encoding, "backslashreplace").decode(self._encoding)
 
 
+def _filling(text: str, width: int) -> str:
+    """`text` padded to `width` cells, or cut with a mark that any encoding has."""
+    is_cut = cell_len(text) > width
+    return set_cell_size(text, width - is_cut) + "~" * is_cut
+
+
 def ball_figures(ball: BallSample) -> tuple[float, ...]:
     """The values under `BALL_HEADINGS`."""
     return (*ball.position, *ball.velocity, math.hypot(*ball.velocity), ball.spin)
@@ -78,8 +88,10 @@ def ball_figures(ball: BallSample) -> tuple[float, ...]:
 
 def figure(value: float, width: int = FIGURE_WIDTH) -> str:
     """`value` to three decimals, or as many as fit in `width`."""
-    for form in ("3f", "2f", "1f", "0f", "2e"):
-        text = f"{value:z{width}.{form}}"
-        if len(text) == width:
-            return text
-    return f"{value:{width}.1e}"
+    return fitted(value, width, DECIMALS).rjust(width)
+
+
+def _ball_row(values: tuple[float, ...]) -> str:
+    row = PLAIN_ROW.format(*values)  # much quicker, and nearly always enough
+    fits = len(row) < len(values) * (FIGURE_WIDTH + 1)
+    return row if fits else " ".join(map(figure, values))

@@ -35,4 +35,5 @@ def _described(name: str, path: Path) -> Demo:
 
 def is_demo(path: Path) -> bool:
     """Whether `path` lies among the installed demos, where nothing may be written."""
-    return Path(os.path.realpath(path)).is_relative_to(FOLDER)
+    real = Path(os.path.realpath(path))  # Path.resolve raises on a loop of links
+    return real.is_relative_to(FOLDER)
