@@ -29,6 +29,8 @@ def destination(typed: str) -> Path:
     path = Path(name)
     if not path.name or name.endswith("/") or os.path.isdir(path):
         raise SceneError("a file needs a name", cure="Type one, such as ramp.toml.")
+    if "\0" in name:
+        raise SceneError("a file's name cannot hold a null character")
     if path.suffix.lower() != SUFFIX and not os.path.exists(path):
         path = path.with_name(path.name + SUFFIX)
     if not os.path.isdir(path.parent):

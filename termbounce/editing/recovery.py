@@ -61,7 +61,7 @@ def kept_files() -> list[Path]:
 def kept_edits() -> Iterator[KeptEdits]:
     """A file that cannot be read is passed over, and left in place."""
     for file in kept_files():
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, KeyError, msgspec.ValidationError):
             yield _read(file)
 
 

@@ -108,7 +108,7 @@ def _patch_inline_tables(
     for values in added:
         table = tomlkit.inline_table()
         table.update(values)
-        array.append(table)
+        _insert(array, len(array), table)
 
 
 def _patch_table(table: MutableMapping[str, Any], old: Values, new: Values) -> None:
@@ -132,7 +132,7 @@ def _patch_array(array: Array, old: list[Any], new: list[Any]) -> None:
         del array[start]
     gained = new[start : start + max(-surplus, 0)]
     for index, value in enumerate(gained, start):
-        array.insert(index, value)
+        _insert(array, index, value)
     present = old[:start] + gained + old[start + max(surplus, 0) :]
     for index, (was, value) in enumerate(zip(present, new, strict=True)):
         if was == value:
@@ -141,6 +141,17 @@ def _patch_array(array: Array, old: list[Any], new: list[Any]) -> None:
             _patch_array(array[index], was, value)
         else:
             array[index] = value
+
+
+def _insert(array: Array, index: int, value: Any) -> None:
+    """tomlkit can append an element into a comment that ends the array, so start a line then."""
+    text = array.as_string()
+    last_line = text.removesuffix("]").rstrip().rpartition("\n")[2]
+    if index == len(array) and "#" in last_line and "\n" in text:
+        indent = last_line.removesuffix(last_line.lstrip())
+        array.add_line(value, indent=indent or "    ")
+    else:
+        array.insert(index, value)
 
 
 def _item(value: Any) -> Any:

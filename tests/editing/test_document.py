@@ -165,7 +165,13 @@ def test_typed_names(path, monkeypatch):
     assert destination(" 斜面 1.5 ") == Path("斜面 1.5.toml")
     assert destination("a.TOML") == Path("a.TOML")
     assert destination("~/a") == path.with_name("a.toml")
-    for typed, cause in [("", "name"), ("..", "name"), ("new/", "name"), ("no/a", "no folder")]:
+    for typed, cause in [
+        ("", "name"),
+        ("..", "name"),
+        ("new/", "name"),
+        ("no/a", "no folder"),
+        ("\0", "null"),
+    ]:
         with pytest.raises(SceneError, match=cause):
             destination(typed)
 
@@ -179,7 +185,8 @@ def test_the_name_suggested_for_a_demo_is_free(path, monkeypatch):
 def test_kept_edits_of_two_apps_both_come_back_newest_first(path):
     for mass in (2.0, 3.0):
         recovery.keep(edited(path, mass))
-    (recovery.folder() / "0-broken.json").write_text('{"draft": 1')
+    (recovery.folder() / "0-cut.json").write_text('{"draft": 1')
+    (recovery.folder() / "0-foreign.json").write_text('{"draft": 1}')
     newer, older = recovery.kept_edits()
     assert [kept.document.scene.ball[0].mass for kept in (newer, older)] == [3, 2]
     assert newer.document.is_modified

@@ -51,7 +51,24 @@ ball = [
 wall = [{ points = [[1, 6], [8, 3]] }]
 peg = []
 """
+ODD = """\
+world . size = [16, 9]
+"title" = 'odd'
+world.'gravity' = [ 0  # none sideways
+                  , -9.81 ]
+wall = [ { points = [[1, 6],
+  [2, 2] # middle
+  , [8, 3]  # last, with no comma
+  ] }
+       , { points = [[0,0],[1,1],], closed = false } # level
+       ]
+ball = [{ position = [1, 1] } # low
+]
+\t[[ 'peg' ]]\t
+\tposition = [1_0e-1, 0x2]
+"""
 SOURCES = [
+    ODD,
     TABLES,
     INLINE,
     "\ufeff" + TABLES.replace("\n", "\r\n"),
@@ -120,6 +137,11 @@ def test_inline_tables_stay_inline():
     draft = draft.adding("peg", {"position": [1.0, 2.0]}).changing_world({"size": [20.0, 9]})
     expected = INLINE.replace("[5,8]", "[6.0,8]").replace("[16, 9]", "[20.0, 9]")
     assert text_of(draft) == expected.replace("[]", "[{position = [1.0, 2.0]}]")
+
+
+def test_an_element_added_after_a_closing_comment_is_not_swallowed_by_it():
+    draft = draft_of("peg = [{position = [1, 1]} # low\n]").adding("peg", {"position": [2, 2]})
+    assert text_of(draft) == "peg = [{position = [1, 1]}, # low\n    {position = [2, 2]},\n]"
 
 
 def test_a_first_title_goes_under_the_opening_comment():

@@ -12,6 +12,7 @@ from termbounce.ui.editor.panel import Panel
 from termbounce.ui.themes import amber, red
 
 GAP = 2  # columns between the items of a line
+STEP_SHOWN_FROM = 60  # columns; a narrower title bar needs the room for the file's name
 
 
 class TitleBar(Panel):
@@ -19,7 +20,7 @@ class TitleBar(Panel):
         cells, bench, muted = Cells(width, height), self.bench, self.palette.muted
         document, cursor = bench.document, bench.cursor
         where = f"x {readout.measure(cursor.real):<5} y {readout.measure(cursor.imag):<5}"
-        step = f"step {readout.measure(bench.grid.step)} m "
+        step = f"step {readout.measure(bench.grid.step)} m " if width >= STEP_SHOWN_FROM else ""
         right = max(width - len(where) - len(step) - 1, 0)
         cells.write(cells.write(right, 0, where, attributes=BOLD) + 1, 0, step, muted)
 

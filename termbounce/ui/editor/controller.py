@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 class Host(Protocol):
     cell_aspect: float
+    scene_path: Path | None
 
     def canvas_aspect(self) -> float: ...
 
@@ -40,6 +42,7 @@ class EditorController:
         self._document: Document | None = None  # Most scenes are never edited.
         self._screen: EditorScreen | None = None
         self._is_filing = False  # a save, or a question about one, is under way
+        self._after_filing: Callable[[], object] | None = None
         self._restored: recovery.KeptEdits | None = None
         self._given_up: Draft | None = None
         self.opened(scene, path)
@@ -77,6 +80,9 @@ class EditorController:
         yield SystemCommand("New scene", "Start editing an empty world", self.new)
         yield SystemCommand("Save the scene", "Write the edits to its file", self.save)
         yield SystemCommand("Save the scene as", "Write it to another file", self.save_as)
+        if recovery.kept_files():
+            offer = partial(self.when_safe, partial(self._file, self._offer_kept_edits))
+            yield SystemCommand("Restore kept edits", "From a run that was cut off", offer)
 
     # Entering and leaving
 
@@ -117,12 +123,14 @@ class EditorController:
             document = await self.load_document()
             if await filing.settle_edits(self._app, document):
                 self._given_up = document.draft
-                then()
+                self._after_filing = then
 
-        if self.has_unsaved_edits:
-            self._file(ask_first)
-        else:
+        if not self.has_unsaved_edits:
             then()
+        elif not self._is_filing:
+            self._file(ask_first)
+        elif not self._app.screen.is_modal:  # Typed right behind a save, which may yet fail.
+            self._after_filing = lambda: self.has_unsaved_edits or then()
 
     # The file
 
@@ -180,6 +188,8 @@ class EditorController:
             self.reloader.follow(self._path)
         if not self._document.is_modified:
             self._forget_restored()
+        if self._document.scene == self._running:
+            self.host.scene_path = self._path
         if self._screen:
             self._screen.show(self._document)
 
@@ -204,6 +214,9 @@ class EditorController:
             finally:
                 self._is_filing = False
             self._catch_up()
+            then, self._after_filing = self._after_filing, None
+            if then:
+                then()
 
         if not self._is_filing:
             self._is_filing = True

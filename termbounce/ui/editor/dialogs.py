@@ -15,13 +15,17 @@ from textual.widgets import Button, Input, Static
 from termbounce.editing.destination import destination
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
+from termbounce.ui.editor.readout import explanation
 
 Answer = TypeVar("Answer")
+
+ROOMY = 74  # columns from which a form has its hints, and the help two columns
 
 
 class Dialog(ModalScreen[Answer | None]):
     CSS_PATH = Path(__file__).with_name("dialogs.tcss")
     SCOPED_CSS = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (ROOMY, "-roomy")]  # noqa: RUF012
     DEFAULT_CLASSES = "editor-dialog"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel")]
 
@@ -93,4 +97,4 @@ class FileNameDialog(Dialog[Path]):
         try:
             self.answer(destination(event.value))
         except SceneError as error:
-            self.query_one(".problem", Static).update(str(error))
+            self.query_one(".problem", Static).update(explanation(error))

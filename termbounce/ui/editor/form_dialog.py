@@ -16,6 +16,7 @@ from termbounce.editing.forms import Field, Form
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
 from termbounce.ui.editor.dialogs import Dialog, TextLine, frame
+from termbounce.ui.editor.readout import explanation
 
 
 class Choice(Widget, can_focus=True):
@@ -124,6 +125,6 @@ class FormDialog(Dialog[Draft]):
             return self._form.filled(self._texts())
         except SceneError as error:
             problem = self._problems[error.place]
-            problem.update(str(SceneError(error.problem, cure=error.cure)))
+            problem.update(explanation(error))
             problem.display = True
             return error

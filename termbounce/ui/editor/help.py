@@ -47,7 +47,7 @@ class EditorCommands(Provider):
     async def discover(self) -> Hits:
         for key in KEYS:
             yield DiscoveryHit(
-                key.does, partial(self.screen.run_action, key.action), help=key.shown
+                key.does, partial(self.screen.run_action, key.action), help=f"Key: {key.shown}"
             )
 
     async def search(self, query: str) -> Hits:
@@ -55,4 +55,4 @@ class EditorCommands(Provider):
         for key in KEYS:
             if score := matcher.match(key.does):
                 run = partial(self.screen.run_action, key.action)
-                yield Hit(score, matcher.highlight(key.does), run, help=key.shown)
+                yield Hit(score, matcher.highlight(key.does), run, help=f"Key: {key.shown}")

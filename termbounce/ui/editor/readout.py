@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from termbounce.editing.shapes import Spot, Thing, handles, sides
 from termbounce.editing.workbench import Box, Carry, Line, Workbench
+from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import Ball, Emitter, Peg, Scene, Swarm, Wall
 from termbounce.text import printable
 
@@ -34,6 +35,12 @@ def measure(metres: float) -> str:
 
 def coordinates(point: complex) -> str:
     return f"({measure(point.real)}, {measure(point.imag)})"
+
+
+def explanation(error: SceneError) -> str:
+    """An error as a sentence, for where the file and the place go without saying."""
+    text = str(SceneError(error.problem, cure=error.cure))
+    return text[:1].upper() + text[1:]
 
 
 def status(bench: Workbench) -> tuple[str, str]:

@@ -25,6 +25,7 @@ from termbounce.ui.editor.controller import EditorController
 from termbounce.ui.editor.form_dialog import FormDialog
 from termbounce.ui.editor.help import EditorCommands, EditorHelp
 from termbounce.ui.editor.panel import Panel
+from termbounce.ui.editor.readout import explanation
 
 WIDE = 130  # columns from which the list of values is shown
 TALL = 10  # rows from which the footer is shown
@@ -212,7 +213,10 @@ class EditorScreen(Screen[None]):
         try:
             yield
         except SceneError as error:
-            problem = str(SceneError(error.problem, cure=error.cure))
-            self._status.note, self._status.is_problem = problem[0].upper() + problem[1:], True
+            problem = explanation(error)
+            self._status.note, self._status.is_problem = problem, True
+            if len(problem) >= self.size.width:
+                self.app.clear_notifications()
+                self.notify(str(error), severity="error", markup=False)
         for panel in self.query(Panel):
             panel.invalidate()

@@ -25,6 +25,15 @@ async def test_quitting_asks_and_saves(path):
 
 
 @in_event_loop
+async def test_a_quit_typed_right_behind_a_save_waits_for_it(path):
+    async with opened(path, "e", "p") as (app, _):
+        app.editor.save()
+        app.editor.when_safe(app.exit)
+        await until(lambda: app.return_code == 0)
+    assert path.read_text() == WITH_PEG
+
+
+@in_event_loop
 async def test_discarded_edits_are_not_kept(path):
     async with opened(path, "e", "p", "q") as (app, pilot):
         await dialog(app, "Unsaved edits")
@@ -55,6 +64,8 @@ async def test_a_demo_is_saved_under_a_new_name_and_asks_before_overwriting(path
         await pilot.press(*"mine", "enter")
         await toast(app, "Saved mine.toml")
         assert load("mine.toml") == edited(app)
+        await pilot.press("e")
+        assert app.scene_path.name == "mine.toml"
     assert path.read_text() == RAMP
 
 
@@ -115,7 +126,10 @@ async def test_kept_edits_outlast_escape_and_go_once_saved(path):
     async with opened(path) as (app, pilot):
         await dialog(app, "Edits kept")
         await pilot.press("R", "escape")
-        await until(lambda: app.screen is app.playground)
+        await until(lambda: app.screen is app.playground and not app.editor.is_busy)
+        (restore,) = (each for each in app.editor.commands() if "Restore" in each.title)
+        restore.callback()
+        await dialog(app, "Edits kept")
     app.editor.keep_unsaved()
     async with opened(locate("welcome")) as (app, pilot):
         await dialog(app, "Edits kept")
