@@ -1,5 +1,6 @@
 """The sandbox: each key of the app is a method here."""
 
+import math
 import time
 
 import numpy as np
@@ -94,6 +95,23 @@ class Sandbox:
             self._advance()
         if steps < 0 and was_at_start and history.now > 0:
             raise RefusalError("The recorded past ends here.")
+
+    def rewind_to_impact(self) -> None:
+        """Go to the step of the selected ball's last impact; from there, to the one before."""
+        if self._steps_since_impact() == 0:
+            self.travel(-1)
+        steps = self._steps_since_impact()
+        if steps is None:
+            raise RefusalError("The selected ball has no earlier impact.")
+        if self.history.now - steps < self.history.earliest:
+            raise RefusalError("Its last impact is further back than the recorded past.")
+        self.travel(-steps)
+
+    def _steps_since_impact(self) -> int | None:
+        row = self.selected_row
+        if row is None or math.isnan(when := self.simulation.balls.impact_time[row]):
+            return None
+        return max(self.history.now - math.ceil(when * STEP_RATE), 0)
 
     # Gravity and materials
 

@@ -9,7 +9,7 @@ from termbounce.sandbox.state import State
 from termbounce.scene.limits import MIN_RADIUS
 from termbounce.scene.schema import Region, Swarm
 
-SMALLEST_CANVAS = (104, 88)  # dots, in an 80x24 window beside the sidebar
+SMALLEST_CANVAS = (102, 84)  # dots, in an 80x24 window beside the sidebar
 LARGE_RADIUS = 3.0  # dots on that canvas; a ball looks round from 2.5
 SMALL_RADIUS = 0.9  # dots on that canvas
 WIDEST_BALL = 0.25  # radius over the world's shorter side, which binds in a long, thin world

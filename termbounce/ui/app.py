@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from textual import events
 from textual.app import SystemCommand
 from textual.notifications import SeverityLevel
+from textual.reactive import var
 from textual.screen import Screen
 
 from termbounce.options import AppOptions
@@ -26,7 +27,7 @@ from termbounce.ui.stats_feed import StatsFeed
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 
 TOAST_SECONDS = {"information": 3.0, "warning": 3.0, "error": 15.0}
-NOT_IN_PALETTE = ("palette", "edit")  # the palette itself, and one that the editor brings
+NOT_IN_PALETTE = ("palette", "edit", "save")  # the palette itself, and what the editor brings
 
 
 class TermbounceApp(LinkedApp):
@@ -35,6 +36,8 @@ class TermbounceApp(LinkedApp):
     TITLE = "termbounce"
     CSS_PATH = "app.tcss"
 
+    scene_path: var[Path | None] = var(None, always_update=True, init=False)  # set by a save too
+
     def __init__(
         self, scene: Scene, path: Path | None = None, options: AppOptions | None = None
     ) -> None:
@@ -42,7 +45,7 @@ class TermbounceApp(LinkedApp):
         self.sandbox = Sandbox(self._seeded(scene), paused=options.paused)
         super().__init__(glyphs=options.glyphs, bandwidth=options.bandwidth)
         self.cell_aspect = options.cell_aspect
-        self.scene_path = path
+        self.set_reactive(TermbounceApp.scene_path, path)
         self.editor = EditorController(self, scene, path, host=self)
         self.stats: StatsFeed | None = None
         if options.stats:
@@ -76,7 +79,7 @@ class TermbounceApp(LinkedApp):
                     perform = partial(self.playground.action_perform, action.id)
                     yield SystemCommand(action.title, f"Key: {action.key_label}", perform)
             yield from self.editor.commands()
-        else:
+        elif not self.editor.is_open:
             yield SystemCommand("Quit", "Leave termbounce", self.ask_to_quit)
         if self.link_status.cap is not None:
             purpose = "Send as much as the link takes"

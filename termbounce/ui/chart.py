@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, Cells
-from termbounce.render.dots import Dots
+from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
 from termbounce.ui.numbers import significant
 
 Floats = NDArray[np.float64]
 
-SMALLEST_CHART = (12, 3)  # columns and rows; less than this shows only the title
+TIME_UNIT = "s"
+SMALLEST_CHART = (14, 3)  # columns and rows; less than this shows only the title
 ROWS_PER_TICK = 3
-COLUMNS_PER_TICK = 10
+COLUMNS_PER_TICK = 6
 SHORTEST_FOR_LABEL_ROW = 9  # rows; in fewer, the x labels stand on the axis itself
 DOTS_PER_BAR = 4  # across, with the gap
 SMALLEST_SPAN = 1e-6  # of an axis, in its own unit: less than this is rounding noise
@@ -81,16 +82,16 @@ class Chart:
         values = np.concatenate([line.values for line in lines])
         y_axis = Axis.around(values, self._y_intervals)
         left = self._write_y_axis(y_axis)
-        dots = Dots(self.cells.width - left, self._rows)
+        dots = self._plot_area(left, TIME_UNIT)
         x = span.share(time) * (dots.width - 1) + 0.5
         for line in lines:
+            layer = Layer.BALL if line is lines[0] else Layer.MARK  # the first keeps its colour
             points = x + 1j * ((1 - y_axis.share(line.values)) * (dots.height - 1) + 0.5)
             is_drawn = np.isfinite(points) & (time >= span.low)
             is_joined = is_drawn[:-1] & is_drawn[1:]
-            dots.points(points[is_drawn], line.color)
-            dots.lines(points[:-1][is_joined], points[1:][is_joined], line.color)
-        self.cells.paste(left, 1, dots.to_cells(self._glyphs))
-        self._write_x_axis(span, left, "s")
+            dots.points(points[is_drawn], line.color, layer)
+            dots.lines(points[:-1][is_joined], points[1:][is_joined], line.color, layer)
+        self._finish(dots, left, span, TIME_UNIT)
 
     def histogram(self, title: str, unit: str, values: Floats, color: int) -> None:
         self._write_title(title, "balls", ())
@@ -99,8 +100,8 @@ class Chart:
         x_axis = Axis.around(values, 4)
         # The y labels' width depends on the counts, so leave room for the largest possible.
         left = min(len(significant(2 * len(values))) + 1, self.cells.width // 2)
-        dots = Dots(self.cells.width - left, self._rows)
-        bars = dots.width // DOTS_PER_BAR
+        dots = self._plot_area(left, unit)
+        bars = max(dots.width // DOTS_PER_BAR, 1)
         counts = np.histogram(np.minimum(values, x_axis.high), bars, x_axis)[0].astype(float)
         y_axis = Axis.around(counts, min(self._y_intervals, max(int(counts.max()), 1)))
         self._write_y_axis(y_axis, left, most_intervals=int(y_axis.high))
@@ -110,27 +111,30 @@ class Chart:
         is_inked = (heights > 0) & (bar == (x + 1) * bars // dots.width)
         feet = (x + 0.5 + 1j * (dots.height - 0.5))[is_inked]
         dots.lines(feet, feet - 1j * (heights[is_inked] - 1), color)
-        self.cells.paste(left, 1, dots.to_cells(self._glyphs))
-        self._write_x_axis(x_axis, left, unit)
+        self._finish(dots, left, x_axis, unit)
 
     @property
     def _y_intervals(self) -> int:
         return max(self._rows // ROWS_PER_TICK, 4)
 
+    def _plot_area(self, left: int, x_unit: str) -> Dots:
+        """The unit stands to the right of the x axis, so that each number is under its tick."""
+        return Dots(max(self.cells.width - left - len(x_unit) - 1, 1), self._rows)
+
     def _write_title(self, title: str, unit: str, lines: Sequence[Line]) -> None:
         cells = self.cells
         column = cells.write(0, 0, title, attributes=BOLD)
         column = cells.write(column + 1, 0, unit, self._palette.muted)
-        is_roomy = column + sum(cell_len(line.name) + 2 for line in lines) <= cells.width
+        is_roomy = column + sum(cell_len(line.name) + 1 for line in lines) <= cells.width
         for line in lines:
-            name = f"  {line.name}" if is_roomy else f" {line.short_name}"
+            name = f" {line.name if is_roomy else line.short_name}"
             column = cells.write(column, 0, name, line.color, limit=max(cells.width - column, 0))
 
     def _write_y_axis(self, axis: Axis, left: int = 0, most_intervals: int = 100) -> int:
         """Returns the first column to the right of the axis."""
-        ticks = axis.ticks(min(self._rows // 2, self._y_intervals + 1, most_intervals))
-        if self._rows < SHORTEST_FOR_LABEL_ROW // 2 + 1:
-            ticks = [0.0, axis.low, axis.high]
+        ticks = [0.0, axis.low, axis.high]  # of two on one row, the later is shown
+        if self._has_label_row:
+            ticks[:0] = axis.ticks(min(self._rows // 2, self._y_intervals + 1, most_intervals))
         last_dot = 4 * self._rows - 1
         labels = {
             int((1 - axis.share(tick)) * last_dot + 0.5) // 4: significant(tick) for tick in ticks
@@ -141,17 +145,19 @@ class Chart:
             self.cells.write(0, row + 1, text.rjust(left), self._palette.muted)
         return left
 
-    def _write_x_axis(self, axis: Axis, left: int, unit: str) -> None:
+    def _finish(self, dots: Dots, left: int, x_axis: Axis, unit: str) -> None:
+        """Put the dots in place, and the x axis under them."""
         cells, muted, row = self.cells, self._palette.muted, self._rows + 1
-        columns = cells.width - left
-        cells.write(left - 1, row, "└" + "─" * columns, muted)
-        ticks = axis.ticks(columns // COLUMNS_PER_TICK)
-        free_until = cells.width
-        for tick in reversed(ticks):
-            label = significant(tick, 7) + (f" {unit}" if tick == ticks[-1] else "")
-            column = left + int(axis.share(tick) * (2 * columns - 1) + 0.5) // 2
-            start = min(max(column - len(label) // 2, left), cells.width - len(label))
-            if start + len(label) <= free_until:
+        plot = dots.to_cells(self._glyphs)
+        cells.paste(left, 1, plot)
+        right, label_row = left + plot.width, row + self._has_label_row
+        cells.write(left - 1, row, "└" + "─" * plot.width, muted)
+        cells.write(right + 1, label_row, unit, muted)
+        for tick in reversed(x_axis.ticks(plot.width // COLUMNS_PER_TICK)):
+            label = significant(tick, 7)
+            column = left + int(x_axis.share(tick) * (dots.width - 1) + 0.5) // 2
+            start = min(max(column - len(label) // 2, left), left + plot.width - len(label))
+            if start + len(label) <= right:
                 cells.write(column, row, "┬", muted)
-                cells.write(start, row + self._has_label_row, label, muted)
-                free_until = start - 1
+                cells.write(start, label_row, label, muted)
+                right = start - 1

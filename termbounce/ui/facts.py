@@ -45,7 +45,7 @@ def ball_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
     mass, radius, spin = float(balls.mass[row]), float(balls.radius[row]), float(balls.spin[row])
     kinetic = mass * abs(velocity) ** 2 / 2 + mass * (radius * spin) ** 2 / 4
     potential = -mass * (simulation.gravity.conjugate() * position).real
-    half = (width - len(", m/s")) // 2
+    half = (width - len(",  m/s")) // 2
     decimals = 3 if half > 6 else 2
 
     def pair(first: float, second: float) -> str:

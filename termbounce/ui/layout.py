@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from textual.geometry import Size
 
-SIDEBAR_WIDTH = 28  # columns
+SIDEBAR_WIDTH = 29  # columns
 WIDE_SIDEBAR_WIDTH = 38  # columns, with room for names
 WIDE_WINDOW = 140  # columns
-NARROWEST_CANVAS = 36  # columns; the sidebar gives way to keep them
+NARROWEST_CANVAS = 35  # columns; the sidebar gives way to keep them
 SHORTEST_FOR_SIDEBAR = 10  # rows of the window
 SHORTEST_FOR_FOOTER = 6  # rows of the window
 SHORTEST_FOR_HEADER = 3  # rows of the window

@@ -37,9 +37,10 @@ RUNNING_HINTS = (
     ("m", "method"), ("< >", "speed"), ("ctrl+p", "commands"),
 )
 PAUSED_HINTS = (
-    ("?", "help"), ("q", "quit"), ("space", "play "), (", .", "step"), ("j l", "jump 1 s"),
-    ("tab", "select"), ("i", "inspect"), ("p", "plots"), ("J L", "jump 10 s"), ("r", "restart"),
-    ("b", "ball"), ("o", "open"), ("e", "edit"), ("v", "arrows"), ("ctrl+p", "commands"),
+    ("?", "help"), ("q", "quit"), ("space", "play "), (", .", "step"), ("j l", "1 s"),
+    ("k", "impact"), ("e", "edit"), ("p", "plots"), ("tab", "select"), ("i", "inspect"),
+    ("J L", "10 s"), ("r", "restart"), ("b", "ball"), ("o", "open"), ("v", "arrows"),
+    ("ctrl+p", "commands"),
 )
 # fmt: on
 
@@ -71,7 +72,7 @@ class Playground(Screen[None]):
 
     def compose(self) -> ComposeResult:
         self._arrange()
-        yield from (self.header, self.canvas, self.plots, self.sidebar, self.key_bar)
+        yield from (self.header, self.key_bar, self.sidebar, self.canvas, self.plots)
 
     def on_mount(self) -> None:
         # The canvas's shape was not known when the app loaded the scene.
@@ -79,6 +80,7 @@ class Playground(Screen[None]):
         if self.host.stats:
             self.set_interval(SAMPLE_INTERVAL, self.host.stats.on_interval)
         self.watch(self.host, "link_status", self.sidebar.invalidate, init=False)
+        self.watch(self.host, "scene_path", self._show_readouts, init=False)
         self.run_worker(self._runner.run)
 
     def on_resize(self) -> None:

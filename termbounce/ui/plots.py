@@ -17,6 +17,7 @@ from termbounce.ui.themes import amber, blue, green, red
 SHORTEST_SPAN = 2  # s on the time axis, at the start of a run
 LONGEST_SPAN = WINDOW_STEPS // STEP_RATE  # s
 SMALLEST_GRID = (36, 8)  # columns and rows; a smaller panel shows one plot
+GAP = 1  # column after each plot
 NO_BALL = -2  # an id that no record holds
 
 
@@ -38,13 +39,12 @@ class Plots(SandboxWidget):
         if self._enlarged is not None or is_cramped:
             plots, across, down = (plots[self._enlarged or 0],), 1, 1
         cells = Cells(width, height)
-        gap = 3 if across == 4 else 1
-        chart_width, chart_height = max((width + 1) // across - gap, 1), height // down
+        chart_width, chart_height = max(width // across - GAP, 1), height // down
         for index, plot in enumerate(plots):
             chart = Chart(chart_width, chart_height, self.palette, self.linked_app.glyphs)
             plot(chart)
             row, column = divmod(index, across)
-            cells.paste(column * (chart_width + gap), row * chart_height, chart.cells)
+            cells.paste(column * (chart_width + GAP), row * chart_height, chart.cells)
         return cells
 
     def _height(self, chart: Chart) -> None:

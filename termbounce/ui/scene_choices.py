@@ -9,6 +9,7 @@ from typing import NamedTuple
 from termbounce.scene.demos import Demo
 
 MOST_ENTRIES_READ = 20_000  # of one folder, so that a huge one cannot stall a key press
+NOT_SCENES = ("pyproject.toml",)  # a newcomer starts in a checkout
 MOST_FILES_LISTED = 200  # typing more narrows them down
 
 
@@ -35,7 +36,7 @@ def _files(typed: str) -> list[Choice]:
     found = []
     with suppress(OSError, ValueError, RuntimeError), os.scandir(Path(folder).expanduser()) as all_:
         for entry in islice(all_, MOST_ENTRIES_READ):
-            is_hidden = entry.name.startswith(".") and not start
+            is_hidden = not start and (entry.name.startswith(".") or entry.name in NOT_SCENES)
             if is_hidden or not entry.name.casefold().startswith(start.casefold()):
                 continue
             path = folder + entry.name

@@ -1,0 +1,219 @@
+import math
+
+import numpy as np
+import pytest
+
+from termbounce.sandbox import sandbox as sandbox_module
+from termbounce.sandbox.aiming import SPEED_PER_METRE, Aim
+from termbounce.sandbox.sandbox import RefusalError, Sandbox
+from termbounce.sandbox.series import TRACKED_BALLS
+from termbounce.scene.errors import SceneError
+from termbounce.scene.loading import parse
+from tests.sandbox.scenes import DRIFT, EMPTY, LOSSY, THROW, crowd
+
+
+@pytest.fixture(autouse=True)
+def no_time_limits(monkeypatch):
+    monkeypatch.setattr("termbounce.sandbox.sandbox.LONGEST_SKIP", math.inf)
+    monkeypatch.setattr("termbounce.sandbox.aiming.PREVIEW_BUDGET", math.inf)
+
+
+def smallest_gap(balls):
+    distance = np.abs(balls.position[:, None] - balls.position)
+    gap = distance - balls.radius[:, None] - balls.radius
+    return gap[np.triu_indices(len(balls), 1)].min()
+
+
+def test_on_the_moon_a_ball_falls_more_slowly():
+    sandbox = Sandbox(THROW)
+    sandbox.next_gravity()
+    sandbox.travel(30)
+    assert sandbox.simulation.balls.velocity[1] == pytest.approx(-1 - 0.81j)
+
+
+def test_material_keys_act_on_all_balls_and_on_later_ones():
+    sandbox = Sandbox(LOSSY)
+    sandbox.next_friction_law()
+    sandbox.shift_bounce(0.1)
+    sandbox.switch_method()
+    sandbox.spawn()
+    sandbox.spawn(5)
+    balls = sandbox.simulation.balls
+    assert len(balls) == 11
+    assert set(balls.deceleration) == {1.5}
+    assert set(balls.damping) == {0}
+    assert set(balls.friction) == {0.2}
+    assert balls.restitution == pytest.approx(0.7)
+    assert balls.discrete.all()
+
+
+def test_friction_laws_go_round_with_or_without_balls():
+    for scene in (THROW, EMPTY):
+        sandbox, seen = Sandbox(scene), []
+        for _ in range(3):
+            sandbox.next_friction_law()
+            traits = sandbox.state.traits
+            seen.append((sandbox.state.friction_law, traits.deceleration, traits.damping))
+        assert seen == [("constant", 1.5, 0), ("proportional", 0, 0.5), ("none", 0, 0)]
+
+
+def test_a_scene_of_unlike_balls_is_mixed_until_a_key_settles_it():
+    sandbox = Sandbox(
+        parse("""
+        ball = [{position = [1, 1], damping = 1, method = "discrete", restitution = 0.3},
+                {position = [3, 1], deceleration = 1, restitution = 1}]""")
+    )
+    state = sandbox.state
+    assert (state.friction_law, state.method, state.bounce) == ("mixed", "mixed", (0.3, 1))
+    sandbox.next_friction_law()
+    sandbox.switch_method()
+    for _ in range(7):
+        sandbox.shift_bounce(0.1)
+    assert (state.friction_law, state.method, state.bounce) == ("none", "continuous", (1, 1))
+
+
+def test_spawned_balls_take_free_space_until_there_is_none():
+    sandbox = Sandbox(parse("[world]\nsize = [4, 1]"))
+    with pytest.raises(RefusalError, match="no room"):
+        for _ in range(200):
+            sandbox.spawn()
+    balls = sandbox.simulation.balls
+    assert len(balls) > 20
+    assert smallest_gap(balls) >= 0
+    with pytest.raises(RefusalError, match="room"):
+        for _ in range(200):
+            sandbox.spawn(50)
+    assert smallest_gap(sandbox.simulation.balls) >= 0
+
+
+def test_the_limit_on_balls_is_a_refusal(monkeypatch):
+    monkeypatch.setattr(sandbox_module, "MAX_BALLS", 60)
+    sandbox = Sandbox(EMPTY)
+    sandbox.spawn(50)
+    with pytest.raises(RefusalError, match="at most 60 balls"):
+        sandbox.spawn(50)
+    assert len(sandbox.simulation.balls) == 50
+
+
+@pytest.mark.parametrize("size", ["[0.01, 0.01]", "[10000, 10000]", "[100, 0.05]", "[1, 50]"])
+def test_spawning_suits_a_world_of_any_size(size):
+    sandbox = Sandbox(parse(f"[world]\nsize = {size}"))
+    sandbox.spawn()
+    sandbox.spawn_at(0j)
+    sandbox.travel(2)
+    assert len(sandbox.simulation.balls) == 2
+
+
+def test_a_click_drops_a_ball_there_or_beside_what_is_in_the_way():
+    sandbox = Sandbox(THROW)
+    sandbox.spawn_at(8 + 6j)
+    sandbox.spawn_at(13 + 1.5j)  # on the peg
+    balls = sandbox.simulation.balls
+    assert balls.position[2] == pytest.approx(8 + 6j, abs=0.01)
+    assert 0.3 + balls.radius[3] <= abs(balls.position[3] - (13 + 1.5j)) < 2.5
+    assert sandbox.selected == 3
+
+
+def test_selection_goes_round_and_outlives_its_ball():
+    sandbox = Sandbox(crowd(3))
+    sandbox.select_next(-1)
+    assert sandbox.selected == 2
+    sandbox.select_next()
+    assert sandbox.selected == 0
+    sandbox.remove_selected()
+    assert sandbox.selected in (1, 2)
+    sandbox.clear()
+    sandbox.select_next()
+    sandbox.remove_selected()
+    assert sandbox.selected is None
+
+
+def test_the_clock_stands_still_when_nothing_can_move_but_not_in_a_replay():
+    sandbox = Sandbox(DRIFT)
+    sandbox.clear()
+    assert not sandbox.is_running
+    sandbox.travel(5)
+    sandbox.spawn()
+    sandbox.travel(-3)
+    sandbox.toggle_pause()
+    assert len(sandbox.simulation.balls) == 0
+    assert sandbox.is_running
+
+
+def test_rewinding_goes_from_impact_to_impact():
+    sandbox = Sandbox(parse("[[ball]]\nposition = [8, 1.25]"))
+    sandbox.travel(90)
+    fall = math.sqrt(2 / 9.81)  # from 1 m; the first bounce lasts 2 * 0.8 times that
+    for instant in (2.6 * fall, fall):
+        sandbox.rewind_to_impact()
+        assert sandbox.simulation.steps == math.ceil(60 * instant)
+    with pytest.raises(RefusalError, match="no earlier impact"):
+        sandbox.rewind_to_impact()
+
+
+def test_a_scene_that_cannot_run_leaves_the_old_one():
+    sandbox = Sandbox(THROW)
+    sandbox.travel(3)
+    with pytest.raises(SceneError):
+        sandbox.load(parse("[[swarm]]\ncount = 130\nradius = 0.56"))
+    assert (sandbox.scene, sandbox.simulation.steps) == (THROW, 3)
+
+
+def test_restart_undoes_the_keys_and_stretches_from_the_scene_as_written():
+    sandbox = Sandbox(parse("[world]\nsize = [10, 10]\nstretch = true"), aspect=3)
+    sandbox.next_gravity()
+    sandbox.restart(aspect=2)
+    assert (sandbox.simulation.size, sandbox.state.gravity.name) == (20 + 10j, "Earth")
+
+
+def test_the_series_follow_the_laws_of_free_flight():
+    sandbox = Sandbox(THROW)
+    sandbox.travel(30)
+    t, height, vx, vy = sandbox.series.motion(30, ball_id=0)
+    assert t == pytest.approx(np.arange(31) / 60)
+    assert height == pytest.approx(5 + 4 * t - 9.81 * t**2 / 2)
+    assert vx == pytest.approx(3)
+    assert vy == pytest.approx(4 - 9.81 * t, abs=1e-6)
+    assert sandbox.series.energies(30).total == pytest.approx(25.5 + 9.81 * 18)
+
+
+def test_the_total_stays_constant_through_losses_spawns_and_gravity():
+    sandbox = Sandbox(LOSSY)
+    for act in (sandbox.spawn, sandbox.next_gravity, sandbox.remove_selected):
+        act()
+        sandbox.travel(40)
+    energies = sandbox.series.energies(120)
+    assert energies.lost[-1] > 1
+    assert energies.total == pytest.approx(energies.total[0], rel=1e-5)
+
+
+def test_the_series_show_the_new_future_only():
+    sandbox = Sandbox(DRIFT)
+    sandbox.travel(20)
+    sandbox.travel(-10)
+    sandbox.throw(0, -2 + 0j)
+    sandbox.travel(5)
+    assert list(sandbox.series.motion(15, ball_id=0).vx) == [1] * 10 + [-2] * 6
+
+
+def test_a_ball_far_down_the_list_is_tracked_once_selected():
+    sandbox = Sandbox(crowd(3 * TRACKED_BALLS))
+    sandbox.travel(2)
+    sandbox.select_next(-1)
+    sandbox.travel(2)
+    height = sandbox.series.motion(4, sandbox.selected).height
+    assert list(np.isfinite(height)) == [False, False, True, True, True]
+
+
+@pytest.mark.parametrize(("start", "ball_id"), [(2 + 5j, 0), (8 + 6j, None)])
+def test_a_throw_follows_its_preview(start, ball_id):
+    sandbox = Sandbox(THROW)
+    aim = Aim(sandbox, start, ball_id)
+    aim.grab()
+    aim.pointer = start + 1 - 2j
+    path = aim.path()
+    assert (len(sandbox.simulation.balls), sandbox.simulation.steps) == (2, 0)
+    aim.release()
+    assert sandbox.simulation.balls.velocity[sandbox.selected_row] == (1 - 2j) * SPEED_PER_METRE
+    sandbox.travel(len(path) - 1)
+    assert sandbox.simulation.balls.position[sandbox.selected_row] == path[-1]

@@ -1,0 +1,64 @@
+import pytest
+
+from termbounce.render.viewport import Viewport
+from termbounce.sandbox.aiming import SPEED_PER_METRE
+from tests.sandbox.scenes import DRIFT
+from tests.ui.driving import in_event_loop, playing, until, words
+
+
+def view_of(app):
+    return Viewport(app.sandbox.simulation.size, *app.playground.canvas.size)
+
+
+@in_event_loop
+async def test_a_click_selects_a_ball_or_adds_one():
+    async with playing() as (app, pilot):
+        view, canvas = view_of(app), app.playground.canvas
+        await pilot.click(canvas, view.to_cell(13 + 8j))
+        balls = app.sandbox.simulation.balls
+        assert (app.sandbox.selected, len(balls), balls.velocity[1]) == (1, 2, -1)
+        await pilot.click(canvas, view.to_cell(8 + 6j))
+        await pilot.click(canvas, (20, 0))  # in the margin above the world
+        await pilot.pause()
+        balls = app.sandbox.simulation.balls
+        assert (app.sandbox.selected, len(balls), balls.velocity[2]) == (2, 3, 0)
+        assert balls.position[2] == pytest.approx(8 + 6j, abs=abs(view.cell_size))
+
+
+@in_event_loop
+async def test_a_drag_previews_and_throws():
+    async with playing() as (app, pilot):
+        view, canvas = view_of(app), app.playground.canvas
+        column, row = view.to_cell(2 + 5j)
+        before = canvas.cells.text()
+        await pilot.mouse_down(canvas, (column, row))
+        await pilot.hover(canvas, (column + 10, row))
+        assert "m/s at 0°" in words(canvas)
+        assert canvas.cells.text().count(" ") < before.count(" ") - 20
+        await pilot.mouse_up(canvas, (column + 10, row))
+        await pilot.pause()
+        velocity = app.sandbox.simulation.balls.velocity[0]
+        assert velocity == pytest.approx(10 * view.cell_size.real * SPEED_PER_METRE)
+
+
+@in_event_loop
+async def test_time_waits_for_a_drag_and_escape_calls_it_off():
+    async with playing(DRIFT, paused=False) as (app, pilot):
+        canvas = app.playground.canvas
+        await pilot.mouse_down(canvas, (10, 5))
+        steps = app.sandbox.simulation.steps
+        await pilot.hover(canvas, (20, 5))
+        assert app.sandbox.simulation.steps == steps
+        await pilot.press("escape")
+        await pilot.mouse_up(canvas, (20, 5))
+        await until(lambda: app.sandbox.simulation.steps > steps)
+        assert len(app.sandbox.simulation.balls) == 1
+
+
+@in_event_loop
+async def test_a_click_in_the_sidebar_selects():
+    async with playing() as (app, pilot):
+        sidebar = app.playground.sidebar
+        lines = sidebar.cells.text().splitlines()
+        await pilot.click(sidebar, (5, next(n for n, text in enumerate(lines) if "● 1" in text)))
+        await until(lambda: app.sandbox.selected == 1)
