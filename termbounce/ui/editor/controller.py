@@ -78,7 +78,7 @@ class EditorController:
     def commands(self) -> Iterator[SystemCommand]:
         yield SystemCommand("Edit the scene", "Key: e", self.edit)
         yield SystemCommand("New scene", "Start editing an empty world", self.new)
-        yield SystemCommand("Save the scene", "Write the edits to its file", self.save)
+        yield SystemCommand("Save the scene", "Key: ctrl+s", self.save)
         yield SystemCommand("Save the scene as", "Write it to another file", self.save_as)
         if recovery.kept_files():
             offer = partial(self.when_safe, partial(self._file, self._offer_kept_edits))

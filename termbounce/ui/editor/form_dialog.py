@@ -36,7 +36,7 @@ class Choice(Widget, can_focus=True):
 
     def render(self) -> Content:
         words = (
-            (f"●{word} ", "bold") if word == self.value else (f"○{word} ", "dim")
+            (f"● {word}  ", "bold") if word == self.value else (f"○ {word}  ", "dim")
             for word in self._choices
         )
         return Content.assemble(*words)
@@ -46,7 +46,7 @@ class Choice(Widget, can_focus=True):
         self.value = self._choices[index % len(self._choices)]
 
     def on_click(self, event: events.Click) -> None:
-        words_before = self.render().plain[: event.x].count(" ")
+        words_before = self.render().plain[: event.x].count("  ")
         self.value = self._choices[min(words_before, len(self._choices) - 1)]
 
 

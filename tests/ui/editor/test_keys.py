@@ -136,7 +136,7 @@ async def test_in_a_stretched_scene_a_ball_appears_where_it_was_put(path):
 async def test_every_action_is_in_the_palette(path):
     async with opened(path, "e", "ctrl+p") as (app, pilot):
         options = app.screen.query_one("CommandList")
-        await until(lambda: options.option_count > len(KEYS))
+        await until(lambda: options.option_count >= len(KEYS))
         listed = {option.hit.text for option in options.options}
         assert listed >= {key.does for key in KEYS}
         await pilot.press(*"a peg")
