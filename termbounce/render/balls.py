@@ -5,18 +5,23 @@ import numpy as np
 from termbounce.render import raster
 from termbounce.render.cells import Ints
 from termbounce.render.dots import Dots, Layer
+from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
 from termbounce.render.raster import Floats, Indices
 from termbounce.render.viewport import Points, Viewport
 
+BLOCK_SIZE = 2  # dots each way; any one of them lights the half block
+MAX_LETTER_RADIUS = 2.25  # dots; in ASCII a smaller ball is clearest as one letter o
+LETTER = 1 + 1j  # the radii of the disc that ASCII shows as that letter
+
 MIN_MARKED_RADIUS = 2.75  # dots; a hole in a smaller ball spoils its outline
-SPOKE = (0.3, 0.65)  # where the spin mark starts and ends, as shares of the radius
+SPOKE = (0.2, 0.72)  # where the spin mark starts and ends, as shares of the radius
 MIN_SPOKED_RADIUS = 4.25  # dots; a smaller ball has room for a single dot only
 MAX_SPIN_MARKS = 2_000  # more marked balls than this hide each other on any screen
 
 ARROW_TIME = 0.2  # s; an arrow is as long as the ball's travel in this time
 ARROW_LENGTHS = (2.0, 60.0)  # dots; a shorter arrow is left out and a longer one is cut
-BARB_LENGTH = 2.6  # dots
-BARB_TURNS = np.exp(1j * np.radians([[145], [-145]]))
+BARB_LENGTH = 3.6  # dots
+BARB_TURNS = np.exp(1j * np.radians([[142], [-142]]))
 MAX_ARROWS = 1_000  # more cannot be told apart
 
 HALO_GAP = 3  # dots from the selected ball to the outside of the ring about it
@@ -38,19 +43,20 @@ def seam_images(positions: Points, radius: Floats, size: complex) -> tuple[Indic
 
 
 def draw_balls(
-    dots: Dots, view: Viewport, positions: Points, radius: Floats, angle: Floats, colors: Ints
+    dots: Dots, centre: Points, radii: Points, angle: Floats, colors: Ints, glyphs: str
 ) -> None:
-    centre, radii = view.to_dots(positions), view.radii(radius)
-    dots.discs(centre, radii, colors)
-
-    size = np.minimum(radii.real, radii.imag)
-    marked = np.flatnonzero(size >= MIN_MARKED_RADIUS)[-MAX_SPIN_MARKS:]
-    if len(marked):
-        centre, radii = raster.snapped(centre[marked], radii[marked])
-        spoke = radii.real * np.cos(angle[marked]) - 1j * radii.imag * np.sin(angle[marked])
-        has_spoke = size[marked] >= MIN_SPOKED_RADIUS
-        inner, outer = (np.where(has_spoke, share, np.mean(SPOKE)) for share in SPOKE)
-        dots.erase(centre + inner * spoke, centre + outer * spoke)
+    """`centre` and `radii` are in dots."""
+    if glyphs == "braille":
+        dots.discs(centre, radii, colors)
+        _mark_spin(dots, centre, radii, angle)
+    elif glyphs == "blocks":
+        dots.discs(centre, radii, colors, pitch=BLOCK_SIZE)
+    else:
+        is_letter = radii.real < MAX_LETTER_RADIUS
+        column, row = np.floor(centre.real / DOTS_ACROSS), np.floor(centre.imag / DOTS_DOWN)
+        mid_cell = (column + 0.5) * DOTS_ACROSS + 1j * (row + 0.5) * DOTS_DOWN
+        centre, radii = np.where(is_letter, mid_cell, centre), np.where(is_letter, LETTER, radii)
+        dots.discs(centre, radii, colors)
 
 
 def draw_arrows(
@@ -70,3 +76,14 @@ def draw_arrows(
 def draw_halo(dots: Dots, view: Viewport, position: complex, radius: float, color: int) -> None:
     centre, radii = raster.snapped(view.to_dots(position), view.radii(radius))
     dots.rings(centre, radii + HALO_GAP * (1 + 1j), color, Layer.MARK)
+
+
+def _mark_spin(dots: Dots, centre: Points, radii: Points, angle: Floats) -> None:
+    size = np.minimum(radii.real, radii.imag)
+    marked = np.flatnonzero(size >= MIN_MARKED_RADIUS)[-MAX_SPIN_MARKS:]
+    if len(marked):
+        centre, radii = raster.snapped(centre[marked], radii[marked])
+        spoke = radii.real * np.cos(angle[marked]) - 1j * radii.imag * np.sin(angle[marked])
+        has_spoke = size[marked] >= MIN_SPOKED_RADIUS
+        inner, outer = (np.where(has_spoke, share, np.mean(SPOKE)) for share in SPOKE)
+        dots.erase(centre + inner * spoke, centre + outer * spoke)

@@ -79,12 +79,21 @@ class Dots:
         self.lines(corners, np.roll(corners, 1, axis=0), color, layer, dash)
 
     def discs(
-        self, centre: ArrayLike, radii: ArrayLike, color: ArrayLike, layer: Layer = Layer.BALL
+        self,
+        centre: ArrayLike,
+        radii: ArrayLike,
+        color: ArrayLike,
+        layer: Layer = Layer.BALL,
+        pitch: int = 1,
     ) -> None:
-        """Filled ellipses with half axes `radii` (across + i down), each at least one dot."""
+        """Filled ellipses with half axes `radii` (across + i down), each at least one dot.
+
+        With a `pitch`, they are shaped on a grid that much coarser, and light one dot a square.
+        """
         centre, radii, ink = _shapes(centre, radii, color, layer)
-        for covered in raster.discs(centre, radii, self.width, self.height):
-            self._paint(covered, ink)
+        width, height = self.width // pitch, self.height // pitch
+        for shape, x, y in raster.discs(centre * (1 / pitch), radii * (1 / pitch), width, height):
+            self._paint(raster.Covered(shape, x * pitch, y * pitch), ink)
 
     def rings(
         self,

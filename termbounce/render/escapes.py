@@ -32,6 +32,7 @@ Flags = NDArray[np.bool_]
 SHOW_ON_SPACE = UNDERLINE | REVERSE | STRIKE
 MIN_ERASED_RUN = 12  # cells; spaces are cheaper than an erase code and a move below this
 MAX_BRIDGE = 3  # cells of one byte each; the move over them would take four
+MAX_BACKSPACES = 3  # a longer way to the left is cheaper by a code
 ASCII_END = 0x80
 LINE_FEEDS = np.array(["", "\n", "\n\n"], object)  # in raw mode these keep the column
 COLOR_SPAN = 1 << 26  # more than the count of colours
@@ -159,6 +160,8 @@ def _move(
     is_near = is_known & (down >= 0) & (down < len(LINE_FEEDS))
     moves[1:, 0] = LINE_FEEDS.take(down, mode="clip")
     moves[1:, 1] = _sideways(cells.width).take(across + cells.width)
+    back = np.flatnonzero((across < -MAX_BACKSPACES) & (column[1:] < -across)) + 1
+    moves[back, 1] = _codes("\x1b[{}G", cells.width)[column[back] + 1]
     far = np.flatnonzero(np.append(True, ~is_near))
     moves[far, 0] = _codes("\x1b[{}", cells.height)[row[far] + 1]
     moves[far, 1] = _codes(";{}H", cells.width)[column[far] + 1]

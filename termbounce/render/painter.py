@@ -1,21 +1,18 @@
 """The picture of a running simulation."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from termbounce.physics.simulation import Simulation
 from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_balls, draw_halo, seam_images
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
+from termbounce.render.raster import Indices
 from termbounce.render.scenery import draw_scenery, label_drains
 from termbounce.render.trails import Trails
 from termbounce.render.viewport import Viewport
 from termbounce.scene.schema import Scene
-
-if TYPE_CHECKING:
-    from termbounce.physics.simulation import Simulation
 
 PREVIEW_DASH = 2  # dots
 
@@ -31,7 +28,7 @@ class Backdrop:
         self._labels: list[object] = []
         self._label_colors = palette.label_colors([])
 
-    def ball_colors(self, simulation: "Simulation") -> Ints:
+    def ball_colors(self, simulation: Simulation) -> Ints:
         labels = list(simulation.labels)
         if labels != self._labels:
             self._labels = list(labels)
@@ -47,7 +44,7 @@ class Painter:
 
     def paint(
         self,
-        simulation: "Simulation",
+        simulation: Simulation,
         view: Viewport,
         palette: Palette,
         glyphs: str,
@@ -77,15 +74,18 @@ class Painter:
             position, radius = balls.position[rows], balls.radius[rows]
             draw_arrows(dots, view, position, radius, balls.velocity[rows], colors[rows])
 
+        drawn: Indices | slice = slice(None)
+        positions = balls.position
         if wraps:
-            rows, images = seam_images(balls.position, balls.radius, view.world_size)
-            draw_balls(dots, view, images, balls.radius[rows], balls.angle[rows], colors[rows])
+            drawn, positions = seam_images(positions, balls.radius, view.world_size)
+        centre, radii = view.to_dots(positions), view.radii(balls.radius[drawn])
+        draw_balls(dots, centre, radii, balls.angle[drawn], colors[drawn], glyphs)
+        if wraps:
             _crop_to_world(dots, backdrop)
-        else:
-            draw_balls(dots, view, balls.position, balls.radius, balls.angle, colors)
         if selected_row is not None:
-            centre = complex(balls.position[selected_row])
-            draw_halo(dots, view, centre, float(balls.radius[selected_row]), palette.accent)
+            # In the coarser sets, a ring of the ball's own colour would merge with it.
+            color = colors[selected_row] if glyphs == "braille" else palette.accent
+            draw_halo(dots, view, balls.position[selected_row], balls.radius[selected_row], color)
 
         cells = dots.to_cells(glyphs)
         label_drains(cells, view, scene, palette, simulation.drained)

@@ -24,7 +24,9 @@ from termbounce.render.palette import channels
 ATTRIBUTE_CODES = {BOLD: "1", DIM: "2", ITALIC: "3", UNDERLINE: "4", REVERSE: "7", STRIKE: "9"}
 
 BLACK, WHITE, BRIGHT = 0, 7, 8
-HUES = (1, 3, 2, 6, 4, 5)  # the terminal's red, yellow, green, cyan, blue and magenta
+RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = range(1, 7)
+HUE_STEPS = ((12, RED), (70, YELLOW), (150, GREEN), (200, CYAN), (255, BLUE), (330, MAGENTA))  # °
+ORANGE_HUES = range(12, 40)  # degrees; the terminal's dull yellow is the nearest to these
 FIRST_FIXED = 16  # of the 256 colours; the user's theme decides the ones before it
 MIN_CHROMA = 0.25  # of full scale; a duller colour counts as a grey
 GREY_STEPS = ((0.2, BLACK), (0.45, BRIGHT + BLACK), (0.85, WHITE), (1.1, BRIGHT + WHITE))
@@ -110,15 +112,19 @@ def _nearest_basic(color: int) -> int:
     hue, saturation, value = rgb_to_hsv(*(channel / 255 for channel in channels(color)))
     if saturation * value < MIN_CHROMA:
         return next(index for limit, index in GREY_STEPS if value < limit)
-    return HUES[round(hue * len(HUES)) % len(HUES)] + BRIGHT * (value >= MIN_BRIGHT_VALUE)
+    degrees = int(360 * hue)
+    is_bright = value >= MIN_BRIGHT_VALUE and degrees not in ORANGE_HUES
+    return next((index for limit, index in HUE_STEPS if degrees < limit), RED) + BRIGHT * is_bright
 
 
 def _legible(foreground: int, background: int, paper: int) -> int:
-    """One of the 16 colours for a foreground, unlike `paper` if it was unlike its background."""
+    """One of the 16 colours for a foreground: one that shows on `paper`, if it showed before."""
     ink = _nearest_basic(foreground)
-    if ink == paper and foreground != background:
-        return BRIGHT + BLACK if paper in (BLACK, WHITE) else BLACK
-    return ink
+    if foreground == background:
+        return paper
+    if paper in (BLACK, WHITE):
+        return BRIGHT + BLACK if ink == paper else ink
+    return BRIGHT + WHITE if paper in (RED, BLUE, MAGENTA) else BLACK
 
 
 def _is_highlight(background: int, base: int) -> bool:

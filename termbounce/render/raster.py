@@ -108,9 +108,8 @@ def _topmost(centre: Points, radii: Points) -> Indices:
     x, y = np.floor(centre.real / pitch), np.floor(centre.imag / pitch)
     x, y = x - x.min(), y - y.min()
     bucket = ((size_class * (y.max() + 1) + y) * (x.max() + 1) + x).astype(np.intp)
-    last = np.full(bucket.max() + 1, -1)
-    last[bucket] = np.arange(len(bucket))
-    return np.sort(last[last >= 0])
+    _, from_the_end = np.unique(bucket[::-1], return_index=True)
+    return np.sort(len(bucket) - 1 - from_the_end)
 
 
 def _clipped(start: Points, end: Points, width: int, height: int) -> tuple[Indices, Points, Points]:

@@ -58,6 +58,10 @@ class LinkDriver(Driver):
     def write(self, data: str) -> None:
         self._link.write_control(data)
 
+    def send_message(self, message: Message) -> None:
+        """Post at once. Textual's way, from a thread, lets slow physics get in ahead of a key."""
+        self._host.post_message(message)
+
     def redraw(self) -> None:
         if self._link.is_open:
             self._link.redraw()

@@ -29,6 +29,7 @@ MAX_CUT = 0.7  # the share of the rate that is left after one late answer, at le
 RECENT_ANSWERS = 3  # a delay counts only if this many answers in a row have it
 REROUTED_ANSWERS = 8  # this many late answers on an otherwise idle link: the path is longer now
 
+CLOCK_STEP = 1e-6  # s; no answer is quicker, whatever the clock says
 PATIENCE = 1.0  # s without a first answer, after which none is expected
 RETRY_TIME = 2.0  # s without an answer, after which the last probe is sent again
 
@@ -134,7 +135,11 @@ class Flow:
 
     def answered(self, number: int, now: float) -> None:
         """Take an answer. It also stands for any earlier ones that were lost."""
-        flight = next((flight for flight in self._flights if flight.number == number), None)
+        # A window that has just been made narrower answers with its last column.
+        fitting = (
+            f for f in self._flights if number in (f.number, min(f.number, self.probe_numbers))
+        )
+        flight = next(fitting, None)
         if flight is None:
             return
         while self._flights.popleft() is not flight:
@@ -142,7 +147,7 @@ class Flow:
         self._delivered, self._delivered_at = flight.sent_through, now
         trip = now - flight.sent_at
         carried = flight.sent_through - flight.delivered
-        rate = carried / max(now - flight.delivered_at, 1e-6)
+        rate = carried / max(now - flight.delivered_at, CLOCK_STEP)
         self._recent.append((trip, rate))
         self._learn_round_trip(trip, flight.is_light)
         if self._delay() <= CONGESTED_DELAY:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from queue import Empty
 from typing import Protocol
 
@@ -17,8 +18,8 @@ from termbounce.terminal.profile import Profile
 from termbounce.terminal.replies import PROBE_ROW, Answer, EscapeKey, InputSorter, Token, probe
 from termbounce.terminal.sender import Sender, Wanted
 
-# The alternate screen, no cursor and no line wrap.
-ENTER_SCREEN = b"\x1b[?1049h\x1b[?25l\x1b[?7l"
+ENTER_SCREEN = b"\x1b[?1049h"  # once only: it saves the place of the shell's cursor
+DRAWING_MODES = b"\x1b[?25l\x1b[?7l"  # no cursor and no line wrap
 LEAVE_SCREEN = b"\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
 # Bracketed paste; mouse buttons, motion only while one is down, in the SGR form.
 START_REPORTS = b"\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1006h"
@@ -62,7 +63,7 @@ class Link:
         self._sorter = InputSorter()
         self._meter = Meter(time.monotonic())
         self._port: Port | None = None
-        self._timers: dict[Callable[[], None], asyncio.TimerHandle] = {}
+        self._timers: dict[Callable[[], None], asyncio.Handle] = {}
         self._is_behind = self._is_picture_behind = self._is_lost = False
 
     @property
@@ -75,6 +76,7 @@ class Link:
         self._port = Port(
             lambda: loop.call_soon_threadsafe(self._run, self._take_input, context=context)
         )
+        self._port.write(ENTER_SCREEN)
         self.redraw()
         self._write(b"", time.monotonic())  # a probe by itself finds the shortest round trip
 
@@ -104,7 +106,7 @@ class Link:
         if self._port is None:
             return
         self._port.make_raw()
-        self._port.write(ENTER_SCREEN + START_REPORTS)
+        self._port.write(DRAWING_MODES + START_REPORTS)
         width, height = self.size = terminal_size()
         can_probe = height >= PROBE_ROW and width >= PROBE_NUMBERS[0]
         is_probed = can_probe and not self._profile.is_recorded
@@ -141,6 +143,9 @@ class Link:
         if (screen := self._host.wanted(*self.size)) is None:
             return
         wanted, is_new_picture = screen
+        if self._report not in self._timers:  # the first frame after a rest
+            self._meter = Meter(now)
+            self._schedule(self._report, STATUS_PERIOD)
         frame = self._sender.next_frame(wanted, self._encoder, self._flow.budget(now))
         if is_new_picture or self._is_picture_behind:
             self._meter.pictures += frame.picture_share
@@ -151,8 +156,6 @@ class Link:
             self._write(frame.data, time.monotonic())
         if not frame.is_complete:
             self.request_frame()
-        if self._report not in self._timers:
-            self._schedule(self._report, STATUS_PERIOD)
 
     def _write(self, data: bytes, now: float) -> None:
         assert self._port is not None
@@ -208,7 +211,9 @@ class Link:
             return
         if job in self._timers:
             self._timers[job].cancel()
-        self._timers[job] = asyncio.get_running_loop().call_later(delay, self._run, job)
+        loop = asyncio.get_running_loop()
+        run = partial(self._run, job)
+        self._timers[job] = loop.call_later(delay, run) if delay else loop.call_soon(run)
 
     def _run(self, job: Callable[[], None]) -> None:
         if timer := self._timers.pop(job, None):

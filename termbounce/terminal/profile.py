@@ -35,7 +35,7 @@ class Profile:
             depth=_color_depth(term, environ),
             glyphs=glyphs,
             has_unicode=has_unicode,
-            erases_in_color=not term.startswith("screen") or "TMUX" in environ,
+            erases_in_color=not term.startswith(("screen", "vt")) or "TMUX" in environ,
             is_remote=_any_set(environ, "SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"),
             is_multiplexed=_any_set(environ, "TMUX", "STY", "ZELLIJ"),
             is_recorded=_any_set(environ, "ASCIINEMA_REC", "ASCIINEMA_SESSION"),

@@ -16,7 +16,7 @@ SPLIT_WAIT = 3.0  # s for the rest of a sequence
 
 TOKEN = re.compile(
     rb"""
-      \x1b\[ \d+ ; (?P<answer>\d{1,5}) R
+      \x1b\[ 2 ; (?P<answer>\d{1,5}) R                # PROBE_ROW, and the probe's number
     | (?P<old_mouse> \x1b\[M ... )                  # three raw bytes, which need not be UTF-8
     | (?P<unfinished> \x1b (?: \[M .{0,2} | \[ [0-?]{0,32} | O )? \Z )
     | (?P<escape_key> \x1b (?=\x1b) )

@@ -10,7 +10,7 @@ from termbounce.render.escapes import Encoder, Flags, bridged
 from termbounce.render.raster import Indices
 
 UNKNOWN = -1  # a glyph that differs from every real one
-TEXT_SHARE = 0.7  # of a frame at most, while the picture waits too: neither starves the other
+TEXT_SHARE = 0.5  # of a frame at most, while the picture waits too: neither starves the other
 GLYPH_COST, MOVE_COST = 3, 6  # bytes, roughly; only their ratio matters
 
 

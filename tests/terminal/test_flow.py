@@ -110,3 +110,13 @@ def test_an_answer_to_no_probe_is_ignored():
     flow.answered(number + 1, 0.1)
     assert flow.awaits_answer
     assert not flow.is_answered
+
+
+def test_an_answer_clamped_by_a_narrower_window_still_counts():
+    flow = new_flow()
+    for _ in range(30):
+        flow.answered(flow.sent(100, 0.0), 0.1)
+    assert flow.sent(100, 0.2) == 31
+    flow.probe_numbers = 20
+    flow.answered(20, 0.3)
+    assert not flow.awaits_answer
