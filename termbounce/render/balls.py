@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from termbounce.physics.arrays import Floats, Indices, Vectors
 from termbounce.render import raster
 from termbounce.render.cells import Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
-from termbounce.render.raster import Floats, Indices
-from termbounce.render.viewport import Points, Viewport
+from termbounce.render.viewport import Viewport
 
 BLOCK_SIZE = 2  # dots each way; any one of them lights the half block
 MAX_LETTER_RADIUS = 2.25  # dots; in ASCII a smaller ball is clearest as one letter o
@@ -27,7 +27,7 @@ MAX_ARROWS = 1_000  # more cannot be told apart
 HALO_GAP = 3  # dots from the selected ball to the outside of the ring about it
 
 
-def seam_images(positions: Points, radius: Floats, size: complex) -> tuple[Indices, Points]:
+def seam_images(positions: Vectors, radius: Floats, size: complex) -> tuple[Indices, Vectors]:
     """Every ball, and again on the far side of each wrapping edge that it reaches across.
 
     Returns the ball's row and the position, for each image.
@@ -43,7 +43,7 @@ def seam_images(positions: Points, radius: Floats, size: complex) -> tuple[Indic
 
 
 def draw_balls(
-    dots: Dots, centre: Points, radii: Points, angle: Floats, colors: Ints, glyphs: str
+    dots: Dots, centre: Vectors, radii: Vectors, angle: Floats, colors: Ints, glyphs: str
 ) -> None:
     """`centre` and `radii` are in dots."""
     if glyphs == "braille":
@@ -60,7 +60,7 @@ def draw_balls(
 
 
 def draw_arrows(
-    dots: Dots, view: Viewport, positions: Points, radius: Floats, velocity: Points, colors: Ints
+    dots: Dots, view: Viewport, positions: Vectors, radius: Floats, velocity: Vectors, colors: Ints
 ) -> None:
     dot = view.dot_size.real
     shortest, longest = ARROW_LENGTHS
@@ -78,7 +78,7 @@ def draw_halo(dots: Dots, view: Viewport, position: complex, radius: float, colo
     dots.rings(centre, radii + HALO_GAP * (1 + 1j), color, Layer.MARK)
 
 
-def _mark_spin(dots: Dots, centre: Points, radii: Points, angle: Floats) -> None:
+def _mark_spin(dots: Dots, centre: Vectors, radii: Vectors, angle: Floats) -> None:
     size = np.minimum(radii.real, radii.imag)
     marked = np.flatnonzero(size >= MIN_MARKED_RADIUS)[-MAX_SPIN_MARKS:]
     if len(marked):

@@ -5,10 +5,10 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
+from termbounce.physics.arrays import Vectors
 from termbounce.render import raster
 from termbounce.render.cells import INHERIT, Cells, Ints
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN, glyph_table
-from termbounce.render.viewport import Points
 
 COLOR_BITS = 25  # 0xRRGGBB and the INDEXED flag
 COLOR_MASK = (1 << COLOR_BITS) - 1
@@ -111,7 +111,7 @@ class Dots:
         rim = centre + turn.real * (radii.real - 0.5) + 1j * turn.imag * (radii.imag - 0.5)
         self.lines(rim, np.roll(rim, 1, axis=0), ink & COLOR_MASK, layer, dash)
 
-    def erase(self, start: Points, end: Points) -> None:
+    def erase(self, start: Vectors, end: Vectors) -> None:
         """Darken the dots along lines."""
         for _, x, y in raster.lines(start, end, self.width, self.height, dash=0):
             self.ink[y, x] = 0
@@ -137,7 +137,7 @@ def ink_of(color: ArrayLike, layer: Layer) -> Ints:
 
 def _shapes(
     first: ArrayLike, second: ArrayLike, color: ArrayLike, layer: Layer
-) -> tuple[Points, Points, Ints]:
+) -> tuple[Vectors, Vectors, Ints]:
     """The arguments of a primitive as flat arrays of one length."""
     ink = ink_of(color, layer)
     arrays = np.broadcast_arrays(np.asarray(first, complex), np.asarray(second, complex), ink)

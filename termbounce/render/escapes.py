@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from termbounce.physics.arrays import Indices, Mask
 from termbounce.render.cells import (
     FIRST_CLUSTER,
     INHERIT,
@@ -23,11 +24,9 @@ from termbounce.render.cells import (
     text_of_glyph,
 )
 from termbounce.render.pens import ColorDepth, Pen, pen_for
-from termbounce.render.raster import Indices
 from termbounce.render.symbols import StandIns
 
 Strings = NDArray[np.object_]
-Flags = NDArray[np.bool_]
 
 SHOW_ON_SPACE = UNDERLINE | REVERSE | STRIKE
 MIN_ERASED_RUN = 12  # cells; spaces are cheaper than an erase code and a move below this
@@ -38,7 +37,7 @@ LINE_FEEDS = np.array(["", "\n", "\n\n"], object)  # in raw mode these keep the 
 COLOR_SPAN = 1 << 26  # more than the count of colours
 
 
-def is_blank(glyph: Ints, attributes: Ints) -> Flags:
+def is_blank(glyph: Ints, attributes: Ints) -> Mask:
     """Where nothing shows but the background."""
     return np.asarray((glyph == SPACE) & (attributes & SHOW_ON_SPACE == 0))
 
@@ -112,7 +111,7 @@ class Encoder:
 
 
 def _lend_pens(
-    indices: Indices, blank: Flags, foreground: Ints, background: Ints, attributes: Ints
+    indices: Indices, blank: Mask, foreground: Ints, background: Ints, attributes: Ints
 ) -> None:
     """Give each blank the pen of the nearest glyph, so that the two are sent as one run."""
     inked, blanks = np.flatnonzero(~blank), np.flatnonzero(blank)
@@ -128,7 +127,7 @@ def _lend_pens(
 
 
 def _erase_runs(
-    indices: Indices, width: int, blank: Flags, background: Ints, text: Strings, advance: Indices
+    indices: Indices, width: int, blank: Mask, background: Ints, text: Strings, advance: Indices
 ) -> Indices:
     """Start each long run of blanks with an erase code. Returns the cells still to send."""
     continues = (np.diff(indices) == 1) & (indices[1:] % width != 0)
@@ -150,7 +149,7 @@ def _pen_changes(pen: Ints, pens: list[Pen]) -> tuple[list[int], list[Pen | None
 
 
 def _move(
-    moves: Strings, indices: Indices, advance: Indices, loses_cursor: Flags, cells: Cells
+    moves: Strings, indices: Indices, advance: Indices, loses_cursor: Mask, cells: Cells
 ) -> None:
     """Fill in the move before each cell: down and across, or else to a row and a column."""
     row, column = np.divmod(indices, cells.width)

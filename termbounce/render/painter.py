@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from termbounce.physics.arrays import Indices
 from termbounce.physics.simulation import Simulation
 from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_balls, draw_halo, seam_images
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
-from termbounce.render.raster import Indices
 from termbounce.render.scenery import draw_scenery, label_drains
 from termbounce.render.trails import Trails
 from termbounce.render.viewport import Viewport
@@ -33,7 +33,9 @@ class Backdrop:
         if labels != self._labels:
             self._labels = list(labels)
             self._label_colors = self.palette.label_colors(labels)
-        return self.palette.fill_in(simulation.balls.id, self._label_colors[simulation.balls.label])
+        return self.palette.ball_colors(
+            simulation.balls.id, self._label_colors[simulation.balls.label]
+        )
 
 
 class Painter:

@@ -52,11 +52,7 @@ class Palette:
     def label_colors(self, labels: Sequence[Colored]) -> Ints:
         return np.array([self.resolve(label.color, NO_COLOR) for label in labels], np.int32)
 
-    def ball_colors(self, ids: ArrayLike, labelled: ArrayLike, labels: Sequence[Colored]) -> Ints:
-        """The colours of balls, given their ids and their indices into `labels`."""
-        return self.fill_in(ids, self.label_colors(labels)[np.asarray(labelled, np.intp)])
-
-    def fill_in(self, ids: ArrayLike, stated: Ints) -> Ints:
+    def ball_colors(self, ids: ArrayLike, stated: Ints) -> Ints:
         """The stated colours of balls, and the palette's in turn where none is stated."""
         in_turn = np.array(self.balls, np.int32)[np.asarray(ids, np.intp) % len(self.balls)]
         return np.where(stated == NO_COLOR, in_turn, stated)

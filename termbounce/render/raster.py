@@ -8,12 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from termbounce.render.viewport import Points
-
-Indices = NDArray[np.intp]
-Floats = NDArray[np.float64]
+from termbounce.physics.arrays import Floats, Indices, Vectors
 
 BATCH_DOTS = 250_000  # rasterised at once, which bounds the memory to some 20 MB
 MAX_OVERDRAW = 8  # canvases' worth of dots; past it, discs that are mostly hidden are left out
@@ -29,13 +25,13 @@ class Covered(NamedTuple):
     y: Indices
 
 
-def points(at: Points, width: int, height: int) -> Covered:
+def points(at: Vectors, width: int, height: int) -> Covered:
     x, y = at.real, at.imag
     shape = np.flatnonzero((x >= 0) & (x < width) & (y >= 0) & (y < height))
     return Covered(shape, x[shape].astype(np.intp), y[shape].astype(np.intp))
 
 
-def lines(start: Points, end: Points, width: int, height: int, dash: int) -> Iterator[Covered]:
+def lines(start: Vectors, end: Vectors, width: int, height: int, dash: int) -> Iterator[Covered]:
     """Lines one dot thick, with one dot in each column (or row, if steep) that they cross."""
     shape, start, end = _clipped(start, end, width, height)
     is_steep = np.abs(end.imag - start.imag) > np.abs(end.real - start.real)
@@ -60,7 +56,7 @@ def lines(start: Points, end: Points, width: int, height: int, dash: int) -> Ite
         yield Covered(shape[line[is_drawn]], x[is_drawn], y[is_drawn])
 
 
-def discs(centre: Points, radii: Points, width: int, height: int) -> Iterator[Covered]:
+def discs(centre: Vectors, radii: Vectors, width: int, height: int) -> Iterator[Covered]:
     """Filled ellipses, each at least one dot."""
     if len(centre) and radii.real.max() < 0.75 and radii.imag.max() < 0.75:  # all round to a dot
         yield points(centre, width, height)
@@ -80,7 +76,7 @@ def discs(centre: Points, radii: Points, width: int, height: int) -> Iterator[Co
         yield Covered(drawn[disc], x, y)
 
 
-def snapped(centre: Points, radii: Points) -> tuple[Points, Points]:
+def snapped(centre: Vectors, radii: Vectors) -> tuple[Vectors, Vectors]:
     """Ellipses moved to span whole dots, so that they keep one symmetric shape as they move."""
     across, down = (np.maximum(np.rint(2 * half), 1) for half in (radii.real, radii.imag))
     x = np.floor(centre.real - across / 2 + 0.5) + across / 2
@@ -88,7 +84,7 @@ def snapped(centre: Points, radii: Points) -> tuple[Points, Points]:
     return x + 1j * y, (across + 1j * down) / 2
 
 
-def _filled(centre: Points, radii: Points, width: int, height: int) -> Covered:
+def _filled(centre: Vectors, radii: Vectors, width: int, height: int) -> Covered:
     top = np.clip(centre.imag - radii.imag, 0, height).astype(np.intp)
     bottom = np.clip(centre.imag + radii.imag, 0, height).astype(np.intp)
     disc, y = _ranges(top, bottom - top)
@@ -101,7 +97,7 @@ def _filled(centre: Points, radii: Points, width: int, height: int) -> Covered:
     return Covered(disc[chord], x, y[chord])
 
 
-def _topmost(centre: Points, radii: Points) -> Indices:
+def _topmost(centre: Vectors, radii: Vectors) -> Indices:
     """Of discs of about one size within half a radius of each other, the one drawn last."""
     size_class = np.rint(2 * np.log2(np.maximum(radii.real, 1)))
     pitch = np.maximum(2 ** (size_class / 2) / 2, 1)
@@ -112,7 +108,9 @@ def _topmost(centre: Points, radii: Points) -> Indices:
     return np.sort(len(bucket) - 1 - from_the_end)
 
 
-def _clipped(start: Points, end: Points, width: int, height: int) -> tuple[Indices, Points, Points]:
+def _clipped(
+    start: Vectors, end: Vectors, width: int, height: int
+) -> tuple[Indices, Vectors, Vectors]:
     """The lines that touch the canvas, and their parts inside it (Liang and Barsky)."""
     shape = np.flatnonzero((np.abs(start) < FAR) & (np.abs(end) < FAR))
     start, travel = start[shape], end[shape] - start[shape]

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from rich.cells import cell_len
 
+from termbounce.physics.arrays import Indices, Vectors
 from termbounce.render.cells import BOLD, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
-from termbounce.render.raster import Indices
-from termbounce.render.viewport import Points, Viewport
+from termbounce.render.viewport import Viewport
 from termbounce.scene.schema import Point, Scene, Wall
 
 NUDGE = 1e-6 + 1e-6j  # dots; keeps rounding from making a level wall flicker between two rows
@@ -57,7 +57,7 @@ def label_drains(
         cells.write(column, row, label, palette.drain, attributes=BOLD, limit=room)
 
 
-def wall_segments(walls: Sequence[Wall]) -> tuple[Points, Points, Indices]:
+def wall_segments(walls: Sequence[Wall]) -> tuple[Vectors, Vectors, Indices]:
     """The start and end of every segment, and the index of its wall."""
     paths = [wall.points + wall.points[:1] if wall.closed else wall.points for wall in walls]
     points = _points(point for path in paths for point in path)
@@ -95,5 +95,5 @@ def _draw_emitters(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -
     dots.lines(outline[:-1], outline[1:], colors, Layer.SCENERY)
 
 
-def _points(pairs: Iterable[Point]) -> Points:
+def _points(pairs: Iterable[Point]) -> Vectors:
     return np.array([complex(x, y) for x, y in pairs], np.complex128)

@@ -1,13 +1,13 @@
 """The fading lines that balls leave behind."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from termbounce.physics.arrays import Indices, Vectors
 from termbounce.render import raster
 from termbounce.render.cells import Ints
 from termbounce.render.dots import Dots, Layer, ink_of
 from termbounce.render.palette import blend
-from termbounce.render.viewport import Points, Viewport
+from termbounce.render.viewport import Viewport
 
 LIFETIME = 1.2  # s of simulated time
 SOLID_SHARE = 0.5  # of the lifetime; after it every other dot goes out
@@ -27,11 +27,11 @@ class Trails:
         is_early = np.indices(canvas.ink.shape).sum(axis=0) % 2 == 1
         self._lifetime = np.where(is_early, LIFETIME * SOLID_SHARE, LIFETIME)
         self._time = -np.inf
-        self._ids: NDArray[np.int64] = np.empty(0, np.int64)
-        self._positions: Points = np.empty(0, np.complex128)
+        self._ids: Indices = np.empty(0, np.int64)
+        self._positions: Vectors = np.empty(0, np.complex128)
 
     def extend(
-        self, time: float, ids: NDArray[np.int64], positions: Points, colors: Ints, wraps: bool
+        self, time: float, ids: Indices, positions: Vectors, colors: Ints, wraps: bool
     ) -> None:
         """Join each ball's last position to its present one. `ids` are in rising order."""
         ids, positions = ids[-MAX_TRAILED:].copy(), positions[-MAX_TRAILED:].copy()
@@ -50,7 +50,7 @@ class Trails:
     def draw(self, dots: Dots) -> None:
         np.copyto(dots.ink, self._ink, where=(self._goes_out_at > self._time) & (dots.ink == 0))
 
-    def _mark(self, time: float, start: Points, end: Points, colors: Ints) -> None:
+    def _mark(self, time: float, start: Vectors, end: Vectors, colors: Ints) -> None:
         height, width = self._ink.shape
         start, end = self._view.to_dots(start), self._view.to_dots(end)
         for line, x, y in raster.lines(start, end, width, height, dash=0):

@@ -5,11 +5,12 @@ from functools import cached_property
 from math import floor
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from termbounce.physics.arrays import Vectors
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
 
-Points = NDArray[np.complex128]
+Points = Vectors
 
 EDGE_DOTS = 1  # kept free on each side, for the line that marks the world's edge
 
@@ -44,14 +45,14 @@ class Viewport:
         spare_down = self.rows * DOTS_DOWN - self.world_size.imag / self.dot_size.imag
         return complex(round(spare_across / 2), self.rows * DOTS_DOWN - round(spare_down / 2))
 
-    def to_dots(self, points: ArrayLike) -> Points:
+    def to_dots(self, points: ArrayLike) -> Vectors:
         points = np.asarray(points, np.complex128)
         dots = np.empty_like(points)
         dots.real = self.origin.real + points.real / self.dot_size.real
         dots.imag = self.origin.imag - points.imag / self.dot_size.imag
         return dots
 
-    def radii(self, metres: ArrayLike) -> Points:
+    def radii(self, metres: ArrayLike) -> Vectors:
         """A circle's half axes in dots: across + i down."""
         per_metre = complex(1 / self.dot_size.real, 1 / self.dot_size.imag)
         return np.asarray(np.multiply(metres, per_metre), np.complex128)

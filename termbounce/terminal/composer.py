@@ -9,8 +9,9 @@ from textual.color import Color
 from textual.geometry import Region
 from textual.screen import Screen
 
+from termbounce.physics.arrays import Mask
 from termbounce.render.cells import INDEXED, INHERIT, SPACE, Cells, Ints
-from termbounce.render.escapes import Flags, is_blank
+from termbounce.render.escapes import is_blank
 from termbounce.render.palette import blend, packed
 from termbounce.terminal.internals import Patch
 from termbounce.terminal.sender import Wanted
@@ -25,7 +26,7 @@ class Window:
     widget: CellWidget
     region: Region  # of the widget's content, which may reach past the screen
     on_screen: Region
-    is_visible: Flags  # over `on_screen`
+    is_visible: Mask  # over `on_screen`
     tints: list[Color]  # the translucent screens in front of it
 
 

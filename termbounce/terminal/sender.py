@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from termbounce.physics.arrays import Indices, Mask
 from termbounce.render.cells import WIDE_TAIL, Cells
-from termbounce.render.escapes import Encoder, Flags, bridged
-from termbounce.render.raster import Indices
+from termbounce.render.escapes import Encoder, bridged
 
 UNKNOWN = -1  # a glyph that differs from every real one
 TEXT_SHARE = 0.5  # of a frame at most, while the picture waits too: neither starves the other
@@ -18,7 +18,7 @@ class Wanted(NamedTuple):
     """What the screen should show."""
 
     cells: Cells
-    is_picture: Flags  # [row, column]: the canvas, as against text and panels
+    is_picture: Mask  # [row, column]: the canvas, as against text and panels
 
 
 class Frame(NamedTuple):
@@ -63,7 +63,7 @@ class Sender:
         share = len(sent_rows) / len(picture_rows) if len(picture_rows) else 1.0
         return Frame(data, share, is_complete=len(chosen) == len(changed))
 
-    def _choose(self, changed: Indices, rows: Indices, is_picture: Flags, share: float) -> Flags:
+    def _choose(self, changed: Indices, rows: Indices, is_picture: Mask, share: float) -> Mask:
         """Whole rows of text, then of the picture, that make up a share of the changes.
 
         Text that has stood longest goes first, which puts the answer to a key ahead of figures
@@ -84,7 +84,7 @@ class Sender:
         return np.where(is_picture, picture_rows[rows], text_rows[rows])
 
 
-def _oldest_rows(sent_in: NDArray[np.int64], costs: NDArray[np.intp], allowance: float) -> Flags:
+def _oldest_rows(sent_in: NDArray[np.int64], costs: NDArray[np.intp], allowance: float) -> Mask:
     """The rows that have waited longest, as many as come nearest the allowance, at least one."""
     waiting = np.flatnonzero(costs)
     waiting = waiting[np.argsort(sent_in[waiting], kind="stable")]

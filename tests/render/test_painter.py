@@ -80,9 +80,8 @@ def test_a_trail_follows_time_forward_and_back_and_does_not_cross_a_seam():
 
 @pytest.mark.parametrize(("right", "label"), [(8, " bin 1 "), (3.7, "1")])
 def test_a_drain_shows_its_count_and_its_name_if_there_is_room(right, label):
-    simulation = simulate(
-        f'ball = [{{position = [3.5, 2]}}]\ndrain = [{{region = [[3, 1], [{right}, 3]], name = "bin"}}]'
-    )
+    drain = f'drain = [{{region = [[3, 1], [{right}, 3]], name = "bin"}}]'
+    simulation = simulate(f"ball = [{{position = [3.5, 2]}}]\n{drain}")
     simulation.step()
     assert label in paint(simulation).text()
     assert ("bin" in paint(simulation).text()) == ("bin" in label)
