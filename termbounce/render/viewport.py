@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike
 from termbounce.physics.arrays import Vectors
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
 
-Points = Vectors
-
 EDGE_DOTS = 1  # kept free on each side, for the line that marks the world's edge
 
 

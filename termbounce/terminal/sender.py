@@ -51,10 +51,11 @@ class Sender:
         changed = chosen = bridged(cells, np.flatnonzero(is_changed))
         data = encoder.encode(cells, changed)
         is_picture, rows = wanted.is_picture.take(changed), changed // max(cells.width, 1)
-        picture_rows = sent_rows = np.unique(rows[is_picture])
+        picture_rows = sent_rows = np.flatnonzero(np.bincount(rows[is_picture]))
         if len(data) > budget:
             is_chosen = self._choose(changed, rows, is_picture, budget / len(data))
-            chosen, sent_rows = changed[is_chosen], np.unique(rows[is_picture & is_chosen])
+            chosen = changed[is_chosen]
+            sent_rows = np.flatnonzero(np.bincount(rows[is_picture & is_chosen]))
             data = encoder.encode(cells, chosen)
 
         self._frames += 1

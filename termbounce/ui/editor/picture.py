@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from termbounce.editing.grid import Grid, round_length
 from termbounce.editing.shapes import Thing, handles, sides
 from termbounce.editing.workbench import Workbench
+from termbounce.physics.arrays import Vectors
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
 from termbounce.render.scenery import NUDGE, draw_scenery, label_drains
-from termbounce.render.viewport import Points, Viewport
+from termbounce.render.viewport import Viewport
 from termbounce.scene.schema import Ball, Emitter, Peg, Scene
 from termbounce.scene.stretching import stretched
 from termbounce.ui.editor.readout import measure
@@ -62,7 +63,7 @@ class Sheet:
         (width, height), shown = self.scene.world.size, self.view.world_size
         return shown.real / width, shown.imag / height
 
-    def to_dots(self, points: ArrayLike) -> Points:
+    def to_dots(self, points: ArrayLike) -> Vectors:
         points = np.asarray(points, complex)
         return self.view.to_dots(points.real * self.stretch[0] + 1j * points.imag * self.stretch[1])
 
