@@ -13,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from textual import events
+from textual.keys import key_to_character
 from textual.pilot import Pilot
 
 from benchmarks.soak.confinement import confine_to
@@ -24,10 +25,12 @@ from termbounce.ui.app import TermbounceApp
 COLUMNS = ("storm's seed", "events", "events by screen", "peak MB", "CPU s")
 CHARACTERS = string.ascii_letters + string.digits + " []{};:,.<>?-+=_'\"\\#é日"
 NAMED_KEYS = ("escape", "enter", "tab", "backspace", "up", "down", "left", "right", "ctrl+p")
+KEY_NAMES = {" ": "space", ",": "comma", ".": "full_stop", "?": "question_mark"}
 WORDS = ("0", "1", "0.5", "-3", "2,5", "1e9", "nan", "red", "[b]", "mine", "other", "broken", "pi")
 SIZES = ((80, 24), (80, 24), (120, 40), (200, 50), (1, 1), (20, 5), (3, 60), (500, 200))
 NEVER_PRESSED = {"ctrl+z"}  # it would stop the process
 BROKEN_SCENE = '[world]\ngravity = "[/down"\n'
+EDITOR_SHARE, DIALOG_SHARE = 0.3, 0.1  # of all events, at most
 RESIZE_CHANCE = 0.06  # after each burst
 LONGEST_BURST = 6  # events sent without waiting for the app, as from a link that had stalled
 
@@ -55,12 +58,27 @@ class Storm:
             self._change_file: 1,
         }
         while self._screens.total() < count and self._app.is_running:
+            await self._leave_if_overdue()
             burst = self._dice.randint(1, LONGEST_BURST)
-            self._screens[type(self._app.screen).__name__] += burst
+            self._screens[self._screen_name] += burst
             for gust in self._dice.choices(list(gusts), list(gusts.values()), k=burst):
                 gust()
             if self._dice.random() < RESIZE_CHANCE:
                 await self._pilot.resize_terminal(*self._any_size())
+            await self._pilot.pause(0.01)
+
+    @property
+    def _screen_name(self) -> str:
+        return type(self._app.screen).__name__
+
+    async def _leave_if_overdue(self) -> None:
+        """Dialogs swallow most keys, so chance alone would spend the whole storm in them."""
+        is_editor = self._screen_name == "EditorScreen"
+        share = self._screens[self._screen_name] / max(self._screens.total(), 1)
+        if len(self._app.screen_stack) > 1 and share > (
+            EDITOR_SHARE if is_editor else DIALOG_SHARE
+        ):
+            self._press("e" if is_editor else "escape")
             await self._pilot.pause(0.01)
 
     def _press_bound_key(self) -> None:
@@ -77,7 +95,7 @@ class Storm:
             self._press(key)
 
     def _press(self, key: str) -> None:
-        self._app.simulate_key(key)
+        self._app.post_message(events.Key(KEY_NAMES.get(key, key), key_to_character(key)))
 
     def _use_mouse(self) -> None:
         """A click, a drag, the wheel, or half of a gesture whose other half was lost."""

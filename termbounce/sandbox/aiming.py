@@ -11,7 +11,7 @@ from termbounce.sandbox.state import STEP, STEP_RATE
 from termbounce.scene.limits import MAX_SPEED
 
 SPEED_PER_METRE = 2.5  # 1/s: a drag across a third of the world throws about that far on Earth
-PREVIEW_STEPS = 2 * STEP_RATE
+PREVIEW_STEPS = round(1.5 * STEP_RATE)
 PREVIEW_BUDGET = 0.08  # CPU seconds; a preview that needs more is cut short
 PREVIEW_CROWD = 64  # balls; among more than these, the preview heeds only walls and pegs
 

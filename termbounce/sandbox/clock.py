@@ -7,7 +7,7 @@ from collections.abc import Callable
 from termbounce.sandbox.state import STEP
 
 SPEEDS = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)  # simulated seconds a second
-LONGEST_BURST = 0.04  # s of stepping without a break, so that keys are answered promptly
+LONGEST_BURST = 0.025  # s of stepping without a break, so that keys are answered promptly
 LONGEST_LAG = 0.25  # s: a hiccup this short is made up for; time beyond it is given up
 PACE_WINDOW = 1.0  # s over which the pace is measured
 HEAD_START = STEP / 2  # s: with this, timer jitter does not move a step to another frame

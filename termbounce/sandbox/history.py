@@ -14,7 +14,7 @@ from termbounce.sandbox.state import STEP, STEP_RATE, State
 PAST_STEPS = 90 * STEP_RATE  # how far back the past reaches, memory allowing
 MEMORY_CAP = 128 * 2**20  # bytes, for all copies together
 KEYFRAME_SHARE = 0.8  # of the cap; the rest is for waypoints
-CLOSEST_KEYFRAMES = 30  # steps: closer ones would cost memory and not feel any quicker
+CLOSEST_KEYFRAMES = 60  # steps: closer ones would cost memory and not feel any quicker
 LONGEST_REPLAY = 0.4  # CPU seconds between keyframes, which bounds the wait for a step back
 
 

@@ -15,7 +15,7 @@ from termbounce.scene.limits import MAX_BALLS
 from termbounce.scene.schema import Scene
 from termbounce.scene.stretching import stretched
 
-LONGEST_SKIP = 0.5  # CPU seconds that a jump may spend on time not simulated before
+LONGEST_SKIP = 1.0  # CPU seconds that a jump may spend on time not simulated before
 NEXT_FRICTION_LAW: dict[str, FrictionLaw] = {
     "none": "constant",
     "constant": "proportional",
@@ -40,7 +40,7 @@ class Sandbox:
     def load(self, scene: Scene, aspect: float | None = None) -> None:
         """Start a scene on a canvas of this shape. If it raises, the old scene is untouched."""
         state = State.start(scene if aspect is None else stretched(scene, aspect))
-        self.scene = scene
+        self.scene, self.aspect = scene, aspect
         self.history = History(state)
         self.series = Series()
         self.selected: int | None = 0

@@ -2,7 +2,7 @@
 
 import math
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from termbounce.sandbox.commands import Spawn
 from termbounce.sandbox.state import State
@@ -56,5 +56,5 @@ def _square_inside(size: complex, centre: complex, reach: float) -> Region:
 def _swarm(
     state: State, region: Region | None, radius: float, velocity: complex = 0j, speed: float = 0.0
 ) -> Swarm:
-    traits = asdict(state.traits) | {"radius": radius, "velocity": (velocity.real, velocity.imag)}
-    return Swarm(count=1, region=region, speed=speed, **traits)
+    traits = replace(state.traits, radius=radius, velocity=(velocity.real, velocity.imag))
+    return Swarm(count=1, region=region, speed=speed, **asdict(traits))

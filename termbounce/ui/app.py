@@ -13,6 +13,7 @@ from textual.reactive import var
 from textual.screen import Screen
 
 from termbounce.options import AppOptions
+from termbounce.render.viewport import canvas_aspect
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in
@@ -20,8 +21,10 @@ from termbounce.scene.schema import Scene
 from termbounce.terminal.app import LinkedApp
 from termbounce.text import path_text, printable
 from termbounce.ui.actions import ACTIONS
+from termbounce.ui.command_palette import QuietPalette
 from termbounce.ui.editor.controller import EditorController
 from termbounce.ui.held_keys import HeldKeys
+from termbounce.ui.layout import Panels, lay_out
 from termbounce.ui.playground import Playground
 from termbounce.ui.stats_feed import StatsFeed
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
@@ -34,7 +37,7 @@ class TermbounceApp(LinkedApp):
     """Raises SceneError, before any screen is shown, if the scene cannot run."""
 
     TITLE = "termbounce"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_suffix(".tcss")
 
     scene_path: var[Path | None] = var(None, always_update=True, init=False)  # set by a save too
 
@@ -42,16 +45,18 @@ class TermbounceApp(LinkedApp):
         self, scene: Scene, path: Path | None = None, options: AppOptions | None = None
     ) -> None:
         self.options = options = options or AppOptions()
-        self.sandbox = Sandbox(self._seeded(scene), paused=options.paused)
         super().__init__(glyphs=options.glyphs, bandwidth=options.bandwidth)
         self.cell_aspect = options.cell_aspect
+        self.panels = Panels()
+        self.sandbox = Sandbox(self._seeded(scene), self.canvas_aspect(), options.paused)
         self.set_reactive(TermbounceApp.scene_path, path)
-        self.editor = EditorController(self, scene, path, host=self)
+        self.editor: EditorController = EditorController(self, scene, path, host=self)
         self.stats: StatsFeed | None = None
         if options.stats:
             self.stats = StatsFeed(
                 options.stats, self.sandbox, partial(self.tell, severity="error")
             )
+        self.farewell: str | None = None  # a line to print once the screen is gone
         self._held_keys = HeldKeys()
         self._last_toast = ("", 0.0)  # its text, and when it goes
         self.register_theme(DARK_THEME)
@@ -64,6 +69,12 @@ class TermbounceApp(LinkedApp):
 
     def on_mount(self) -> None:
         self.editor.start()
+
+    def before_forced_exit(self) -> None:
+        self.keep_unsaved_edits()
+
+    def keep_unsaved_edits(self) -> None:
+        self.farewell = self.editor.keep_unsaved() or self.farewell
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or len(self.screen_stack) != 1:
@@ -94,7 +105,8 @@ class TermbounceApp(LinkedApp):
             self.notify(printable(message), severity=severity, timeout=timeout, markup=False)
 
     def canvas_aspect(self) -> float:
-        return self.playground.canvas_aspect()
+        columns, rows = lay_out(self.size, self.panels).canvas
+        return canvas_aspect(max(columns, 1), max(rows, 1), self.cell_aspect)
 
     def run_scene(self, scene: Scene, path: Path | None) -> None:
         """Start another scene. Raises SceneError, and keeps the old one, if it cannot run."""
@@ -120,6 +132,10 @@ class TermbounceApp(LinkedApp):
         from termbounce.ui.help_screen import HelpScreen
 
         self.push_screen(HelpScreen())
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, QuietPalette):
+            self.push_screen(QuietPalette())
 
     async def action_quit(self) -> None:
         self.ask_to_quit()

@@ -48,7 +48,7 @@ class Axis(NamedTuple):
 
     def share(self, values: Floats | float) -> Floats:
         """How far along the axis the values lie, from 0 to 1."""
-        return (np.asarray(values) - self.low) / (self.high - self.low)
+        return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
 
     def ticks(self, intervals: int) -> list[float]:
         """Round numbers on the axis; its two ends if there is no room for more."""

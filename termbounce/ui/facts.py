@@ -33,7 +33,8 @@ def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
 
 def link_facts(link: LinkStatus) -> Iterator[Fact]:
     kilobytes = fitted(link.bytes_per_second / 1000, 4, decimals=1)
-    yield "Picture", f"{link.pictures_per_second:.0f} fps {kilobytes} kB/s"
+    pictures = significant(round(link.pictures_per_second, int(link.pictures_per_second < 10)))
+    yield "Picture", f"{pictures} fps {kilobytes} kB/s"
     if link.is_capped and link.cap:
         yield "Capped", f"at {significant(link.cap)} kbit/s"
 

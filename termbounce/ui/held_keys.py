@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 KEY_REPEAT = 0.04  # s between the repeats of a held key
-PATIENCE = 0.5  # s that a repeat may wait in the queue
+PATIENCE = 1.0  # s that a repeat may wait in the queue
 
 
 class HeldKeys:

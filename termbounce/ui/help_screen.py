@@ -7,10 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from termbounce.ui.actions import GROUPS
+from termbounce.ui.popup import Popup
 
 KEYS_WIDTH = 14  # columns
 LEFT_GROUPS = 3
@@ -21,7 +21,7 @@ MOUSE = (
 )
 
 
-class HelpScreen(ModalScreen[None]):
+class HelpScreen(Popup[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (80, "-wide")]  # noqa: RUF012 - Textual's own type
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q,?,f1,enter,space", "dismiss", "Close", id="close-help", priority=True),
@@ -40,8 +40,7 @@ class HelpScreen(ModalScreen[None]):
             yield Static(Content("\n\n").join(sections[LEFT_GROUPS:]))
 
     def on_click(self) -> None:
-        if self.is_active:
-            self.dismiss()
+        self.dismiss()
 
 
 def _section(name: str, lines: Iterable[tuple[str, str]]) -> Content:

@@ -1,5 +1,6 @@
 """Runs the app from start to end."""
 
+import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -7,13 +8,20 @@ from pathlib import Path
 from termbounce.options import AppOptions
 from termbounce.scene.schema import Scene
 from termbounce.terminal.profile import unusable_reason
-from termbounce.ui.app import TermbounceApp
 
 EXIT_BAD_USAGE = 2
 
 
 def launch(scene: Scene, path: Path | None, options: AppOptions) -> int:
     """Returns the exit status. Raises SceneError, before any screen, if the scene cannot run."""
+    # Modules live as long as the program. Keeping the collector away from them shortens the start,
+    # and later its pauses, which would otherwise cost a frame.
+    gc.disable()
+    from termbounce.ui.app import TermbounceApp
+
+    gc.freeze()
+    gc.enable()
+
     app = TermbounceApp(scene, path, options)
     if reason := unusable_reason():
         print(reason, file=sys.stderr)
@@ -21,10 +29,10 @@ def launch(scene: Scene, path: Path | None, options: AppOptions) -> int:
     try:
         app.run()
     finally:
-        farewell = app.editor.keep_unsaved()
+        app.keep_unsaved_edits()
         if app.stats:
             app.stats.close()
-        if farewell:
+        if app.farewell:
             with suppress(OSError):  # the terminal may be gone
-                print(farewell, file=sys.stderr)
+                print(app.farewell, file=sys.stderr)
     return app.return_code or 0

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from termbounce.scene.demos import demos
@@ -16,10 +15,11 @@ from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import load, locate
 from termbounce.scene.schema import Scene
 from termbounce.text import path_text, printable
+from termbounce.ui.popup import Popup, can_move_in
 from termbounce.ui.scene_choices import Choice, choices
 
 
-class Picker(ModalScreen[tuple[Scene, Path] | None]):
+class Picker(Popup[tuple[Scene, Path] | None]):
     """Typing narrows the list. A scene that does not load leaves the picker open, saying why."""
 
     AUTO_FOCUS = "Input"
@@ -62,18 +62,14 @@ class Picker(ModalScreen[tuple[Scene, Path] | None]):
         elif self._input.value:
             self._open(self._input.value.strip())
 
-    def on_option_list_option_highlighted(self) -> None:
-        if self._highlighted and not self._note.has_class("-error"):
-            self._note.update(printable(self._highlighted.description))
-
     def on_option_list_option_selected(self) -> None:
         if self._highlighted:
             self._choose(self._highlighted)
 
     async def action_move(self, movement: str) -> None:
-        self._note.remove_class("-error")
-        if self._choices:
+        if can_move_in(self._list):
             await self._list.run_action(movement)
+            self._describe_highlighted()
 
     def action_complete(self) -> None:
         self._list_choices()
@@ -100,8 +96,12 @@ class Picker(ModalScreen[tuple[Scene, Path] | None]):
             for name, choice in zip(names, self._choices, strict=True)
         )
         exact = [index for index, choice in enumerate(self._choices) if choice.name == typed]
-        self._list.highlighted = exact[-1] if exact else 0 if self._choices else None
-        self._note.remove_class("-error").update("")
+        self._list.highlighted = exact[0] if exact else 0 if self._choices else None
+        self._describe_highlighted()
+
+    def _describe_highlighted(self) -> None:
+        description = self._highlighted.description if self._highlighted else ""
+        self._note.remove_class("-error").update(printable(description))
 
     def _choose(self, choice: Choice) -> None:
         if choice.is_folder:
@@ -115,5 +115,4 @@ class Picker(ModalScreen[tuple[Scene, Path] | None]):
         except SceneError as error:
             self._note.add_class("-error").update(str(error))
         else:
-            if self.is_active:
-                self.dismiss(opened)
+            self.dismiss(opened)

@@ -11,19 +11,17 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from termbounce.render.glyphs import GLYPH_SETS
-from termbounce.render.viewport import canvas_aspect
-from termbounce.sandbox.sandbox import RefusalError
+from termbounce.sandbox.sandbox import RefusalError, Sandbox
 from termbounce.scene.errors import SceneError
 from termbounce.ui.actions import ACTIONS
 from termbounce.ui.canvas import Canvas
 from termbounce.ui.header import Header
 from termbounce.ui.key_bar import KeyBar
-from termbounce.ui.layout import Layout, Panels, lay_out
+from termbounce.ui.layout import lay_out
 from termbounce.ui.plots import Plots
 from termbounce.ui.runner import Runner
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.sidebar import Sidebar
-from termbounce.ui.stats_feed import SAMPLE_INTERVAL
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 
 if TYPE_CHECKING:
@@ -54,11 +52,12 @@ class Playground(Screen[None]):
 
     def __init__(self, host: TermbounceApp) -> None:
         super().__init__()
-        self.host = host
-        self.sandbox = sandbox = host.sandbox
-        self.panels = Panels()
+        sandbox = host.sandbox
+        self.host: TermbounceApp = host
+        self.sandbox: Sandbox = sandbox
+        self.panels = host.panels
         self.header = Header(sandbox)
-        self.canvas = Canvas(sandbox, host.options.cell_aspect)
+        self.canvas: Canvas = Canvas(sandbox, host.options.cell_aspect)
         self.plots = Plots(sandbox)
         self.sidebar = Sidebar(sandbox)
         self.key_bar = KeyBar()
@@ -75,13 +74,15 @@ class Playground(Screen[None]):
         yield from (self.header, self.key_bar, self.sidebar, self.canvas, self.plots)
 
     def on_mount(self) -> None:
-        # The canvas's shape was not known when the app loaded the scene.
-        self.change(self.restart if self.sandbox.scene.world.stretch else self._arrange)
-        if self.host.stats:
-            self.set_interval(SAMPLE_INTERVAL, self.host.stats.on_interval)
+        is_reshaped = self.sandbox.aspect != self.host.canvas_aspect()  # since the app was made
+        if is_reshaped and self.sandbox.scene.world.stretch:
+            self.change(self.restart)
+        self.show_changes()
         self.watch(self.host, "link_status", self.sidebar.invalidate, init=False)
         self.watch(self.host, "scene_path", self._show_readouts, init=False)
-        self.run_worker(self._runner.run)
+        if self.host.stats:
+            self.run_worker(self.host.stats.run())  # first, so that it sees t = 0
+        self.run_worker(self._runner.run())
 
     def on_resize(self) -> None:
         self._arrange()
@@ -119,15 +120,11 @@ class Playground(Screen[None]):
         if self.sandbox.is_running:
             self._runner.wake()
 
-    def canvas_aspect(self) -> float:
-        columns, rows = self._layout_now().canvas
-        return canvas_aspect(max(columns, 1), max(rows, 1), self.host.options.cell_aspect)
-
     def restart(self) -> None:
-        self.sandbox.restart(self.canvas_aspect())
+        self.sandbox.restart(self.host.canvas_aspect())
 
     def toggle_sidebar(self) -> None:
-        self.panels.sidebar = not self.panels.sidebar
+        self.panels.sidebar = not self.sidebar.display
         self._arrange()
         if self.panels.sidebar and not self.sidebar.display:
             raise RefusalError("The window is too small for the sidebar.")
@@ -155,11 +152,8 @@ class Playground(Screen[None]):
     def switch_theme(self) -> None:
         self.host.theme = (LIGHT_THEME if self.host.current_theme.dark else DARK_THEME).name
 
-    def _layout_now(self) -> Layout:
-        return lay_out(self.host.size, self.panels)
-
     def _arrange(self) -> None:
-        layout = self._layout_now()
+        layout = lay_out(self.host.size, self.panels)
         for widget, height in (
             (self.header, layout.header_height),
             (self.canvas, layout.canvas.height),

@@ -1,16 +1,14 @@
 """The loop that keeps time: it steps the sandbox and says when to draw."""
 
 import asyncio
-import itertools
-import math
-import time
 from collections.abc import Callable
+from time import monotonic
 
 from termbounce.sandbox.sandbox import Sandbox
 
-SLOWEST_TICK_RATE = 30  # 1/s: the physics keeps up however low --fps is
-READOUT_RATE = 10  # 1/s, for numbers and plots: nobody reads faster
-BREATH = 0.004  # s left to keys and drawing between ticks, however busy the physics is
+LONGEST_NAP = 0.05  # s: the physics keeps up however low --fps is
+READOUT_TIME = 0.1  # s between updates of numbers and plots: nobody reads faster
+BREATH = 0.004  # s left to keys between ticks, however busy the physics is
 
 
 class Runner:
@@ -29,8 +27,7 @@ class Runner:
         self._is_held = is_held
         self._show_picture = show_picture
         self._show_readouts = show_readouts
-        self._ticks_per_frame = math.ceil(SLOWEST_TICK_RATE / fps)
-        self._tick = 1 / (fps * self._ticks_per_frame)
+        self._frame_time = 1 / fps
         self._awake = asyncio.Event()
 
     def wake(self) -> None:
@@ -48,17 +45,18 @@ class Runner:
     async def _run_until_still(self) -> None:
         sandbox = self._sandbox
         shown = sandbox.revision
-        next_tick = next_readout = time.monotonic()
-        for ticks in itertools.count():
-            if not sandbox.is_running or self._is_held():
-                return
+        next_frame = next_readout = monotonic()
+        while sandbox.is_running and not self._is_held():
             sandbox.tick()
-            now = time.monotonic()
-            if ticks % self._ticks_per_frame == 0 and sandbox.revision != shown:
-                shown = sandbox.revision
-                self._show_picture()
-                if now + self._tick / 2 >= next_readout:
-                    next_readout = now + 1 / READOUT_RATE
-                    self._show_readouts()
-            next_tick = max(next_tick + self._tick, now + BREATH)
-            await asyncio.sleep(next_tick - now)
+            if (now := monotonic()) >= next_frame:
+                next_frame = max(next_frame + self._frame_time, now)
+                if sandbox.revision != shown:
+                    shown = sandbox.revision
+                    self._show_picture()
+                    # Readouts go out with the nearest frame, so that they share its packet.
+                    if now + self._frame_time / 2 >= next_readout:
+                        next_readout = now + READOUT_TIME
+                        self._show_readouts()
+                    await asyncio.sleep(0)  # the frame is drawn now, and not during the breath
+            nap = 0 if sandbox.clock.is_behind else min(next_frame - monotonic(), LONGEST_NAP)
+            await asyncio.sleep(max(nap, BREATH))

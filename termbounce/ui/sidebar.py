@@ -7,6 +7,7 @@ from textual import events
 
 from termbounce.render.cells import BOLD, INHERIT, Cells
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.terminal.meter import LinkStatus
 from termbounce.ui.facts import Fact, ball_facts, link_facts, world_facts
 from termbounce.ui.numbers import fitted
 from termbounce.ui.sandbox_widget import SandboxWidget
@@ -28,9 +29,10 @@ class Sidebar(SandboxWidget):
 
     def draw(self, width: int, height: int) -> Cells:
         cells, sandbox = Cells(width, height), self.sandbox
+        # While nothing moves the link reads zero: its own figures would be all there is to send.
         facts = [
             *world_facts(sandbox, width - LABEL_WIDTH),
-            *link_facts(self.linked_app.link_status),
+            *link_facts(self.linked_app.link_status if sandbox.is_running else LinkStatus()),
         ]
         is_inspecting = self.has_inspector and sandbox.selected_row is not None
         if is_inspecting:

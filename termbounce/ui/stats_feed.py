@@ -1,7 +1,9 @@
 """When the app writes a line to its `--stats` file."""
 
+import asyncio
 from collections.abc import Callable
 from pathlib import Path
+from time import monotonic
 
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.stats import StatsWriter
@@ -16,15 +18,22 @@ class StatsFeed:
         self._writer = StatsWriter(path, on_fault)
         self._sandbox = sandbox
         self._written: int | None = None  # the sandbox's revision
+        self._changed = asyncio.Event()
 
-    def on_interval(self) -> None:
-        if not self._sandbox.paused:
-            self._write()
+    async def run(self) -> None:
+        while True:
+            await self._changed.wait()
+            due = monotonic()
+            while not self._sandbox.paused:
+                self._write()
+                due = max(due + SAMPLE_INTERVAL, monotonic())
+                await asyncio.sleep(due - monotonic())
+            self._changed.clear()
 
     def on_change(self) -> None:
-        is_first = self._written is None
-        if is_first or (self._sandbox.paused and self._sandbox.revision != self._written):
+        if self._sandbox.paused and self._sandbox.revision != self._written:
             self._write()
+        self._changed.set()
 
     def close(self) -> None:
         self._writer.close()

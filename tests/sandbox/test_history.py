@@ -42,7 +42,7 @@ def eventful_run():
         CLOSEST_KEYFRAMES: commands.SetGravity(Gravity(3.71, 30)),
         45: spawning.anywhere(history.state, 10),
         50: commands.Throw(0, 3 + 4j),
-        61: commands.SetFrictionLaw("constant"),
+        62: commands.SetFrictionLaw("constant"),
         70: commands.Remove(1),
         80: commands.SetMethod("discrete"),
         95: commands.Clear(),
@@ -79,16 +79,17 @@ def test_jumps_in_any_order_have_the_same_bits():
 def test_acting_in_the_past_starts_a_new_future(fork):
     moon = commands.SetGravity(Gravity(1.62, 0))
     rewound, straight = history_of(LOSSY), history_of(LOSSY)
-    advance(rewound, 40)
+    end = CLOSEST_KEYFRAMES + 10
+    advance(rewound, end - 5)
     rewound.do(commands.Clear())
-    advance(rewound, 25)
+    advance(rewound, 10)
     rewound.go_to(fork)
     advance(straight, fork)
     for history in (rewound, straight):
         history.do(moon)
         assert history.latest == fork
-        advance(history, 70 - fork)
-    for step in (70, 45, fork + 1, fork, 0):
+        advance(history, end - fork)
+    for step in (end, end - 4, fork + 1, fork, 0):
         rewound.go_to(step)
         straight.go_to(step)
         assert bits(rewound) == bits(straight)
@@ -98,7 +99,7 @@ def test_the_past_reaches_over_a_minute_and_then_stops_growing():
     history = history_of(DRIFT)
     advance(history, PAST_STEPS + 2 * CLOSEST_KEYFRAMES)
     full = history.nbytes
-    advance(history, 10 * CLOSEST_KEYFRAMES)
+    advance(history, 3 * CLOSEST_KEYFRAMES)
     assert history.nbytes == full
     history.go_to(0)
     assert 60 * 60 <= PAST_STEPS <= history.latest - history.now <= PAST_STEPS + 60
@@ -124,4 +125,4 @@ def test_holding_the_back_key_costs_a_few_steps_a_press(steps_taken):
     steps_taken.clear()
     for step in reversed(range(120)):
         history.go_to(step)
-    assert len(steps_taken) <= 3 * 120  # about log2(30) / 2 each, not 30 / 2
+    assert len(steps_taken) <= 4 * 120  # about log2(60) / 2 each, not 60 / 2

@@ -96,7 +96,7 @@ async def test_the_inspector_gives_the_last_impact():
 
 @in_event_loop
 async def test_the_sidebar_shows_the_link():
-    async with playing() as (app, pilot):
+    async with playing(DRIFT, paused=False) as (app, pilot):
         app.link_status = LinkStatus(12.0, 19_500.0, 160.0, True)
         await pilot.pause()
         assert "12 fps 19.5 kB/s Capped at 160 kbit/s" in words(app.playground.sidebar)
@@ -180,6 +180,28 @@ async def test_every_action_is_in_the_command_palette():
         await until(lambda: all(w.is_finished for w in app.workers if w.node is app.screen))
         await pilot.press("enter")
         await until(lambda: len(app.sandbox.simulation.balls) == 0)
+
+
+@pytest.mark.parametrize("key", ["o", "ctrl+p"])
+@in_event_loop
+async def test_paging_through_a_list_with_no_room_is_harmless(key):
+    async with playing(size=(2, 2)) as (app, pilot):
+        await pilot.press(key)
+        await until(lambda: app.screen.query_one("OptionList").highlighted is not None)
+        await pilot.press("pagedown", "pageup", "escape")
+        assert app.screen is app.playground
+
+
+@pytest.mark.parametrize("key", ["o", "ctrl+p", "f1"])
+@in_event_loop
+async def test_closing_a_popup_twice_closes_nothing_else(key):
+    async with playing() as (app, pilot):
+        await pilot.press(key)
+        popup = app.screen
+        popup.dismiss()
+        popup.dismiss()
+        await pilot.pause()
+        assert app.screen_stack == [app.playground]
 
 
 @pytest.mark.parametrize("keys", [["q"], ["ctrl+c"], ["f1", "ctrl+c"], ["question_mark", "q", "q"]])
