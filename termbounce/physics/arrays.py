@@ -17,6 +17,11 @@ Mask = NDArray[np.bool_]
 NONE = -1  # in an array of indices
 NO_INDICES: Indices = np.empty(0, np.intp)
 
+# glibc hands freed memory back to the system, so each step would fault in all its temporary
+# arrays again, which doubles the time of a large scene. Freeing one block of this size, whose
+# pages are never touched, makes it keep that much in hand.
+np.empty(32_000_000, np.uint8)
+
 
 def dot(a: Vectors | complex, b: Vectors | complex) -> Floats:
     product: Vectors = np.multiply(a, b.conjugate())
@@ -49,3 +54,23 @@ def first_of_each(groups: Indices, ranking: Floats | Indices) -> Indices:
     """The place of the lowest-ranked entry of each group."""
     order = np.lexsort((ranking, groups))
     return order[np.diff(groups[order], prepend=NONE) != 0]
+
+
+def look_up(wanted: Indices, among: Indices) -> tuple[Indices, Indices]:
+    """Which of the wanted are in a sorted array, and where in it."""
+    if not len(among):
+        return NO_INDICES, NO_INDICES
+    place = among.searchsorted(wanted)
+    which = where_true(among.take(place, mode="clip") == wanted)
+    return which, place[which]
+
+
+def lowest_linked(count: int, first: Indices, second: Indices) -> Indices:
+    """For each of so many nodes, the lowest one that a chain of links leads to."""
+    root = np.arange(count)
+    while len(apart := where_true(root[first] != root[second])):
+        first, second = root[first[apart]], root[second[apart]]
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while ((higher := root[root]) != root).any():
+            root = higher
+    return root

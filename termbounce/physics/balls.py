@@ -96,12 +96,16 @@ class Balls:
         row = int(self.id.searchsorted(ball_id))
         return row if row < len(self) and self.id[row] == ball_id else None
 
-    def kinetic(self, rows: Indices | slice = slice(None)) -> float:
+    def is_lossless(self, rows: Indices) -> Mask:
+        return (self.restitution[rows] == 1) & (self.friction[rows] == 0) & ~self.discrete[rows]
+
+    def kinetic_of(self, rows: Indices | slice) -> Floats:
         """A solid disc's moment of inertia is m r^2 / 2."""
         rim_speed = self.spin[rows] * self.radius[rows]
-        return float(
-            (self.mass[rows] * (squared(self.velocity[rows]) / 2 + rim_speed**2 / 4)).sum()
-        )
+        return self.mass[rows] * (squared(self.velocity[rows]) / 2 + rim_speed**2 / 4)
+
+    def kinetic(self, rows: Indices | slice = slice(None)) -> float:
+        return float(self.kinetic_of(rows).sum())
 
     def potential(self, gravity: complex) -> float:
         return 0.0 - float((self.mass * dot(self.position, gravity)).sum())

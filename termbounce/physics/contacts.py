@@ -8,10 +8,9 @@ from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import NONE, Floats, Indices, Mask, Vectors, dot, where_true
 from termbounce.physics.balls import Balls
-from termbounce.physics.holding import pair_keys
+from termbounce.physics.loads import SURFACE_KEYS, pair_keys
 from termbounce.physics.neighbours import Neighbours
 
-SURFACE_KEYS = 1 << 31  # in a key, surfaces are numbered from here, above any ball's id
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # its multiples spread evenly round the circle
 
 
@@ -28,6 +27,11 @@ class Contacts(NamedTuple):
     def select(self, which: Indices | Mask) -> Self:
         return type(self)(*(column[which] for column in self))
 
+    def overlapping_by(self, radii: float) -> Indices:
+        """The rows of the balls that are further than this into another."""
+        deep = where_true((self.gap < -radii * self.radius) & (self.second != NONE))
+        return np.concatenate((self.first[deep], self.second[deep]))
+
 
 class Approaches(NamedTuple):
     """Neighbours that could touch within the step."""
@@ -39,23 +43,20 @@ class Approaches(NamedTuple):
 
 def approaches(balls: Balls, arena: Arena, neighbours: Neighbours, dt: float) -> Approaches | None:
     """None where there is plainly no lasting contact, as in an elastic gas."""
-    a, b = neighbours.first, neighbours.second
-    if not len(a):
+    if not len(neighbours.gap):
         return None
-    offset = arena.shortest(balls.position[a] - balls.position[b])
-    distance = np.abs(offset)
-    gap = distance - balls.radius[a] - balls.radius[b]
-    is_gas = balls.restitution.min() == 1 and not (balls.pressed | balls.asleep).any()
-    if is_gas and gap.min() > -tolerances.TOUCH:
+    is_gas = balls.restitution.min() == 1 and not np.count_nonzero(balls.pressed | balls.asleep)
+    if is_gas and neighbours.gap.min() > tolerances.TOUCH:
         return None
 
     slack = tolerances.CONTACT_MARGIN * balls.radius + abs(arena.gravity) * dt * dt
-    travel = np.abs(balls.velocity) * dt + slack / 2
-    near = where_true(gap < travel[a] + travel[b])
-    most = tolerances.MAX_CONTACTS * len(balls)
-    if len(near) > most:
-        near = near[gap[near].argsort(kind="stable")[:most]]
-    a, b, offset, distance, gap = a[near], b[near], offset[near], distance[near], gap[near]
+    a, b = neighbours.within(np.abs(balls.velocity) * dt + slack / 2)
+    offset = arena.shortest(balls.position[a] - balls.position[b])
+    distance = np.abs(offset)
+    gap = distance - balls.radius[a] - balls.radius[b]
+    if len(gap) > (most := tolerances.MAX_CONTACTS * len(balls)):
+        kept = gap.argsort(kind="stable")[:most]
+        a, b, offset, distance, gap = a[kept], b[kept], offset[kept], distance[kept], gap[kept]
     key = pair_keys(balls.id[a], balls.id[b])
     normal = offset / np.maximum(distance, tolerances.ROOT_GAP)
     if len(same := where_true(distance < tolerances.ROOT_GAP)):
@@ -84,22 +85,25 @@ def crowd_around_piles(balls: Balls, near: Approaches) -> Mask:
 
 
 def between_balls(
-    balls: Balls, near: Approaches, was_loaded: Mask, crowd: Mask, gravity: complex, dt: float
-) -> Mask:
-    """Which approaches are contacts. The others are left to be impacts."""
-    pair = near.contacts
+    balls: Balls, near: Approaches, was_loaded: Mask, crowd: Mask, arena: Arena, dt: float
+) -> Contacts:
+    """The approaches that are lasting contacts. The others are left to be impacts."""
+    pair, is_lossy = near.contacts, ~near.is_elastic
     a, b = pair.first, pair.second
-    is_overlapping = pair.gap < -tolerances.TOUCH
-    pull = np.where(was_loaded, abs(gravity), np.abs(dot(pair.normal, gravity)))
-    is_slow = (
-        pair.closing_speed < tolerances.LANDING_SHARE * pull * dt + tolerances.LEAST_IMPACT_SPEED
-    )
-    is_resting = is_slow & (was_loaded | is_overlapping | ~near.is_elastic)
-    is_touching = pair.gap < tolerances.SLOP * pair.radius
-    is_jammed = (balls.jammed[a] | balls.jammed[b]) & (is_touching | ~near.is_elastic)
+    # An elastic bounce counts however slow it is, unless the balls are already in a pile.
+    may_land = is_lossy | (balls.pressed[a] & balls.pressed[b])
+    pull = np.where(was_loaded, abs(arena.gravity), np.abs(dot(pair.normal, arena.gravity)))
+    landing_speed = tolerances.LANDING_SHARE * dt * pull * may_land
+    is_slow = pair.closing_speed < landing_speed + tolerances.LEAST_IMPACT_SPEED
+    is_touching = pair.gap < tolerances.TOUCH
+    is_resting = is_slow & (is_lossy | is_touching | balls.pressed[a] | balls.pressed[b])
+    has_settled = is_lossy & (pair.gap < -tolerances.TOUCH)
+    is_jammed = (balls.jammed[a] | balls.jammed[b]) & (is_touching | is_lossy)
     is_buried = pair.gap < -tolerances.DEEP_OVERLAP * pair.radius
-    is_contact = (near.is_closing_in & (is_resting | is_jammed)) | is_buried | (crowd[a] & crowd[b])
-    return is_contact & ~(balls.asleep[a] | balls.asleep[b])
+
+    is_contact = near.is_closing_in & (is_resting | has_settled | is_jammed)
+    is_contact |= is_buried | (crowd[a] & crowd[b])
+    return pair.select(where_true(is_contact & ~(balls.asleep[a] | balls.asleep[b])))
 
 
 def with_surfaces(balls: Balls, rows: Indices, crowd: Mask, arena: Arena, dt: float) -> Contacts:

@@ -6,6 +6,7 @@ from termbounce.physics import tolerances
 from termbounce.physics.arrays import NONE
 from termbounce.physics.balls import Balls
 from termbounce.physics.ledger import Ledger
+from termbounce.physics.legs import Launch
 
 
 def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
@@ -20,7 +21,7 @@ def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
     decayed = -np.expm1(-decay)
     mean_survival = np.divide(decayed, decay, out=np.ones(len(balls)), where=decay > 0)
     slower = speed * (1 - decayed) - balls.deceleration * duration * mean_survival
-    slower[slower < np.where(decay > 0, tolerances.DAMPED_STOP_SPEED, 0)] = 0
+    slower[slower < np.where(decay > 0, tolerances.DAMPED_STOP_SPEED, tolerances.CREEP_SPEED)] = 0
     factor = np.divide(slower, speed, out=np.ones(len(balls)), where=speed > 0)
 
     rim_speed = np.abs(balls.spin) * balls.radius
@@ -29,3 +30,11 @@ def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
     ledger.lost += float((energy * (1 - factor**2)).sum())
     balls.velocity *= factor
     balls.spin *= np.where(is_rolling, factor, 1)
+
+
+def hold_by_deceleration(first: Launch, balls: Balls) -> None:
+    """A stopped ball stays put while its deceleration outweighs the pull on it."""
+    if balls.deceleration.any():
+        is_stuck = (first.velocity == 0) & (np.abs(first.acceleration) <= balls.deceleration)
+        first.acceleration[is_stuck] = first.spin_rate[is_stuck] = 0
+        first.resting_until[is_stuck] = np.nan

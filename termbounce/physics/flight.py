@@ -1,11 +1,14 @@
 """Moving the balls through one step, from event to event."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from termbounce.physics import forecast, impacts, tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import NONE, Indices, where_true
 from termbounce.physics.balls import Balls
+from termbounce.physics.drag import hold_by_deceleration
 from termbounce.physics.forecast import Events
 from termbounce.physics.holding import Holding
 from termbounce.physics.legs import Causes, Launch, Legs, coasting
@@ -31,92 +34,72 @@ class _Flight:
         self._balls, self._arena, self._neighbours = balls, arena, neighbours
         self._holding, self._dt = holding, dt
         self._has_discrete = bool(balls.discrete.any())
-        self._legs = Legs(self._first_launch(), dt)
+        self._legs = Legs(balls, arena.gravity, dt)
         self._soonest = np.empty(len(balls), np.intp)
         self._ball_impacts = 0
 
     def run(self) -> Legs:
-        legs, events = self._legs, self._first_forecast()
+        legs, events = self._legs, self._set_off()
         for number in range(tolerances.MAX_ROUNDS):
             if not self._can_afford_inelastic(number):
                 events = self._without_inelastic(events)
-            if not len(events.time) or legs.count > 4 * len(self._balls) + tolerances.SPARE_LEGS:
+            if not len(events.time):
+                return legs
+            if legs.count > 4 * len(self._balls) + tolerances.SPARE_LEGS:
                 break
             due = self._first_for_their_balls(events)
-            involved = np.concatenate((due.first, due.second))
-            overtaken = involved[legs.current[legs.ball[involved]] != involved]
-            if len(overtaken):
-                resumed = legs.undo_after(overtaken)
-                events = forecast.merged(events, self._forecast(resumed))
+            if len(overtaken := self._overtaken(due)):
+                new = legs.undo_after(overtaken)
+                launch = legs.launch_of(new)
             else:
-                events = forecast.merged(events, self._forecast(self._carry_out(due)))
-            events = self._still_possible(events)
+                launch, new = self._carry_out(due)
+            events = self._still_possible(forecast.merged(events, *self._forecast(launch, new)))
         # Out of budget, a ball waits at its next event. That keeps it clear of walls.
         for side in events.first, events.second:
             np.minimum.at(legs.end, side, np.where(legs.end[side] == self._dt, events.time, np.inf))
         return legs
 
-    def _first_launch(self) -> Launch:
-        balls, gravity, count = self._balls, self._arena.gravity, len(self._balls)
-        launch = coasting(
-            np.arange(count),
-            np.zeros(count),
-            balls.position,
-            balls.velocity.copy(),
-            balls.spin,
-            np.where(balls.asleep, NONE, balls.support),
-            gravity,
-        )
-        rest_on_supports(launch, balls, self._arena, self._dt)
-        if balls.deceleration.any():
-            is_stuck = (launch.velocity == 0) & (np.abs(launch.acceleration) <= balls.deceleration)
-            launch.acceleration[is_stuck] = launch.spin_rate[is_stuck] = 0
-            launch.expiry[is_stuck] = np.inf
+    def _set_off(self) -> Events:
+        """Settle every ball's first leg, and forecast from those."""
+        balls, arena, legs, launch = self._balls, self._arena, self._legs, self._legs.first
+        launch.support[balls.asleep] = NONE
+        rest_on_supports(launch, balls, arena, self._dt)
+        hold_by_deceleration(launch, balls)
         if self._has_discrete:
             launch.velocity[balls.discrete] += launch.acceleration[balls.discrete] * self._dt
             launch.acceleration[balls.discrete] = 0
         self._holding.steer(launch, balls)
-        return launch
 
-    def _first_forecast(self) -> Events:
-        legs, balls, neighbours = self._legs, self._balls, self._neighbours
-        if self._arena.ball_collisions:
-            self._cover(self._holding.rows)
-        first, second = self._holding.unsolved(neighbours.first, neighbours.second)
-        events = forecast.merged(
-            self._solo_forecast(where_true(~balls.asleep)),
-            forecast.ball_impacts(legs, first, second, balls, self._arena),
-        )
-        return self._still_possible(events)
-
-    def _forecast(self, new: Indices) -> Events:
-        events, legs = self._solo_forecast(new), self._legs
-        if not self._arena.ball_collisions:
-            return events
-        self._cover(new)
-        own, other = self._neighbours.of(legs.ball[new])
-        pairs = forecast.with_earlier_legs(legs, legs.current[own], legs.current[other])
+        travel, steered = launch.travel(self._dt), self._holding.steered
+        if arena.ball_collisions and len(steered):
+            self._neighbours.cover(steered, launch.position[steered], travel[steered])
+        pairs = self._holding.unsolved(*self._neighbours.within(travel), balls)
+        travel[balls.asleep] = -np.inf
         return forecast.merged(
-            events, forecast.ball_impacts(legs, *pairs, self._balls, self._arena)
+            forecast.surface_impacts(launch, launch.ball, travel, balls, arena, self._dt),
+            forecast.support_ends(launch, launch.ball, self._dt),
+            forecast.ball_impacts(legs, *pairs, balls, arena),
         )
 
-    def _solo_forecast(self, new: Indices) -> Events:
-        if self._has_discrete:
-            new = new[~self._balls.discrete[self._legs.ball[new]]]
-        return forecast.merged(
-            forecast.surface_impacts(self._legs, new, self._balls, self._arena),
-            forecast.support_ends(self._legs, new),
-        )
-
-    def _cover(self, new: Indices) -> None:
-        legs = self._legs
-        bulge = np.abs(legs.acceleration[new]) * (self._dt**2 / 8)
-        self._neighbours.cover(legs.ball[new], legs.position_at(new, legs.end[new]), bulge)
+    def _forecast(self, launch: Launch, new: Indices) -> Iterator[Events]:
+        balls, arena, legs, travel = self._balls, self._arena, self._legs, launch.travel(self._dt)
+        yield forecast.surface_impacts(launch, new, travel, balls, arena, self._dt)
+        yield forecast.support_ends(launch, new, self._dt)
+        if arena.ball_collisions:
+            self._neighbours.cover(launch.ball, launch.position, travel)
+            own, other = self._neighbours.of(launch.ball)
+            pairs = forecast.with_earlier_legs(legs, legs.current[own], legs.current[other])
+            yield forecast.ball_impacts(legs, *pairs, balls, arena)
 
     def _still_possible(self, events: Events) -> Events:
-        """Those that come before both their legs end. The end of the step is not too late."""
+        """Those that come before both their legs end."""
         end = np.minimum(self._legs.end[events.first], self._legs.end[events.second])
-        return events.select(where_true((events.time < end) & (events.time < self._dt)))
+        return events.select(where_true(events.time < end))
+
+    def _overtaken(self, due: Events) -> Indices:
+        """The legs of these events whose balls have already moved on."""
+        involved = np.concatenate((due.first, due.second))
+        return involved[self._legs.current[self._legs.ball[involved]] != involved]
 
     def _first_for_their_balls(self, events: Events) -> Events:
         order = events.time.argsort(kind="stable")
@@ -126,8 +109,8 @@ class _Flight:
         np.minimum.at(soonest, both, np.concatenate((rank, rank)))
         return events.select(order[(soonest[a] == rank) & (soonest[b] == rank)])
 
-    def _carry_out(self, due: Events) -> Indices:
-        """End the legs of these events and start new ones. Returns those that get under way."""
+    def _carry_out(self, due: Events) -> tuple[Launch, Indices]:
+        """End the legs of these events and start new ones."""
         legs, balls, arena = self._legs, self._balls, self._arena
         is_pair = due.first != due.second
         paired, solo = where_true(is_pair), where_true(~is_pair)
@@ -146,7 +129,7 @@ class _Flight:
         is_stalled = np.maximum(headway, headway[partner]) < tolerances.STALL_DISTANCE
         stalls = (legs.stalls[ended] + 1) * is_stalled
         causes = Causes(ended, partner, np.zeros(len(event)), np.full(len(event), np.nan), stalls)
-        self._holding.release(launch, causes, balls, arena.gravity)
+        self._holding.release(launch, causes, balls, arena.gravity, self._dt)
 
         if pairs:
             self._ball_impacts += pairs
@@ -165,12 +148,11 @@ class _Flight:
 
         new = legs.add(launch, causes)
         is_stuck = stalls > tolerances.STALL_LIMIT
-        if is_stuck.any():
+        if np.count_nonzero(is_stuck):
             is_stuck |= is_stuck[partner]
             legs.end[new[is_stuck]] = time[is_stuck]
             balls.jammed[launch.ball[is_stuck]] = True
-            return new[~is_stuck]
-        return new
+        return launch, new
 
     def _can_afford_inelastic(self, number: int) -> bool:
         least, most = tolerances.INELASTIC_ROUNDS

@@ -17,7 +17,7 @@ from termbounce.physics.arrays import (
     where_true,
 )
 from termbounce.physics.balls import Balls
-from termbounce.physics.legs import Legs, advanced
+from termbounce.physics.legs import Launch, Legs, advanced
 
 
 class Events(NamedTuple):
@@ -43,40 +43,42 @@ def merged(*batches: Events) -> Events:
     return Events(*map(np.concatenate, zip(*filled, strict=True)))
 
 
-def support_ends(legs: Legs, which: Indices) -> Events:
-    which = which[legs.expiry[which] < legs.dt]
+def support_ends(launch: Launch, legs: Indices, dt: float) -> Events:
+    leaving = where_true(launch.resting_until < dt)
+    if not len(leaving):
+        return NO_EVENTS
+    legs = legs[leaving]
+    return Events(launch.resting_until[leaving], legs, legs, np.full(len(legs), NONE))
+
+
+def surface_impacts(
+    launch: Launch, legs: Indices, travel: Floats, balls: Balls, arena: Arena, dt: float
+) -> Events:
+    radius = balls.radius[launch.ball]
+    reach = radius + travel + tolerances.TOUCH
+    which, surface = arena.index.near(launch.position, reach)
     if not len(which):
         return NO_EVENTS
-    return Events(legs.expiry[which], which, which, np.full(len(which), NONE))
-
-
-def surface_impacts(legs: Legs, which: Indices, balls: Balls, arena: Arena) -> Events:
-    start = legs.start[which]
-    half = (legs.dt - start) * 0.5
-    middle, velocity, acceleration = legs.motion_at(which, start + half)
-    radius = balls.radius[legs.ball[which]]
-    reach = radius + (np.abs(velocity) + np.abs(acceleration) * half) * half + tolerances.TOUCH
-    path, surface = arena.index.near(middle, reach)
-    if not len(path):
-        return NO_EVENTS
-    surfaces = arena.surfaces
-    in_reach = where_true(surfaces.distance(surface, middle[path]) < reach[path])
-    if not len(in_reach):
+    is_new = (surface != launch.support[which]) | np.isnan(launch.resting_until[which])
+    kept = where_true(is_new & ~balls.discrete[launch.ball[which]])
+    which, surface, surfaces = which[kept], surface[kept], arena.surfaces
+    kept = where_true(surfaces.distance(surface, launch.position[which]) < reach[which])
+    if not len(kept):
         return NO_EVENTS
 
-    path, surface = path[in_reach], surface[in_reach]
-    which, start = which[path], start[path]
-    position, velocity, acceleration = legs.motion_at(which, start)
-    to_local = surfaces.direction[surface].conjugate()
+    which, surface = which[kept], surface[kept]
+    start, to_local = launch.time[which], surfaces.direction[surface].conjugate()
     time = start + timing.time_to_segment(
-        (position - surfaces.start[surface]) * to_local,
-        velocity * to_local,
-        acceleration * to_local,
+        (launch.position[which] - surfaces.start[surface]) * to_local,
+        launch.velocity[which] * to_local,
+        launch.acceleration[which] * to_local,
         surfaces.length[surface],
-        radius[path] + surfaces.thickness[surface],
-        legs.dt - start,
+        radius[which] + surfaces.thickness[surface],
+        dt - start,
     )
-    return Events(time, which, which, surface).select(where_true(time <= legs.dt))
+    hits = where_true(time < dt)
+    legs = legs[which[hits]]
+    return Events(time[hits], legs, legs, surface[hits])
 
 
 def ball_impacts(legs: Legs, first: Indices, second: Indices, balls: Balls, arena: Arena) -> Events:
@@ -99,7 +101,9 @@ def ball_impacts(legs: Legs, first: Indices, second: Indices, balls: Balls, aren
         motion = offset[curved], velocity[curved], acceleration[curved]
         wait[curved] = timing.time_to_disc(*motion, distance[curved], legs.dt - start[curved])
 
-    hits = where_true(start + wait <= legs.dt)
+    hits = where_true(start + wait < legs.dt)
+    if not len(hits):
+        return NO_EVENTS
     inelastic = hits[np.minimum(balls.restitution[a[hits]], balls.restitution[b[hits]]) < 1]
     if len(inelastic):
         motion = advanced(

@@ -1,12 +1,11 @@
 """The paths of the balls through one step, as legs of constant acceleration."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from termbounce.physics.arrays import Floats, Indices, Vectors, where_true
+from termbounce.physics.balls import Balls
 
 UNDONE = -1.0  # the end of a leg that turned out never to happen
 
@@ -23,7 +22,12 @@ class Launch:
     spin: Floats
     spin_rate: Floats
     support: Indices
-    expiry: Floats  # when it runs off the end of its support
+    resting_until: Floats  # when it runs off the end of its support; NaN if it is not resting
+
+    def travel(self, dt: float) -> Floats:
+        """The most that each ball can move in the rest of the step."""
+        left = dt - self.time
+        return (np.abs(self.velocity) + np.abs(self.acceleration) * (left * 0.5)) * left
 
 
 @dataclass(slots=True)
@@ -44,20 +48,26 @@ class Legs:
     legs is their relative motion. Nothing is overwritten, so events can be undone.
     """
 
-    def __init__(self, first: Launch, dt: float) -> None:
-        count = len(first.ball)
-        self.dt, self.count = dt, count
-        self.current = first.ball.copy()
-        self.ball, self.start, self.end = first.ball, first.time, np.full(count, dt)
-        self.position, self.velocity = first.position, first.velocity
-        self.acceleration = first.acceleration
-        self.spin, self.spin_rate = first.spin, first.spin_rate
-        self.support, self.expiry = first.support, first.expiry
-        self.previous = self.partner = self.stalls = np.zeros(count, np.intp)
-        self.lost = self.speed_in = np.zeros(count)
-        self._ball_count = count
+    def __init__(self, balls: Balls, gravity: complex, dt: float) -> None:
+        """Every ball starts in free fall. `first` is a view through which to change that."""
+        self.dt = dt
+        self.count = self._ball_count = len(balls)
+        self.current: Indices = np.arange(len(balls))
+        self._allocate(2 * len(balls) + 32)
+        first = slice(len(balls))
+        self.ball[first], self.support[first], self.stalls[first] = self.current, balls.support, 0
+        self.start[first], self.end[first], self.resting_until[first] = 0, dt, np.nan
+        self.position[first], self.velocity[first] = balls.position, balls.velocity
+        self.acceleration[first], self.spin[first], self.spin_rate[first] = gravity, balls.spin, 0
+        self.first = self._as_stored(first)
 
-    def position_at(self, legs: Indices | slice, time: Floats) -> Vectors:
+    def launch_of(self, legs: Indices) -> Launch:
+        launch = self._as_stored(legs)
+        launch.position, launch.velocity, _ = self.motion_at(legs, launch.time)
+        launch.spin = self.spin_at(legs, launch.time)
+        return launch
+
+    def position_at(self, legs: Indices, time: Floats) -> Vectors:
         mean_velocity = self.velocity[legs] + self.acceleration[legs] * (time / 2)
         return self.position[legs] + mean_velocity * time
 
@@ -83,7 +93,7 @@ class Legs:
         )
         self.spin[new] = launch.spin - launch.spin_rate * launch.time
         self.spin_rate[new] = launch.spin_rate
-        self.support[new], self.expiry[new] = launch.support, launch.expiry
+        self.support[new], self.resting_until[new] = launch.support, launch.resting_until
         self.previous[new], self.partner[new] = causes.previous, causes.partner + new.start
         self.lost[new], self.speed_in[new] = causes.lost, causes.speed_in
         self.stalls[new] = causes.stalls
@@ -107,17 +117,25 @@ class Legs:
         self.current[self.ball[resumed]] = resumed
         return resumed
 
+    def _as_stored(self, legs: Indices | slice) -> Launch:
+        motion = self.position[legs], self.velocity[legs], self.acceleration[legs]
+        turning = self.spin[legs], self.spin_rate[legs]
+        resting = self.support[legs], self.resting_until[legs]
+        return Launch(self.ball[legs], self.start[legs], *motion, *turning, *resting)
+
+    def _allocate(self, size: int) -> None:
+        self._tables = np.empty((3, size), complex), np.empty((7, size)), np.empty((5, size), int)
+        vectors, floats, indices = self._tables
+        self.position, self.velocity, self.acceleration = vectors
+        self.start, self.end, self.spin, self.spin_rate, self.resting_until = floats[:5]
+        self.lost, self.speed_in = floats[5:]
+        self.ball, self.support, self.previous, self.partner, self.stalls = indices
+
     def _make_room(self, needed: int) -> None:
-        size = needed + 2 * (needed - self._ball_count) + 64
-
-        def grown(column: NDArray[Any]) -> NDArray[Any]:
-            larger = np.empty(size, column.dtype)
-            larger[: self.count] = column[: self.count]
-            return larger
-
-        for name, value in vars(self).items():
-            if isinstance(value, np.ndarray) and name != "current":
-                setattr(self, name, grown(value))
+        old_tables = self._tables
+        self._allocate(2 * needed)
+        for old, new in zip(old_tables, self._tables, strict=True):
+            new[:, : self.count] = old[:, : self.count]
 
 
 def advanced(
@@ -138,5 +156,5 @@ def coasting(
 ) -> Launch:
     """A launch into free fall."""
     count = len(ball)
-    falling, never = np.full(count, gravity), np.full(count, np.inf)
-    return Launch(ball, time, position, velocity, falling, spin, np.zeros(count), support, never)
+    falling, flying = np.full(count, gravity), np.full(count, np.nan)
+    return Launch(ball, time, position, velocity, falling, spin, np.zeros(count), support, flying)

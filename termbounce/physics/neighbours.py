@@ -22,6 +22,7 @@ class Neighbours:
     def __init__(self, balls: Balls, arena: Arena, dt: float) -> None:
         self._balls, self._arena = balls, arena
         self.first = self.second = NO_INDICES
+        self.gap: Floats = np.empty(0)  # between each pair, at the start of the step
         self._muted: Mask | None = None
         if arena.ball_collisions:
             speed = np.abs(balls.velocity)
@@ -40,9 +41,9 @@ class Neighbours:
         self._muted = crowd
         self._keep(self.first, self.second)
 
-    def cover(self, rows: Indices, points: Vectors, bulge: Floats) -> None:
-        """Grow circles to hold paths that end at these points and stray from straight by bulge."""
-        needed = np.abs(points - self._balls.position[rows]) + bulge
+    def cover(self, rows: Indices, points: Vectors, travel: Floats) -> None:
+        """Grow circles to hold paths that go so far from these points."""
+        needed = np.abs(points - self._balls.position[rows]) + travel
         escapes = where_true(needed > self._leeway[rows])
         if not len(escapes):
             return
@@ -62,6 +63,11 @@ class Neighbours:
             np.concatenate((self.first[is_kept], rows[which[is_new]])),
             np.concatenate((self.second[is_kept], other[is_new])),
         )
+
+    def within(self, travel: Floats) -> tuple[Indices, Indices]:
+        """The pairs that could touch if each ball went so far."""
+        near = where_true(self.gap < travel.take(self.first) + travel.take(self.second))
+        return self.first[near], self.second[near]
 
     def of(self, rows: Indices) -> tuple[Indices, Indices]:
         """Pairs (one of these balls, a neighbour). Two of these balls pair up both ways round."""
@@ -92,3 +98,6 @@ class Neighbours:
             heard = where_true(~(self._muted[first] & self._muted[second]))
             first, second = first[heard], second[heard]
         self.first, self.second = first, second
+        position, radius = self._balls.position, self._balls.radius
+        distance = np.abs(self._arena.shortest(position.take(first) - position.take(second)))
+        self.gap = distance - radius.take(first) - radius.take(second)

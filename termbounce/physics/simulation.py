@@ -12,7 +12,7 @@ import numpy as np
 
 from termbounce.physics import discrete, edges, sleep, tolerances
 from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import NONE, Indices, where_true
+from termbounce.physics.arrays import NO_INDICES, NONE, Indices, where_true
 from termbounce.physics.arrival import arrive
 from termbounce.physics.balls import Balls, Label
 from termbounce.physics.drag import apply_drag
@@ -21,9 +21,11 @@ from termbounce.physics.emitters import Emitters
 from termbounce.physics.flight import fly
 from termbounce.physics.ledger import Ledger
 from termbounce.physics.legs import Legs
+from termbounce.physics.loads import Loads
 from termbounce.physics.neighbours import Neighbours
-from termbounce.physics.piles import Loads, Piles
+from termbounce.physics.piles import hold_piles
 from termbounce.physics.placing import places_for
+from termbounce.physics.refund import refund_solver_loss
 from termbounce.physics.substeps import substeps
 from termbounce.physics.tracks import Tracks, count_tunnelled
 from termbounce.scene import limits
@@ -53,11 +55,11 @@ class Simulation:
         self.drained = dict.fromkeys(self._drains.names, 0)
 
         self._add_balls(scene.ball)
-        for number, swarm in enumerate(scene.swarm, start=1):
+        for number, swarm in enumerate(scene.swarm):
             if (placed := self.add_swarm(swarm)) < swarm.count:
                 raise SceneError(
                     f"only {placed:,} of its {swarm.count:,} balls fit",
-                    place=f"[[swarm]] {number}",
+                    keys=("swarm", number, "count"),
                     cure="Lower its count or radius, or give it a larger region.",
                 )
         self.ledger.added = 0.0  # the scene's own balls are the starting energy
@@ -83,19 +85,18 @@ class Simulation:
 
         apply_drag(balls, dt / 2, ledger)
         neighbours = Neighbours(balls, arena, dt)
-        piles = Piles(balls, arena, neighbours, self._loads, dt)
-        holding = piles.hold(ledger, now)
+        holding, self._loads = hold_piles(balls, arena, neighbours, self._loads, ledger, now, dt)
         legs = fly(balls, arena, neighbours, holding, dt)
         arrive(balls, legs, holding, arena.gravity, ledger, now)
+        refund_solver_loss(balls, legs, holding, arena.gravity, ledger)
         sleep.wake(balls, legs.ball[legs.later()])
         discrete.mend(balls, before, arena, dt, ledger, now + dt)
         apply_drag(balls, dt / 2, ledger)
 
-        self._loads = piles.loads
         leaving = self._follow_tracks(legs)
         sleep.time_calm(balls, holding, arena.gravity, dt)
         if self.steps % tolerances.SLEEP_CHECK_STEPS == 0:
-            sleep.settle(balls, piles.links, ledger)
+            sleep.settle(balls, holding.links, ledger)
         if arena.edges == "wrap":
             edges.wrap_round(balls, arena, ledger)
         elif arena.edges == "open":
@@ -105,10 +106,12 @@ class Simulation:
     def _follow_tracks(self, legs: Legs) -> Indices:
         """Count what went through a wall or into a drain. Returns the drained balls."""
         if not (self._arena.has_walls or self.drained):
-            return np.empty(0, np.intp)
+            return NO_INDICES
         tracks = Tracks.of(legs, self.balls)
         if self._arena.has_walls:
             self.ledger.tunnelled += count_tunnelled(tracks, legs, self._arena)
+        if not self.drained:
+            return NO_INDICES
         rows, drains = self._drains.entered(tracks)
         for drain, count in zip(*np.unique(drains, return_counts=True), strict=True):
             self.drained[self._drains.names[drain]] += int(count)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import Indices, Mask, where_true
+from termbounce.physics.arrays import Indices, Mask, lowest_linked, where_true
 from termbounce.physics.balls import Balls
 from termbounce.physics.holding import Holding
 from termbounce.physics.ledger import Ledger
@@ -19,20 +19,28 @@ def stir(balls: Balls, rows: Indices) -> bool:
 
 def wake(balls: Balls, rows: Indices) -> None:
     """Wake the islands of these balls for long enough to find out whether they fall."""
-    was_asleep = balls.asleep.copy()
-    stir(balls, rows)
-    balls.calm_time[was_asleep & ~balls.asleep] = balls.calm_time[rows] = 0
+    if np.count_nonzero(balls.asleep[rows]):
+        was_asleep = balls.asleep.copy()
+        stir(balls, rows)
+        balls.calm_time[was_asleep & ~balls.asleep] = 0
 
 
 def time_calm(balls: Balls, holding: Holding, gravity: complex, dt: float) -> None:
     """A ball on an exact path is calm only at rest. One in a pile may tremble a little."""
     is_calm = (balls.velocity == 0) & (balls.spin == 0)
-    if len(rows := holding.rows):
+    if len(holding.steered):
+        a, b = holding.links
+        in_pile = balls.pressed & ~balls.asleep
+        in_pile[a[balls.pressed[b]]] = in_pile[b[balls.pressed[a]]] = True
+        rows = where_true(in_pile)
         radius = balls.radius[rows]
         speed = np.maximum(np.abs(balls.velocity[rows]), np.abs(balls.spin[rows]) * radius)
-        is_calm[rows] = speed + np.abs(holding.drift) <= tolerances.CALM_SHARE * np.sqrt(
-            abs(gravity) * radius
+        speed[rows.searchsorted(holding.steered)] += np.abs(holding.drift)
+        is_calm[rows] = (
+            speed
+            < tolerances.CALM_SHARE * np.sqrt(abs(gravity) * radius) + tolerances.LEAST_IMPACT_SPEED
         )
+        is_calm[holding.squeezed] = False
     balls.calm_time = (balls.calm_time + dt) * is_calm
 
 
@@ -49,14 +57,3 @@ def settle(balls: Balls, links: tuple[Indices, Indices], ledger: Ledger) -> None
     balls.velocity[rows] = balls.spin[rows] = 0
     balls.asleep[rows] = True
     balls.island[rows] = balls.id[root[rows]]
-
-
-def lowest_linked(count: int, first: Indices, second: Indices) -> Indices:
-    """For each of so many nodes, the lowest one that a chain of links leads to."""
-    root = np.arange(count)
-    while len(apart := where_true(root[first] != root[second])):
-        first, second = root[first[apart]], root[second[apart]]
-        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
-        while ((higher := root[root]) != root).any():
-            root = higher
-    return root

@@ -4,7 +4,7 @@ import numpy as np
 
 from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import Floats, Indices, Mask, Vectors, clamp, where_true
+from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Mask, Vectors, clamp, where_true
 from termbounce.physics.balls import Balls
 from termbounce.physics.legs import Launch
 from termbounce.physics.timing import time_to_close
@@ -15,8 +15,8 @@ def rest_on_supports(
 ) -> Indices:
     """Change the acceleration of the balls that lie on their supports, and say which they are.
 
-    A ball that has just landed on a peg or a wall's end slides along the tangent. That does no
-    work, but lifts it clear, so it lands again in each step until it is fast enough to fly off.
+    A ball that has just landed on a peg or a wall's end slides a little along the tangent. That
+    does no work, but lifts it clear, so it keeps landing until it is fast enough to fly off.
     """
     which = where_true(launch.support >= 0)
     if not len(which):
@@ -27,10 +27,10 @@ def rest_on_supports(
     side = np.where(local.imag < 0, -1.0, 1.0)
     tangent = surfaces.direction[surface] * side  # the ball is to its left
     is_touching = is_on_face & (local.imag * side - balls.radius[rows] < tolerances.TOUCH)
+    rounding = NO_INDICES
     if has_landed is not None:
         is_touching |= has_landed[which]
-        rounding = where_true(has_landed[which] & ~is_on_face)
-        if len(rounding):
+        if len(rounding := where_true(has_landed[which] & ~is_on_face)):
             normal, _ = surfaces.facing(surface[rounding], launch.position[which[rounding]])
             tangent[rounding] = normal * -1j
 
@@ -50,14 +50,20 @@ def rest_on_supports(
 
     travel = (np.abs(velocity.real) + np.abs(acceleration) * duration) * duration
     near_end = np.minimum(local.real, length - local.real) <= travel
+    launch.resting_until[which[is_resting]] = np.inf
     leaving = where_true(is_resting & is_on_face & near_end)
     if len(leaving):
-        launch.expiry[which[leaving]] = launch.time[which[leaving]] + _time_to_leave(
+        launch.resting_until[which[leaving]] = launch.time[which[leaving]] + _time_to_leave(
             local.real[leaving],
             velocity.real[leaving] * side[leaving],
             acceleration[leaving] * side[leaving],
             length[leaving],
         )
+
+    if len(rounding := rounding[is_resting[rounding]]):
+        curve_radius = radius[rounding] + surfaces.thickness[surface[rounding]]
+        share = _share_of_weight(velocity.real[rounding], gravity.imag[rounding], curve_radius)
+        launch.resting_until[which[rounding]] = launch.time[which[rounding]] + share * dt
 
     resting = where_true(is_resting)
     which = which[resting]
@@ -87,6 +93,12 @@ def slide_or_roll(
     braking = clamp(rim_stop - 2 * centre_stop, most_braking)
     grip = clamp((centre_stop + rim_stop - braking) / 3, friction * load)
     return downhill + grip, 2 * grip + clamp(rim_stop - 2 * grip, most_braking)
+
+
+def _share_of_weight(speed: Floats, gravity: Floats, curve_radius: Floats) -> Floats:
+    """What a curve bears of a ball's weight. Bearing all for that share of a step is as good."""
+    weight = np.maximum(-gravity, tolerances.CREEP_ACCELERATION)
+    return np.maximum(1 - speed**2 / (curve_radius * weight), tolerances.LEAST_SLIDE)
 
 
 def _time_to_leave(along: Floats, speed: Floats, acceleration: Floats, length: Floats) -> Floats:

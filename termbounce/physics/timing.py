@@ -92,6 +92,8 @@ def time_to_segment(
     time = time_to_close(np.where(is_level, gap, np.maximum(gap, 0)), rate, pull)
 
     is_in_time = time <= horizon
+    if not np.count_nonzero(is_in_time | is_level):
+        return time
     wait = np.where(is_in_time, time, 0)
     foot = position.real + (velocity.real + acceleration.real * (wait / 2)) * wait
     hits_face = is_in_time & (foot >= 0) & (foot <= length)

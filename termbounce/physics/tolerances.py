@@ -18,6 +18,7 @@ LANDING_SHARE = 0.5  # A slower rebound is over within half a step: the ball lan
 ELASTIC_LANDING_SHARE = 0.01  # Fifty elastic hops a step become a slide, at the same speed.
 LEAST_IMPACT_SPEED = 1e-6  # m/s. Ends inelastic collapse where no gravity sets a scale.
 DAMPED_STOP_SPEED = 1e-6  # m/s. Damping alone would never reach zero.
+LEAST_SLIDE = 0.05  # steps. The shortest slide on a peg or a wall's end, so that time moves on.
 GENTLE_TURN = math.radians(10.0001)  # rad. A joint up to 10 degrees is part of a curve.
 FOLLOWING_GAP = 0.5  # radii. How far a ball may lift off a curve and still be following it.
 
@@ -41,6 +42,7 @@ MAX_WRAP_TRAVEL = 0.125  # World sizes a step, so that the nearest copy of a bal
 # Piles
 
 SLOP = 0.01  # radii. Overlap that is left alone, so that a pile's contacts do not flicker.
+RESTING_OVERLAP = 0.03  # radii. A pile with more does not fall asleep.
 CONTACT_MARGIN = 0.05  # radii. Balls this near may be pushed together within the step.
 DEEP_OVERLAP = 0.2  # radii. Deeper than this was spawned or squeezed there: it is not an impact.
 PUSH_SHARE = 0.5  # Of an overlap, removed in one step.
@@ -48,11 +50,14 @@ MAX_PUSH = 0.2  # radii a step, so that balls part gently.
 CROWD = 48  # Loaded contacts. With more, piles absorb impacts instead of passing them on singly.
 CROWD_SPREAD = 3  # Balls. How far the shock from a pile can travel into falling balls in a step.
 MAX_CONTACTS = 8  # A ball, on average. Equal discs that do not overlap have three.
-SOLVER_ITERATIONS = (24, 96)  # Least and most. Small piles can afford the most.
-SOLVER_WORK = 120_000  # Contacts times iterations, between those.
-PUSH_ITERATIONS = 8  # What is left of an overlap is seen again in the next step.
-SOLVED_SPEED = 1e-6  # m/s. The solver stops when an iteration changes less.
+SOLVER_ITERATIONS = (48, 128)  # The most for a large pile and a small one: twice its depth is good.
+SOLVER_WORK = 240_000  # Contacts times iterations, between those.
+SOLVED_SHARE = 3e-4  # Of a step's gravity. The solver stops when an iteration changes less.
+FEW_CONTACTS = 12  # So few are solved right down to rounding.
+PUSH_ITERATIONS = (6, 24)  # For overlaps below RESTING_OVERLAP, and above.
 WALL_PASSES = 3  # Exact corrections against walls after the solver. Two settle a square corner.
+ENERGY_ROUNDING = 1e-12  # Of a sum of energies. A smaller gain is rounding.
+MAX_REFUND = 8.0  # Of an island's energy of motion. More would make speed out of rounding.
 
 # Sleep
 

@@ -23,13 +23,13 @@ class Tracks(NamedTuple):
     @classmethod
     def of(cls, legs: Legs, balls: Balls) -> Self:
         """The balls must have arrived: each one's last track ends where it is now."""
-        first, later = where_true(~balls.asleep), legs.later()
-        leg = np.concatenate((first, later))
-        turns = legs.position_at(later, legs.start[later])
-        end = np.concatenate((balls.position, np.empty(legs.count - len(balls), complex)))
-        end[later] = balls.position[legs.ball[later]]
-        end[legs.previous[later]] = turns
-        return cls(leg, legs.ball[leg], np.concatenate((legs.position[first], turns)), end[leg])
+        later = legs.later()
+        leg = np.concatenate((where_true(~balls.asleep), later))
+        ball = legs.ball.take(leg)
+        start, end = legs.position.take(leg), balls.position.take(ball)
+        start[len(leg) - len(later) :] = turns = legs.position_at(later, legs.start[later])
+        end[leg.searchsorted(legs.previous[later])] = turns
+        return cls(leg, ball, start, end)
 
     def near(self, index: SurfaceIndex) -> tuple[Indices, Indices]:
         half = (self.end - self.start) * 0.5

@@ -30,7 +30,9 @@ def until_still(simulation, seconds):
 
 
 def sleeping_tower(height=4):
-    simulation = world(*(ball(8 + (0.25 + n / 2) * 1j, **SAND) for n in range(height)), gravity=EARTH)
+    simulation = world(
+        *(ball(8 + (0.25 + n / 2) * 1j, **SAND) for n in range(height)), gravity=EARTH
+    )
     assert until_still(simulation, 2)
     return simulation
 
@@ -55,11 +57,12 @@ def test_a_heavy_ball_pushes_no_small_one_through_a_funnel():
     grains = swarm(60, radius=0.1, mass=1, region=((6.5, 3.2), (9.5, 5)), **SAND)
     heavy = ball(8 + 8j, radius=0.6, mass=500, **SAND)
     simulation = world(heavy, grains, wall(*corners), gravity=EARTH)
-    start = last = energy(simulation)
+    start, lost = energy(simulation), 0
     for balls in steps(simulation, 4):
         assert is_inside(balls.position, corners).all()
-        assert energy(simulation) <= last + 1e-4 * start
-        last = energy(simulation)
+        assert energy(simulation) <= start * (1 + 1e-12)
+        assert simulation.ledger.lost >= lost - 1e-5 * start
+        lost = simulation.ledger.lost
     assert simulation.ledger.tunnelled == 0
     assert books(simulation) == approx(start, rel=1e-9)
 
