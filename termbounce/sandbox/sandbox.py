@@ -189,10 +189,8 @@ class Sandbox:
             raise RefusalError(f"A scene holds at most {MAX_BALLS:,} balls.")
         self._do(command)
         added = len(self.simulation.balls) - before
-        if added == 0:
-            raise RefusalError("There is no room for another ball.")
         if added < command.count:
-            raise RefusalError(f"There was room for only {added} of {command.count} balls.")
+            raise RefusalError("There is no room for more balls.")
         if added == 1:
             self.select(int(self.simulation.balls.id[-1]))
 

@@ -58,7 +58,7 @@ class TermbounceApp(LinkedApp):
             )
         self.farewell: str | None = None  # a line to print once the screen is gone
         self._held_keys = HeldKeys()
-        self._last_toast = ("", 0.0)  # its text, and when it goes
+        self._toasts: dict[str, float] = {}  # when each message leaves the screen
         self.register_theme(DARK_THEME)
         self.register_theme(LIGHT_THEME)
         self.theme = DARK_THEME.name
@@ -98,10 +98,10 @@ class TermbounceApp(LinkedApp):
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
         """Show plain text in a toast, unless it is there already, as it is for a held key."""
-        last_message, gone_at = self._last_toast
-        if message != last_message or monotonic() > gone_at:
-            timeout = TOAST_SECONDS[severity]
-            self._last_toast = (message, monotonic() + timeout)
+        now, timeout = monotonic(), TOAST_SECONDS[severity]
+        self._toasts = {text: end for text, end in self._toasts.items() if end > now}
+        if message not in self._toasts:
+            self._toasts[message] = now + timeout
             self.notify(printable(message), severity=severity, timeout=timeout, markup=False)
 
     def canvas_aspect(self) -> float:

@@ -9,6 +9,7 @@ from termbounce.sandbox.sandbox import Sandbox
 LONGEST_NAP = 0.05  # s: the physics keeps up however low --fps is
 READOUT_TIME = 0.1  # s between updates of numbers and plots: nobody reads faster
 BREATH = 0.004  # s left to keys between ticks, however busy the physics is
+BREATH_SHARE = 0.1  # of a long tick: a key that misses the breath waits for another such tick
 
 
 class Runner:
@@ -47,6 +48,7 @@ class Runner:
         shown = sandbox.revision
         next_frame = next_readout = monotonic()
         while sandbox.is_running and not self._is_held():
+            started = monotonic()
             sandbox.tick()
             if (now := monotonic()) >= next_frame:
                 next_frame = max(next_frame + self._frame_time, now)
@@ -59,4 +61,4 @@ class Runner:
                         self._show_readouts()
                     await asyncio.sleep(0)  # the frame is drawn now, and not during the breath
             nap = 0 if sandbox.clock.is_behind else min(next_frame - monotonic(), LONGEST_NAP)
-            await asyncio.sleep(max(nap, BREATH))
+            await asyncio.sleep(max(nap, BREATH, BREATH_SHARE * (now - started)))
