@@ -55,12 +55,17 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--balls", nargs="+", type=int, choices=SIZES, default=list(SIZES))
     parser.add_argument("--quick", action="store_true", help="a quarter of the time and the keys")
     parser.add_argument("--compress", action="store_true", help="as with ssh -C")
+    parser.add_argument(
+        "--no-collisions",
+        action="store_true",
+        help="let the 2,000 balls pass through each other, so that the link is the only limit",
+    )
     return parser.parse_args()
 
 
 def link_rows(folder: Path, arguments: argparse.Namespace, share: float) -> Iterable[list[str]]:
     openssh, crowd = OpenSSH(folder), folder / "crowd.toml"
-    crowd.write_text(gas(2_000, 0.04))
+    crowd.write_text(gas(2_000, 0.04, collisions=not arguments.no_collisions))
     for plan in (plan for group in arguments.rows for plan in PLANS.get(group, [])):
         for balls in arguments.balls:
             command = [*plan.command, "welcome" if balls == 10 else str(crowd)]

@@ -22,10 +22,11 @@ from termbounce.terminal.strips import strip_of
 
 
 class Baseline(App[None]):
+    CSS = "#status { height: 1; } #canvas { height: 1fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [("q", "quit"), ("g", "gravity")]
 
     def compose(self) -> ComposeResult:
-        self.status, self.canvas = Static(), Static()
+        self.status, self.canvas = Static(id="status"), Static(id="canvas")
         yield from (self.status, self.canvas)
 
     def on_mount(self) -> None:

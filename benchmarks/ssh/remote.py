@@ -36,7 +36,7 @@ def watch(terminal: Terminal, seconds: float) -> Traffic:
     stated = []
     while time.monotonic() < start + seconds:
         terminal.run_for(1)
-        stated += [float(rate) for rate in re.findall(r"(\d+) fps", terminal.text)]
+        stated += [float(rate) for rate in re.findall(r"([\d.]+) fps", terminal.text)]
     elapsed, output = time.monotonic() - start, terminal.output[offset:]
     pace = (_shown_time(terminal) - shown) / elapsed
     if stated:

@@ -31,6 +31,7 @@ MIN_SYNCHRONISED = 2_000  # bytes; a smaller frame arrives in one piece anyway
 PROBE_NUMBERS = range(4, 100)  # a window too narrow for 4 is not probed; 2 digits are plenty
 FAREWELL_TIME = 3.0  # s to wait for outstanding answers before leaving
 BACKED_UP_WAIT = 0.02  # s between looks at a terminal that is not reading
+KEY_LEAD = 0.002  # s that a due frame waits for a key to be handled, so as to show its result
 STATUS_PERIOD = 1.0  # s
 
 
@@ -191,10 +192,11 @@ class Link:
         for token in tokens:
             if isinstance(token, Answer):
                 self._flow.answered(token.number, arrived_at)
-                if self._is_behind:
-                    self._schedule(self._send, 0)
             else:
                 self._host.receive(token)
+        if tokens and self._is_behind:
+            has_key = not all(isinstance(token, Answer) for token in tokens)
+            self._schedule(self._send, KEY_LEAD if has_key else 0)
 
     def _collect_answers(self, port: Port, deadline: float) -> None:
         with suppress(Empty):
