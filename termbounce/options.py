@@ -13,4 +13,3 @@ class AppOptions:
     glyphs: str | None = None  # None: chosen from the terminal and the locale
     bandwidth: float | None = None  # kbit/s
     cell_aspect: float = 2.0
-    scene_was_named: bool = False

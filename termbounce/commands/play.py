@@ -13,4 +13,4 @@ def play(scene: str | None, **options: Any) -> int:
     from termbounce.ui.launch import launch  # a bad scene is refused without waiting for Textual
 
     with errors_in(path):
-        return launch(loaded, path, AppOptions(scene_was_named=scene is not None, **options))
+        return launch(loaded, path, AppOptions(**options))

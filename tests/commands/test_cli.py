@@ -107,7 +107,6 @@ def test_the_app_gets_its_options(termbounce, monkeypatch):
         glyphs="ascii",
         bandwidth=56,
         cell_aspect=1.8,
-        scene_was_named=True,
     )
     assert [(path.stem, options) for _, path, options in launches] == [
         ("welcome", AppOptions()),
