@@ -1,15 +1,14 @@
 """A screen as a small SVG that needs no particular font: braille and rules are drawn as shapes."""
 
 import re
-from collections import defaultdict
-from typing import Any
+from collections import Counter, defaultdict
+from itertools import groupby
 from xml.sax.saxutils import escape
 
 import numpy as np
+import pyte
 from numpy.typing import NDArray
-from rich.color import Color
-from rich.segment import Segment
-from textual.screen import Screen
+from pyte.screens import Char
 
 from termbounce.render.glyphs import BRAILLE_BITS, BRAILLE_BLANK
 
@@ -39,10 +38,8 @@ class Drawing:
             lambda: np.zeros((4 * rows, 2 * columns), bool)
         )
 
-    def add(self, column: int, row: int, segment: Segment) -> None:
-        text, style, _ = segment
-        assert style is not None
-        ink, paper = _hex(style.color), _hex(style.bgcolor)
+    def add(self, column: int, row: int, text: str, style: Char) -> None:
+        ink, paper = f"#{style.fg}", f"#{style.bg}"
         if style.reverse:
             ink, paper = paper, ink
         x, y, width = column * CELL_WIDTH, row * CELL_HEIGHT, len(text) * CELL_WIDTH
@@ -82,22 +79,18 @@ class Drawing:
         return "\n".join(lines)
 
 
-def svg_of(screen: Screen[Any]) -> str:
-    """For a screen whose widgets lie side by side, with no dialog over them."""
-    drawing = Drawing(*screen.size, screen.app.current_theme.background or "")
-    for widget in screen.query("*"):
-        if widget.region.area and not widget.is_container:
-            left, top = widget.region.offset
-            for row, strip in enumerate(widget.render_lines(widget.region.reset_offset), top):
-                column = left
-                for segment in strip:
-                    drawing.add(column, row, segment)
-                    column += segment.cell_length
+def svg_of(screen: pyte.Screen) -> str:
+    """For a screen drawn in true colours, with no wide characters."""
+    rows = [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+    background = Counter(cell.bg for row in rows for cell in row).most_common(1)[0][0]
+    drawing = Drawing(screen.columns, screen.lines, f"#{background}")
+    for y, row in enumerate(rows):
+        x = 0
+        for look, cells in groupby(row, lambda cell: cell._replace(data="")):
+            text = "".join(cell.data for cell in cells)
+            drawing.add(x, y, text, look)
+            x += len(text)
     return drawing.svg()
-
-
-def _hex(color: Color | None) -> str:
-    return (color or Color.default()).get_truecolor().hex
 
 
 def _runs(is_lit: NDArray[np.bool_]) -> str:

@@ -1,7 +1,7 @@
 """What a run reports."""
 
-import resource
-import sys
+import re
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -11,6 +11,6 @@ class Outcome(NamedTuple):
 
 
 def peak_megabytes() -> float:
-    """The most memory that this process has held so far."""
-    unit = 1 if sys.platform == "darwin" else 1024  # bytes
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    """The most memory held so far. Linux only: `getrusage` would count the parent's peak too."""
+    (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text("utf-8"))
+    return int(kibibytes) * 1024 / 1e6

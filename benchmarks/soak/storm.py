@@ -36,10 +36,15 @@ LONGEST_BURST = 6  # events sent without waiting for the app, as from a link tha
 
 
 class StormApp(TermbounceApp):
-    """Goes through all the motions of quitting but the last."""
+    """The app, except that it goes through all the motions of quitting but the last."""
 
     def ask_to_quit(self) -> None:
         self.editor.when_safe(lambda: None)
+
+    async def on_event(self, event: events.Event) -> None:
+        """The pilot takes the screens away while the last keys are still on their way."""
+        if self.screen_stack or not isinstance(event, events.InputEvent):
+            await super().on_event(event)
 
 
 class Storm:

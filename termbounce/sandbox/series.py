@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import Simulation
 from termbounce.sandbox.history import PAST_STEPS
 from termbounce.sandbox.state import STEP, STEP_RATE
@@ -13,15 +14,13 @@ WINDOW_STEPS = 10 * STEP_RATE  # how much of the past a plot shows
 CAPACITY = PAST_STEPS + WINDOW_STEPS  # so that a plot is full at the far end of a rewind too
 TRACKED_BALLS = 16  # the selected ball and its neighbours, so a newly selected one has a past
 
-Floats = NDArray[np.float64]
-
 
 class Energies(NamedTuple):
     time: Floats
     kinetic: Floats
     potential: Floats
     lost: Floats
-    total: Floats  # kinetic + potential + lost - added, which the physics keeps constant
+    total: Floats  # the sum of those, plus all that has been added since: a constant
 
 
 class Motion(NamedTuple):
@@ -47,10 +46,9 @@ class Series:
         """Note the present energies, and the motion of at most TRACKED_BALLS rows."""
         slot, balls, ledger = simulation.steps % CAPACITY, simulation.balls, simulation.ledger
         kinetic, potential = simulation.kinetic(), simulation.potential()
-        total = kinetic + potential + ledger.lost - ledger.added
         ids = balls.id[rows]
         self._step[slot] = simulation.steps
-        self._energy[slot] = kinetic, potential, ledger.lost, total
+        self._energy[slot] = kinetic, potential, ledger.lost, ledger.added
         self._id[slot] = -1
         self._id[slot, : len(ids)] = ids
         self._height[slot, : len(ids)] = balls.position[rows].imag
@@ -62,7 +60,9 @@ class Series:
 
     def energies(self, now: int) -> Energies:
         time, slots = self._window(now)
-        return Energies(time, *self._energy[slots].T)
+        kinetic, potential, lost, added = self._energy[slots].T
+        total = kinetic + potential + lost + (added[-1] - added)
+        return Energies(time, kinetic, potential, lost, total)
 
     def motion(self, now: int, ball_id: int) -> Motion:
         time, slots = self._window(now)

@@ -15,15 +15,6 @@ TILT_STEP = 15.0  # degrees
 GRAVITY_STEP = 1.0  # m/s^2
 BOUNCE_STEP = 0.1  # of restitution
 
-KEY_LABELS = {
-    "left": "←",
-    "right": "→",
-    "up": "↑",
-    "down": "↓",
-    "comma": ",",
-    "f1": "F1",
-}
-
 
 class Action(NamedTuple):
     id: str
@@ -34,7 +25,7 @@ class Action(NamedTuple):
     @property
     def key_label(self) -> str:
         key = self.keys.split(",")[0]
-        return KEY_LABELS.get(key, key)
+        return "," if key == "comma" else key
 
 
 class Topic:

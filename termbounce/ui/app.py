@@ -8,7 +8,6 @@ from time import monotonic
 from msgspec.structs import replace
 from textual import events
 from textual.app import SystemCommand
-from textual.notifications import SeverityLevel
 from textual.reactive import var
 from textual.screen import Screen
 
@@ -19,7 +18,7 @@ from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in
 from termbounce.scene.schema import Scene
 from termbounce.terminal.app import LinkedApp
-from termbounce.text import path_text, printable
+from termbounce.text import path_text
 from termbounce.ui.actions import ACTIONS
 from termbounce.ui.command_palette import QuietPalette
 from termbounce.ui.editor.controller import EditorController
@@ -29,7 +28,7 @@ from termbounce.ui.playground import Playground
 from termbounce.ui.stats_feed import StatsFeed
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 
-TOAST_SECONDS = {"information": 3.0, "warning": 3.0, "error": 15.0}
+REFUSAL_SECONDS, ERROR_SECONDS = 3.0, 15.0  # that a toast stays
 NOT_IN_PALETTE = ("palette", "edit", "save")  # the palette itself, and what the editor brings
 
 
@@ -53,12 +52,11 @@ class TermbounceApp(LinkedApp):
         self.editor: EditorController = EditorController(self, scene, path, host=self)
         self.stats: StatsFeed | None = None
         if options.stats:
-            self.stats = StatsFeed(
-                options.stats, self.sandbox, partial(self.tell, severity="error")
-            )
+            on_fault = partial(self.notify, severity="error", timeout=ERROR_SECONDS)  # thread-safe
+            self.stats = StatsFeed(options.stats, self.sandbox, on_fault)
         self.farewell: str | None = None  # a line to print once the screen is gone
         self._held_keys = HeldKeys()
-        self._toasts: dict[str, float] = {}  # when each message leaves the screen
+        self._refusals: dict[str, float] = {}  # when each leaves the screen
         self.register_theme(DARK_THEME)
         self.register_theme(LIGHT_THEME)
         self.theme = DARK_THEME.name
@@ -96,13 +94,13 @@ class TermbounceApp(LinkedApp):
             purpose = "Send as much as the link takes"
             yield SystemCommand("Lift the bandwidth cap", purpose, self.action_lift_cap)
 
-    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
-        """Show plain text in a toast, unless it is there already, as it is for a held key."""
-        now, timeout = monotonic(), TOAST_SECONDS[severity]
-        self._toasts = {text: end for text, end in self._toasts.items() if end > now}
-        if message not in self._toasts:
-            self._toasts[message] = now + timeout
-            self.notify(printable(message), severity=severity, timeout=timeout, markup=False)
+    def refuse(self, reason: str) -> None:
+        """Show the reason in a toast, unless it is there already, as it is for a held key."""
+        now = monotonic()
+        self._refusals = {text: end for text, end in self._refusals.items() if end > now}
+        if reason not in self._refusals:
+            self._refusals[reason] = now + REFUSAL_SECONDS
+            self.notify(reason, severity="warning", timeout=REFUSAL_SECONDS)
 
     def canvas_aspect(self) -> float:
         columns, rows = lay_out(self.size, self.panels).canvas
@@ -148,7 +146,7 @@ class TermbounceApp(LinkedApp):
             with errors_in(path):
                 self.run_scene(scene, path)
         except SceneError as error:
-            self.tell(str(error), "error")
+            self.notify(str(error), severity="error", timeout=ERROR_SECONDS)
         else:
             self.editor.opened(scene, path)
 

@@ -1,27 +1,27 @@
 """Line charts and histograms with labelled axes, drawn in dots."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from rich.cells import cell_len
 
+from termbounce.physics.arrays import Floats
 from termbounce.render.cells import BOLD, Cells
 from termbounce.render.dots import Dots, Layer
+from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
 from termbounce.render.palette import Palette
+from termbounce.ui.axis import Axis
 from termbounce.ui.numbers import significant
 
-Floats = NDArray[np.float64]
-
 TIME_UNIT = "s"
+TIME_DIGITS = 7  # enough to tell the seconds apart for months
 SMALLEST_CHART = (14, 3)  # columns and rows; less than this shows only the title
 ROWS_PER_TICK = 3
 COLUMNS_PER_TICK = 6
 SHORTEST_FOR_LABEL_ROW = 9  # rows; in fewer, the x labels stand on the axis itself
 DOTS_PER_BAR = 4  # across, with the gap
-SMALLEST_SPAN = 1e-6  # of an axis, in its own unit: less than this is rounding noise
+FEWEST_INTERVALS = 4  # on an axis; with fewer, rounding its ends wastes too much of it
 
 
 class Line(NamedTuple):
@@ -29,39 +29,6 @@ class Line(NamedTuple):
     short_name: str
     color: int
     values: Floats  # NaN leaves a gap
-
-
-class Axis(NamedTuple):
-    low: float
-    high: float
-
-    @classmethod
-    def around(cls, values: Floats, intervals: int) -> "Axis":
-        """From one round number to another, taking in the values and zero."""
-        low, high = np.nanmin(values, initial=0.0), np.nanmax(values, initial=0.0)
-        if high - low < SMALLEST_SPAN:
-            return cls(0.0, 1.0)
-        step = round_step((high - low) / intervals)
-        # Rounding first stops noise in the last digits from adding an interval.
-        below, above = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
-        return cls(below * step, above * step)
-
-    def share(self, values: Floats | float) -> Floats:
-        """How far along the axis the values lie, from 0 to 1."""
-        return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
-
-    def ticks(self, intervals: int) -> list[float]:
-        """Round numbers on the axis; its two ends if there is no room for more."""
-        step = round_step((self.high - self.low) / max(intervals, 1))
-        first, last = math.ceil(round(self.low / step, 6)), math.floor(round(self.high / step, 6))
-        ticks = [index * step for index in range(first, last + 1)]
-        return ticks if len(ticks) > 1 else [self.low, self.high]
-
-
-def round_step(least: float) -> float:
-    """The smallest of 1, 2, 5, 10, 20, ... (or their tenths) that is at least this large."""
-    decade = 10.0 ** math.floor(math.log10(least))
-    return next(decade * digit for digit in (1, 2, 5, 10) if decade * digit >= least * (1 - 1e-9))
 
 
 class Chart:
@@ -97,14 +64,14 @@ class Chart:
         self._write_title(title, "balls", ())
         if self._is_too_small:
             return
-        x_axis = Axis.around(values, 4)
+        x_axis = Axis.around(values, FEWEST_INTERVALS)
         # The y labels' width depends on the counts, so leave room for the largest possible.
         left = min(len(significant(2 * len(values))) + 1, self.cells.width // 2)
         dots = self._plot_area(left, unit)
         bars = max(dots.width // DOTS_PER_BAR, 1)
         counts = np.histogram(np.minimum(values, x_axis.high), bars, x_axis)[0].astype(float)
         y_axis = Axis.around(counts, min(self._y_intervals, max(int(counts.max()), 1)))
-        self._write_y_axis(y_axis, left, most_intervals=int(y_axis.high))
+        self._write_y_axis(y_axis, left, is_whole=True)
         x = np.arange(dots.width)
         bar = x * bars // dots.width
         heights = np.ceil(y_axis.share(counts[bar]) * dots.height)
@@ -115,7 +82,7 @@ class Chart:
 
     @property
     def _y_intervals(self) -> int:
-        return max(self._rows // ROWS_PER_TICK, 4)
+        return max(self._rows // ROWS_PER_TICK, FEWEST_INTERVALS)
 
     def _plot_area(self, left: int, x_unit: str) -> Dots:
         """The unit stands to the right of the x axis, so that each number is under its tick."""
@@ -130,15 +97,15 @@ class Chart:
             name = f" {line.name if is_roomy else line.short_name}"
             column = cells.write(column, 0, name, line.color, limit=max(cells.width - column, 0))
 
-    def _write_y_axis(self, axis: Axis, left: int = 0, most_intervals: int = 100) -> int:
+    def _write_y_axis(self, axis: Axis, left: int = 0, is_whole: bool = False) -> int:
         """Returns the first column to the right of the axis."""
-        ticks = [0.0, axis.low, axis.high]  # of two on one row, the later is shown
-        if self._has_label_row:
-            ticks[:0] = axis.ticks(min(self._rows // 2, self._y_intervals + 1, most_intervals))
-        last_dot = 4 * self._rows - 1
-        labels = {
-            int((1 - axis.share(tick)) * last_dot + 0.5) // 4: significant(tick) for tick in ticks
-        }
+        intervals = min(self._rows // 2, self._y_intervals + 1)
+        ticks = axis.ticks(min(intervals, int(axis.high)) if is_whole else intervals)
+        if not self._has_label_row or not np.allclose((ticks[0], ticks[-1]), axis, atol=0):
+            ticks = [0.0, axis.low, axis.high]  # of two on one row, the later is shown
+        last_dot = DOTS_DOWN * self._rows - 1
+        rows = (int((1 - axis.share(tick)) * last_dot + 0.5) // DOTS_DOWN for tick in ticks)
+        labels = dict(zip(rows, map(significant, ticks), strict=True))
         left = left or min(max(map(len, labels.values())) + 1, self.cells.width - 1)
         for row in range(self._rows):
             text = f"{labels[row]}┤" if row in labels else "│"
@@ -154,8 +121,8 @@ class Chart:
         cells.write(left - 1, row, "└" + "─" * plot.width, muted)
         cells.write(right + 1, label_row, unit, muted)
         for tick in reversed(x_axis.ticks(plot.width // COLUMNS_PER_TICK)):
-            label = significant(tick, 7)
-            column = left + int(x_axis.share(tick) * (dots.width - 1) + 0.5) // 2
+            label = significant(tick, TIME_DIGITS)
+            column = left + int(x_axis.share(tick) * (dots.width - 1) + 0.5) // DOTS_ACROSS
             start = min(max(column - len(label) // 2, left), left + plot.width - len(label))
             if start + len(label) <= right:
                 cells.write(column, row, "┬", muted)

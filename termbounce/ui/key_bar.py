@@ -28,6 +28,8 @@ class KeyBar(CellWidget):
         cells, color = Cells(width, height), blue(self.linked_app.palette)
         column = 1
         for key, label in self._hints:
+            if self.linked_app.glyphs == "ascii":
+                key = key.replace("←→", "arrows")  # < and >, which stand in for them, are keys too
             if column + cell_len(f"{key} {label}") > width:
                 break
             column = cells.write(column, 0, key, color, attributes=BOLD)

@@ -14,9 +14,10 @@ SHORTEST_FOR_FOOTER = 6  # rows of the window
 SHORTEST_FOR_HEADER = 3  # rows of the window
 SHORTEST_FOR_DESCRIPTION = 20  # rows of the window
 SHORTEST_FOR_INSPECTOR = 36  # rows of the window; below this it comes only when asked for
-FOUR_PLOTS_ACROSS = 110  # columns; in fewer, the plots stand two by two
+FOUR_PLOTS_ACROSS = 120  # columns; in fewer, the plots stand two by two
 PLOT_ROW_SHARE = 0.33  # of the canvas's height, for plots side by side
 PLOT_GRID_SHARE = 0.58  # of the canvas's height, for plots two by two
+TALLEST_PLOTS = 18  # rows
 SHORTEST_PLOTS = 5  # rows; with fewer, the plots cover the canvas
 
 
@@ -58,5 +59,5 @@ def lay_out(window: Size, panels: Panels) -> Layout:
 
 def _plots_height(stage: Size) -> int:
     share = PLOT_ROW_SHARE if stage.width >= FOUR_PLOTS_ACROSS else PLOT_GRID_SHARE
-    height = round(share * stage.height)
+    height = min(round(share * stage.height), TALLEST_PLOTS)
     return height if height >= SHORTEST_PLOTS else stage.height

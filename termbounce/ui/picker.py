@@ -46,7 +46,7 @@ class Picker(Popup[tuple[Scene, Path] | None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = "Open a scene"
-            dialog.border_subtitle = "↑↓ choose  Tab completes  Enter opens  Esc cancels"
+            dialog.border_subtitle = "Arrows choose  Tab completes  Enter opens  Esc cancels"
             yield from (self._input, self._list, self._note)
 
     def on_mount(self) -> None:

@@ -109,7 +109,7 @@ class Playground(Screen[None]):
         try:
             change()
         except (RefusalError, SceneError) as refusal:
-            self.host.tell(str(refusal), "warning")
+            self.host.refuse(str(refusal))
         self.show_changes()
 
     def show_changes(self) -> None:

@@ -9,7 +9,8 @@ from termbounce.render.cells import Cells
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.series import WINDOW_STEPS, Motion
 from termbounce.sandbox.state import STEP_RATE
-from termbounce.ui.chart import Axis, Chart, Line
+from termbounce.ui.axis import Axis
+from termbounce.ui.chart import Chart, Line
 from termbounce.ui.layout import FOUR_PLOTS_ACROSS
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.themes import amber, blue, green, red

@@ -184,7 +184,8 @@ def test_the_total_stays_constant_through_losses_spawns_and_gravity():
         sandbox.travel(40)
     energies = sandbox.series.energies(120)
     assert energies.lost[-1] > 1
-    assert energies.total == pytest.approx(energies.total[0], rel=1e-5)
+    present_sum = energies.kinetic[-1] + energies.potential[-1] + energies.lost[-1]
+    assert energies.total == pytest.approx(present_sum, rel=1e-5)
 
 
 def test_the_series_show_the_new_future_only():

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termbounce.render.palette import DARK
-from termbounce.ui.chart import Axis, Chart, Line
+from termbounce.ui.axis import Axis
+from termbounce.ui.chart import Chart, Line
 from termbounce.ui.numbers import fitted
 
 

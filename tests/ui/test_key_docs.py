@@ -5,8 +5,9 @@ from pathlib import Path
 from termbounce.options import AppOptions
 from termbounce.sandbox.history import MEMORY_CAP, PAST_STEPS
 from termbounce.terminal.app import LinkedApp
-from termbounce.ui.actions import ACTIONS, KEY_LABELS
+from termbounce.ui.actions import ACTIONS
 
+KEY_LABELS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "comma": ",", "f1": "F1"}
 PAGE = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
 
 
@@ -24,7 +25,7 @@ def test_the_page_lists_exactly_the_keys_that_are_bound():
 
 
 def test_the_page_lists_exactly_the_apps_options():
-    names = {field.name for field in dataclasses.fields(AppOptions)} - {"scene_was_named"}
+    names = {field.name for field in dataclasses.fields(AppOptions)}
     listed = {option.split()[0] for option in first_column("Options")}
     assert listed == {f"--{name.replace('_', '-')}" for name in names}
 

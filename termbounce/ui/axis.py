@@ -1,0 +1,43 @@
+"""A chart's axis, and the round numbers on it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from termbounce.physics.arrays import Floats
+
+SMALLEST_SPAN = 1e-6  # in the axis's own unit: less than this is rounding noise
+NOISE = 1e-6  # of a step: an excess this small must not add an interval
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Floats, intervals: int) -> "Axis":
+        """From one round number to another, taking in the values and zero."""
+        low, high = np.nanmin(values, initial=0.0), np.nanmax(values, initial=0.0)
+        if high - low < SMALLEST_SPAN:
+            return cls(0.0, 1.0)
+        step = _round_step((high - low) / intervals)
+        below, above = math.floor(low / step + NOISE), math.ceil(high / step - NOISE)
+        return cls(below * step, above * step)
+
+    def share(self, values: Floats | float) -> Floats:
+        """How far along the axis the values lie, from 0 to 1."""
+        return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
+
+    def ticks(self, intervals: int) -> list[float]:
+        """Round numbers on the axis; its two ends if there is no room for more."""
+        step = _round_step((self.high - self.low) / max(intervals, 1))
+        first, last = math.ceil(self.low / step - NOISE), math.floor(self.high / step + NOISE)
+        ticks = [index * step for index in range(first, last + 1)]
+        return ticks if len(ticks) > 1 else [self.low, self.high]
+
+
+def _round_step(least: float) -> float:
+    """The smallest of 1, 2, 5, 10, 20, ... (or their tenths) that is at least this large."""
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(decade * digit for digit in (1, 2, 5, 10) if decade * digit >= least * (1 - NOISE))
