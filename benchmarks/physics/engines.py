@@ -1,6 +1,7 @@
 """termbounce and pymunk behind one interface, started from the same balls."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -78,4 +79,5 @@ class Pymunk:
         right, top = start.size.real + out, start.size.imag + out
         corners = [(-out, -out), (right, -out), (right, top), (-out, top)]
         edges = [pymunk.Segment(ground, corners[n - 1], corners[n], out) for n in range(4)]
-        return [*edges, *(pymunk.Segment(ground, *wall.points, 0) for wall in start.scene.wall)]
+        pieces = (piece for wall in start.scene.wall for piece in pairwise(wall.points))
+        return [*edges, *(pymunk.Segment(ground, a, b, 0) for a, b in pieces)]

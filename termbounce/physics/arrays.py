@@ -24,8 +24,7 @@ np.empty(32_000_000, np.uint8)
 
 
 def dot(a: Vectors | complex, b: Vectors | complex) -> Floats:
-    product: Vectors = np.multiply(a, b.conjugate())
-    return product.real
+    return np.multiply(a, b.conjugate()).real
 
 
 def squared(vectors: Vectors) -> Floats:
@@ -41,6 +40,11 @@ def where_true(mask: Mask) -> Indices:
     return mask.nonzero()[0]
 
 
+def sums(groups: Indices, values: Floats, count: int) -> Floats:
+    """The sum of the values in each of at least so many groups."""
+    return np.bincount(groups, values, count).astype(float, copy=False)
+
+
 def expand_ranges(first: Indices, count: Indices) -> tuple[Indices, Indices]:
     """List every member of every range, as (which range, the member).
 
@@ -53,7 +57,7 @@ def expand_ranges(first: Indices, count: Indices) -> tuple[Indices, Indices]:
 def first_of_each(groups: Indices, ranking: Floats | Indices) -> Indices:
     """The place of the lowest-ranked entry of each group."""
     order = np.lexsort((ranking, groups))
-    return order[np.diff(groups[order], prepend=NONE) != 0]
+    return order[where_true(np.diff(groups[order], prepend=NONE) != 0)]
 
 
 def look_up(wanted: Indices, among: Indices) -> tuple[Indices, Indices]:

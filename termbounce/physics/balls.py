@@ -97,7 +97,8 @@ class Balls:
         return row if row < len(self) and self.id[row] == ball_id else None
 
     def is_lossless(self, rows: Indices) -> Mask:
-        return (self.restitution[rows] == 1) & (self.friction[rows] == 0) & ~self.discrete[rows]
+        is_ideal: Mask = (self.restitution[rows] == 1) & (self.friction[rows] == 0)
+        return is_ideal & ~self.discrete[rows]
 
     def kinetic_of(self, rows: Indices | slice) -> Floats:
         """A solid disc's moment of inertia is m r^2 / 2."""

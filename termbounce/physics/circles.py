@@ -87,7 +87,11 @@ class _Grid:
         count, above = len(self._cell), self._cell + self._columns
         first = np.concatenate((np.arange(1, count + 1), self._start_of(above - 1)))
         stop = self._start_of(np.concatenate((self._cell, above)) + 2)
-        a, b = self._expand(first, stop)
+        lengths = stop - first
+        if lengths.sum() > tolerances.MAX_PAIRS:
+            share = max(tolerances.MAX_PAIRS // count, tolerances.MAX_CONTACTS)
+            np.minimum(lengths, share, out=lengths, where=lengths > tolerances.FULL_STRIP)
+        a, b = expand_ranges(first, lengths)
         a[a.searchsorted(count) :] -= count
         a, b = _confirmed(a, b, self._centre, self._radius)
         return self._order[a], self._order[b]
@@ -104,17 +108,9 @@ class _Grid:
         bottom, top = span(centre.imag - self._bottom, self._rows)
         asker, row = expand_ranges(bottom, top - bottom)
         row_start = row * self._columns
-        strip, found = self._expand(
-            self._start_of(row_start + left[asker]), self._start_of(row_start + right[asker])
-        )
+        first = self._start_of(row_start + left[asker])
+        strip, found = expand_ranges(first, self._start_of(row_start + right[asker]) - first)
         return asker[strip], self._order[found]
 
     def _start_of(self, cell: Indices) -> Indices:
         return self._cell.searchsorted(cell) if self._table is None else self._table[cell]
-
-    def _expand(self, first: Indices, stop: Indices) -> tuple[Indices, Indices]:
-        count = stop - first
-        budget = tolerances.MAX_PAIRS + 32 * len(self._cell)
-        if count.sum() > budget:
-            count = np.minimum(count, max(budget // len(count), 1))
-        return expand_ranges(first, count)

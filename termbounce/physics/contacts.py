@@ -1,8 +1,10 @@
 """Finding the contacts that last: those of balls that lean on each other or are wedged."""
 
-from typing import NamedTuple, Self
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
@@ -25,7 +27,8 @@ class Contacts(NamedTuple):
     friction: Floats
 
     def select(self, which: Indices | Mask) -> Self:
-        return type(self)(*(column[which] for column in self))
+        columns: Iterable[NDArray[Any]] = self
+        return self._make(column[which] for column in columns)
 
     def overlapping_by(self, radii: float) -> Indices:
         """The rows of the balls that are further than this into another."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from termbounce.physics.arrays import Indices, first_of_each, where_true
 from termbounce.physics.surface_index import SurfaceIndex
-from termbounce.physics.surfaces import Surfaces
+from termbounce.physics.surfaces import Surfaces, tiles
 from termbounce.physics.tracks import Tracks
 from termbounce.scene.schema import Scene
 
@@ -12,7 +12,8 @@ from termbounce.scene.schema import Scene
 class Drains:
     def __init__(self, scene: Scene) -> None:
         self.names = scene.drain_names
-        corners = np.array([drain.region for drain in scene.drain], float).reshape(-1, 2, 2)
+        regions = np.array([drain.region for drain in scene.drain], float).reshape(-1, 2, 2)
+        corners = np.concatenate([np.add(regions, (by.real, by.imag)) for by in tiles(scene)])
         self._low, self._high = corners.min(axis=1), corners.max(axis=1)  # (drains, 2)
         middle = (self._low + self._high).view(complex).ravel() / 2
         radius = np.hypot(*(self._high - self._low).T) / 2
@@ -34,4 +35,4 @@ class Drains:
         inside = where_true(enters <= leaves)
         track, drain = track[inside], drain[inside]
         soonest = first_of_each(tracks.ball[track], 2 * tracks.leg[track] + enters[inside])
-        return tracks.ball[track[soonest]], drain[soonest]
+        return tracks.ball[track[soonest]], drain[soonest] % len(self.names)

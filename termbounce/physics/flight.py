@@ -16,9 +16,11 @@ from termbounce.physics.neighbours import Neighbours
 from termbounce.physics.support import rest_on_supports
 
 
-def fly(balls: Balls, arena: Arena, neighbours: Neighbours, holding: Holding, dt: float) -> Legs:
+def fly(
+    balls: Balls, arena: Arena, neighbours: Neighbours, holding: Holding, dt: float, rounds: int
+) -> Legs:
     """Work out every ball's path. Of the balls themselves, only `jammed` changes."""
-    return _Flight(balls, arena, neighbours, holding, dt).run()
+    return _Flight(balls, arena, neighbours, holding, dt).run(rounds)
 
 
 class _Flight:
@@ -36,16 +38,18 @@ class _Flight:
         self._has_discrete = bool(balls.discrete.any())
         self._legs = Legs(balls, arena.gravity, dt)
         self._soonest = np.empty(len(balls), np.intp)
-        self._ball_impacts = 0
+        self._ball_impacts = self._forecasts = 0
 
-    def run(self) -> Legs:
+    def run(self, rounds: int) -> Legs:
         legs, events = self._legs, self._set_off()
-        for number in range(tolerances.MAX_ROUNDS):
+        budget = tolerances.FORECASTS_PER_ROUND * rounds
+        budget += tolerances.FORECASTS_PER_BALL * len(self._balls)
+        for number in range(rounds):
             if not self._can_afford_inelastic(number):
                 events = self._without_inelastic(events)
             if not len(events.time):
                 return legs
-            if legs.count > 4 * len(self._balls) + tolerances.SPARE_LEGS:
+            if self._forecasts > budget:
                 break
             due = self._first_for_their_balls(events)
             if len(overtaken := self._overtaken(due)):
@@ -54,10 +58,18 @@ class _Flight:
             else:
                 launch, new = self._carry_out(due)
             events = self._still_possible(forecast.merged(events, *self._forecast(launch, new)))
-        # Out of budget, a ball waits at its next event. That keeps it clear of walls.
-        for side in events.first, events.second:
-            np.minimum.at(legs.end, side, np.where(legs.end[side] == self._dt, events.time, np.inf))
+        self._wait_for(events)
         return legs
+
+    def _wait_for(self, events: Events) -> None:
+        """Stop balls short of the events that there was no time for."""
+        legs = self._legs
+        if self._arena.ball_collisions and len(events.time) > tolerances.FEW_WAITING:
+            legs.stop_all(float(events.time.min()))
+            return
+        for side in events.first, events.second:
+            is_current = legs.current[legs.ball[side]] == side
+            np.minimum.at(legs.end, side[is_current], events.time[is_current])
 
     def _set_off(self) -> Events:
         """Settle every ball's first leg, and forecast from those."""
@@ -85,10 +97,12 @@ class _Flight:
         balls, arena, legs, travel = self._balls, self._arena, self._legs, launch.travel(self._dt)
         yield forecast.surface_impacts(launch, new, travel, balls, arena, self._dt)
         yield forecast.support_ends(launch, new, self._dt)
+        self._forecasts += tolerances.FORECASTS_PER_LEG * len(new)
         if arena.ball_collisions:
             self._neighbours.cover(launch.ball, launch.position, travel)
             own, other = self._neighbours.of(launch.ball)
             pairs = forecast.with_earlier_legs(legs, legs.current[own], legs.current[other])
+            self._forecasts += len(pairs[0])
             yield forecast.ball_impacts(legs, *pairs, balls, arena)
 
     def _still_possible(self, events: Events) -> Events:
@@ -99,7 +113,7 @@ class _Flight:
     def _overtaken(self, due: Events) -> Indices:
         """The legs of these events whose balls have already moved on."""
         involved = np.concatenate((due.first, due.second))
-        return involved[self._legs.current[self._legs.ball[involved]] != involved]
+        return involved[where_true(self._legs.current[self._legs.ball[involved]] != involved)]
 
     def _first_for_their_balls(self, events: Events) -> Events:
         order = events.time.argsort(kind="stable")

@@ -69,7 +69,7 @@ def bounce_off_surfaces(
     turns = is_slow & is_elastic & (np.abs(local.imag) > closing_speed)
     turns |= is_touching & _is_following(launch, which, surface, normal, local, radius, arena)
     lands = is_slow & ~turns & (~is_elastic | (closing_speed < tolerances.LEAST_IMPACT_SPEED))
-    stays = turns | lands
+    stays: Mask = turns | lands
 
     impulse, lost = impulses.impact(
         closing_speed * ~turns,

@@ -27,7 +27,8 @@ class Launch:
     def travel(self, dt: float) -> Floats:
         """The most that each ball can move in the rest of the step."""
         left = dt - self.time
-        return (np.abs(self.velocity) + np.abs(self.acceleration) * (left * 0.5)) * left
+        mean_speed: Floats = np.abs(self.velocity) + np.abs(self.acceleration) * (left * 0.5)
+        return mean_speed * left
 
 
 @dataclass(slots=True)
@@ -47,6 +48,16 @@ class Legs:
     Motion is stored as it would have been at the start of the step, so the difference of two
     legs is their relative motion. Nothing is overwritten, so events can be undone.
     """
+
+    ball: Indices
+    start: Floats
+    end: Floats
+    position: Vectors
+    velocity: Vectors
+    acceleration: Vectors
+    spin: Floats
+    spin_rate: Floats
+    previous: Indices  # the rest are as in Launch and Causes
 
     def __init__(self, balls: Balls, gravity: complex, dt: float) -> None:
         """Every ball starts in free fall. `first` is a view through which to change that."""
@@ -105,17 +116,23 @@ class Legs:
         """Undo all that followed from the ends of these legs. Returns the legs that now go on."""
         later = self.later()
         last_kept = np.full(self._ball_count, self.count)
-        last_kept[self.ball[legs]] = legs
+        np.minimum.at(last_kept, self.ball[legs], legs)
         undone = later[:0]
         while len(found := later[later > last_kept[self.ball[later]]]) > len(undone):
             undone, partners = found, self.partner[found]
             np.minimum.at(last_kept, self.ball[partners], self.previous[partners])
         self.end[undone] = UNDONE
         resumed = self.previous[undone]
-        resumed = resumed[self.end[resumed] != UNDONE]
+        resumed = resumed[where_true(self.end[resumed] != UNDONE)]
         self.end[resumed] = self.dt
         self.current[self.ball[resumed]] = resumed
         return resumed
+
+    def stop_all(self, time: float) -> None:
+        later = self.later()
+        too_late = self.previous[later[self.start[later] > time]]
+        self.undo_after(too_late[self.start[too_late] <= time])
+        self.end[self.current] = np.minimum(self.end[self.current], time)
 
     def _as_stored(self, legs: Indices | slice) -> Launch:
         motion = self.position[legs], self.velocity[legs], self.acceleration[legs]

@@ -13,7 +13,8 @@ SURFACE_KEYS = 1 << KEY_BITS - 1  # in a key, surfaces are numbered from here, a
 
 def pair_keys(a: Indices, b: Indices) -> Indices:
     """One number for each pair, whichever way round it is."""
-    return np.minimum(a, b) << KEY_BITS | np.maximum(a, b)
+    keys: Indices = np.minimum(a, b) << KEY_BITS | np.maximum(a, b)
+    return keys
 
 
 class Loads(NamedTuple):

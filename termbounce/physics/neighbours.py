@@ -8,8 +8,13 @@ from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Mask, Vectors
 from termbounce.physics.balls import Balls
 
 BRISK = 3.0  # mean speeds; one ball in a thousand of a gas is faster
-HEADROOM = 1.25  # on a reach that proved too small, so that it seldom does so twice
-MAX_DIRECT_TESTS = 100_000  # with more, searching afresh is quicker
+HEADROOM = 1.5  # on a speed; an impact between equals gives at most the root of 2
+FEW_GROWN = 24  # circles; testing more against every ball is slower than searching afresh
+
+
+def brisk_speed(speeds: Floats, awake: int) -> float:
+    """What an impact is unlikely to take a ball past. One very fast ball barely raises it."""
+    return float(min(HEADROOM * speeds.max(), BRISK * speeds.sum() / awake))
 
 
 class Neighbours:
@@ -26,8 +31,7 @@ class Neighbours:
         self._muted: Mask | None = None
         if arena.ball_collisions:
             speed = np.abs(balls.velocity)
-            awake = len(balls) - np.count_nonzero(balls.asleep)
-            brisk = min(HEADROOM * speed.max(), BRISK * speed.sum() / awake)
+            brisk = brisk_speed(speed, len(balls) - int(np.count_nonzero(balls.asleep)))
             self._awake_leeway = (np.maximum(speed, brisk) + abs(arena.gravity) * dt) * dt
             self._awake_leeway += tolerances.CONTACT_MARGIN * balls.radius
             self.include_woken()
@@ -49,7 +53,7 @@ class Neighbours:
             return
         rows = rows[escapes]
         self._leeway[rows] = HEADROOM * needed[escapes]
-        if len(rows) * len(self._balls) > MAX_DIRECT_TESTS:
+        if len(rows) > FEW_GROWN:
             self._search()
             return
         centre, reach = self._balls.position, self._balls.radius + self._leeway

@@ -6,7 +6,7 @@ import numpy as np
 
 from termbounce.physics import circles, tolerances
 from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import Mask, Vectors
+from termbounce.physics.arrays import Floats, Mask, Vectors
 from termbounce.physics.balls import Balls
 from termbounce.scene.schema import Swarm
 
@@ -21,6 +21,8 @@ def places_for(swarm: Swarm, balls: Balls, arena: Arena, random: np.random.Gener
     """As many places as the swarm needs, or as many as were found."""
     placer = _Placer(swarm, balls, arena, random)
     places = np.empty(0, complex)
+    if placer.is_walled_in():
+        return places
     if placer.cover < RANDOM_COVER or swarm.count == 1:
         places = placer.scatter(keep_apart=True)
     if len(places) < swarm.count and not arena.ball_collisions:
@@ -52,6 +54,12 @@ class _Placer:
         is_near &= np.abs(offset.imag) < self._span[1] / 2 + reach
         self._other_centre, self._other_radius = balls.position[is_near], balls.radius[is_near]
 
+    def is_walled_in(self) -> bool:
+        """Whether a large swarm's region is so full of walls that searching it is hopeless."""
+        if self._count < LEAST_THROW or not self._arena.has_walls:
+            return False
+        return not self._is_off_walls(self._throw(LEAST_THROW)).any()
+
     def scatter(self, keep_apart: bool) -> Vectors:
         places = np.empty(0, complex)
         for _ in range(THROWS):
@@ -59,7 +67,7 @@ class _Placer:
             if not missing:
                 break
             throws = min(max(2 * missing, self._count // 2, LEAST_THROW), 8 * self._count + 16)
-            tried = (self._low + self._span * self._random.random((throws, 2))).view(complex)[:, 0]
+            tried = self._throw(throws)
             tried = tried[self._is_off_walls(tried)]
             if keep_apart:
                 tried = tried[self._is_off_balls(tried, places)]
@@ -84,9 +92,13 @@ class _Placer:
                 break
         return self._random.permutation(best)[: self._count]
 
+    def _throw(self, count: int) -> Vectors:
+        places: Floats = self._low + self._span * self._random.random((count, 2))
+        return places.view(np.complex128)[:, 0]
+
     def _is_off_walls(self, places: Vectors) -> Mask:
         radius = np.full(len(places), self._radius)
-        return self._arena.clearance(places, radius) >= radius - tolerances.ROOT_GAP
+        return self._arena.clearance(places, radius) >= self._radius - tolerances.ROOT_GAP
 
     def _is_off_balls(self, tried: Vectors, placed: Vectors) -> Mask:
         """Of two tried places that overlap, the later gives way."""

@@ -7,7 +7,7 @@ that is lost among the real losses. Here there are none, so it is paid back.
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import Floats, dot, lowest_linked, squared
+from termbounce.physics.arrays import Floats, dot, lowest_linked, squared, sums
 from termbounce.physics.balls import Balls
 from termbounce.physics.holding import Holding
 from termbounce.physics.ledger import Ledger
@@ -25,7 +25,7 @@ def refund_solver_loss(
     _, island = np.unique(root, return_inverse=True)
 
     def total(values: Floats) -> Floats:
-        return np.bincount(island, values)[island]
+        return sums(island, values, 0)[island]
 
     mass, velocity = balls.mass[rows], balls.velocity[rows]
     drift = holding.drift[holding.steered.searchsorted(rows)]

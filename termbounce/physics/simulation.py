@@ -12,7 +12,7 @@ import numpy as np
 
 from termbounce.physics import discrete, edges, sleep, tolerances
 from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import NO_INDICES, NONE, Indices, where_true
+from termbounce.physics.arrays import NO_INDICES, NONE, Indices, Mask, where_true
 from termbounce.physics.arrival import arrive
 from termbounce.physics.balls import Balls, Label
 from termbounce.physics.drag import apply_drag
@@ -26,7 +26,7 @@ from termbounce.physics.neighbours import Neighbours
 from termbounce.physics.piles import hold_piles
 from termbounce.physics.placing import places_for
 from termbounce.physics.refund import refund_solver_loss
-from termbounce.physics.substeps import substeps
+from termbounce.physics.substeps import plan_substeps
 from termbounce.physics.tracks import Tracks, count_tunnelled
 from termbounce.scene import limits
 from termbounce.scene.errors import SceneError
@@ -47,14 +47,14 @@ class Simulation:
         self._arena = Arena.from_scene(scene)
         self._clock = Fraction(0)
         self._random = np.random.default_rng(scene.world.seed % 2**64)
-        self._next_id = 0
+        self.next_id = 0
         self._label_numbers: dict[Label, int] = {}
         self._loads = Loads()
         self._drains = Drains(scene)
         self._emitters = Emitters(scene.emitter, self._labelled(scene.emitter))
         self.drained = dict.fromkeys(self._drains.names, 0)
 
-        self._add_balls(scene.ball)
+        self.add_balls(scene.ball)
         for number, swarm in enumerate(scene.swarm):
             if (placed := self.add_swarm(swarm)) < swarm.count:
                 raise SceneError(
@@ -71,13 +71,13 @@ class Simulation:
             if new := self._emitters.emit(self.balls, room, self._arena, self._random, dt):
                 self._admit(new)
         if not self.balls.asleep.all():
-            count, length = substeps(self.balls, self._arena, dt)
-            for number in range(count):
-                self._advance(now + number * length, length)
+            plan = plan_substeps(self.balls, self._arena, dt)
+            for number in range(plan.number):
+                self._advance(now + number * plan.length, plan.length, plan.rounds)
         self.steps += 1
         self._clock += _as_fraction(dt)
 
-    def _advance(self, now: float, dt: float) -> None:
+    def _advance(self, now: float, dt: float, rounds: int) -> None:
         balls, arena, ledger = self.balls, self._arena, self.ledger
         if balls.asleep.all():
             return
@@ -86,7 +86,7 @@ class Simulation:
         apply_drag(balls, dt / 2, ledger)
         neighbours = Neighbours(balls, arena, dt)
         holding, self._loads = hold_piles(balls, arena, neighbours, self._loads, ledger, now, dt)
-        legs = fly(balls, arena, neighbours, holding, dt)
+        legs = fly(balls, arena, neighbours, holding, dt, rounds)
         arrive(balls, legs, holding, arena.gravity, ledger, now)
         refund_solver_loss(balls, legs, holding, arena.gravity, ledger)
         sleep.wake(balls, legs.ball[legs.later()])
@@ -170,8 +170,14 @@ class Simulation:
         self._wake_all()
 
     def add_ball(self, ball: Ball) -> int:
-        self._add_balls([ball])
-        return self._next_id - 1
+        self.add_balls([ball])
+        return self.next_id - 1
+
+    def add_balls(self, balls: Sequence[Ball]) -> None:
+        self._check_room(len(balls))
+        new = Balls.from_traits(balls, self._labelled(balls))
+        new.position[:] = [complex(*ball.position) for ball in balls]
+        self._admit(new)
 
     def add_swarm(self, swarm: Swarm) -> int:
         """Add as many of its balls as find free space, and say how many that is."""
@@ -214,12 +220,6 @@ class Simulation:
         self.balls.pressed |= self._is_in_a_wall(self.balls)
         self._wake_all()
 
-    def _add_balls(self, balls: Sequence[Ball]) -> None:
-        self._check_room(len(balls))
-        new = Balls.from_traits(balls, self._labelled(balls))
-        new.position[:] = [complex(*ball.position) for ball in balls]
-        self._admit(new)
-
     def _check_room(self, count: int) -> None:
         if len(self.balls) + count > limits.MAX_BALLS:
             raise SceneError(
@@ -234,13 +234,13 @@ class Simulation:
         return [self._label_numbers[label] for label in labels]
 
     def _admit(self, new: Balls) -> None:
-        new.id = np.arange(self._next_id, self._next_id + len(new))
-        self._next_id += len(new)
+        new.id = np.arange(self.next_id, self.next_id + len(new))
+        self.next_id += len(new)
         new.pressed = self._is_in_a_wall(new)
         self.ledger.added += new.energy(self.gravity)
         self.balls = self.balls.joined(new)
 
-    def _is_in_a_wall(self, balls: Balls) -> np.ndarray:
+    def _is_in_a_wall(self, balls: Balls) -> Mask:
         clearance = self._arena.clearance(balls.position, balls.radius)
         return (clearance < balls.radius - tolerances.TOUCH) & ~balls.discrete
 

@@ -19,6 +19,7 @@ from termbounce.physics.arrays import (
     dot,
     first_of_each,
     squared,
+    sums,
     where_true,
 )
 
@@ -43,7 +44,7 @@ class Network:
     def total(self, values: Floats) -> Floats:
         """For each body, the sum over its contacts."""
         bodies = len(self._mass)
-        return np.bincount(self.first, values, bodies) + np.bincount(self.second, values, bodies)
+        return sums(self.first, values, bodies) + sums(self.second, values, bodies)
 
     def opening_speed(self, velocity: Vectors) -> Floats:
         return self._relative(velocity).real
@@ -108,7 +109,7 @@ class Network:
             opening = self.opening_speed(self._momentum(ahead) * is_movable)
             better = np.maximum(ahead - (opening + allowed_closing) * step, 0)
             impulse, ahead = better, better + (better - impulse) * (number / (number + 3))
-        velocity = self._momentum(impulse) * is_movable
+        velocity: Vectors = self._momentum(impulse) * is_movable
         self._keep_off_ground(velocity, allowed_closing)
         return velocity
 
@@ -131,8 +132,10 @@ class Network:
         return tolerances.SOLVED_SHARE * abs(fall) + tolerances.LEAST_IMPACT_SPEED
 
     def _iterations(self) -> int:
-        least, most = tolerances.SOLVER_ITERATIONS
-        return min(max(tolerances.SOLVER_WORK // len(self.first), least), most)
+        """Holding up a heavy body with light ones takes longer, as the root of their ratio."""
+        least, usual, most = tolerances.SOLVER_ITERATIONS
+        wanted = max(usual, least * math.sqrt(self._mass.max() * self._inverse_mass.max()) / 2)
+        return int(max(min(wanted, most, tolerances.SOLVER_WORK / len(self.first)), least))
 
     def _keep_off_ground(self, velocity: Vectors, allowed_closing: Floats) -> None:
         """Remove exactly what the iteration left of each body's motion into the ground."""

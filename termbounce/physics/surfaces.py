@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from termbounce.physics import tolerances
 from termbounce.physics.arrays import Floats, Indices, Mask, Vectors
 from termbounce.scene.schema import Scene, Surface
 
@@ -57,9 +58,11 @@ class Surfaces:
             corners = [0j, complex(width, 0), complex(width, height), complex(0, height), 0j]
             pieces += [(start, end, 0.0, None) for start, end in pairwise(corners)]
         elif scene.world.edges == "wrap":
-            # A ball that is astride a seam feels the walls on the far side.
-            shifts = [complex(x * width, y * height) for x in (0, -1, 1) for y in (0, -1, 1)]
-            pieces = [(a + by, b + by, size, of) for by in shifts for a, b, size, of in pieces]
+            pieces = [
+                (start + by, end + by, size, of)
+                for by in tiles(scene)
+                for start, end, size, of in pieces
+            ]
         return cls.from_pieces(pieces)
 
     def __len__(self) -> int:
@@ -82,10 +85,17 @@ class Surfaces:
         """The unit normal toward each point, and the point's distance from the surface."""
         offset = self.offset(which, points)
         distance = np.abs(offset)
-        on_face = offset.real == 0
+        on_face = (offset.real == 0) | (distance < tolerances.ROOT_GAP)
         normal = np.where(offset.imag < 0, -1j, 1j)  # exact, and defined on the line itself
         np.divide(offset, distance, out=normal, where=~on_face)
         return normal * self.direction[which], distance - self.thickness[which]
+
+
+def tiles(scene: Scene) -> list[complex]:
+    """The shifts of the copies of the world that a ball can reach into across a seam."""
+    width, height = scene.world.size
+    laps = (0, -1, 1) if scene.world.edges == "wrap" else (0,)
+    return [complex(x * width, y * height) for x in laps for y in laps]
 
 
 def _obstacles(scene: Scene) -> Iterator[Piece]:
@@ -93,6 +103,8 @@ def _obstacles(scene: Scene) -> Iterator[Piece]:
         points = [complex(*point) for point in wall.points]
         if wall.closed and len(points) > 2:
             points.append(points[0])
-        yield from ((start, end, 0.0, wall) for start, end in pairwise(points) if start != end)
+        for start, end in pairwise(points):
+            if abs(end - start) > tolerances.ROOT_GAP:
+                yield start, end, 0.0, wall
     for peg in scene.peg:
         yield complex(*peg.position), complex(*peg.position), peg.radius, peg

@@ -111,8 +111,8 @@ def time_to_segment(
     return time
 
 
+@np.errstate(divide="ignore", invalid="ignore", over="ignore")
 def _time_to_turn_back(depth: Floats, rate: Floats, pull: Floats) -> Floats:
     """When a point that is thrown past a segment's end, by over a depth, starts to fall back."""
     turns = (rate < 0) & (pull > 0) & (rate * rate > 2 * pull * depth)
-    with np.errstate(over="ignore"):
-        return np.divide(-rate, pull, out=np.full(len(rate), np.inf), where=turns)
+    return np.where(turns, -rate / pull, np.inf)

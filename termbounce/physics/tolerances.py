@@ -28,16 +28,29 @@ STALL_DISTANCE = 1e-5  # m. An event this near to the last one made no headway.
 STALL_LIMIT = 64  # Bounces without headway. Enough to come back out of a 3 degree corner.
 LANDING_STALLS = 16  # What a landing counts as. A ball in a V lands on each side in turn for ever.
 
-# The work of one step
+# The work of one step. A ball with more to do than these allow waits for the next.
 
-MAX_ROUNDS = 2_000  # Rounds of events. A ball with more to do waits for the next step.
-SPARE_LEGS = 400_000  # Legs beyond four a ball. Bounds a step's memory.
+MAX_ROUNDS = 2_000  # Rounds of events: about half a second.
+LEAST_ROUNDS = 64  # For each piece of a step, however many pieces share them.
+FORECASTS_PER_ROUND = 2_000  # Pairs, on average. Bounds the time and memory of busy rounds.
+FORECASTS_PER_BALL = 200  # On top of those.
+FORECASTS_PER_LEG = 8  # What a new leg costs, in pairs.
+FEW_WAITING = 8  # Events. With more left over, all balls wait, so that none runs into another.
 INELASTIC_ROUNDS = (5, 48)  # Least and most rounds of inelastic impacts between balls.
 INELASTIC_IMPACTS = 150  # Between those, rounds go on while a step has had fewer than this.
-MAX_PAIRS = 600_000  # Candidate pairs beyond 32 a ball. Reached by thousands on one point.
-MAX_SUBSTEPS = 1_024
+MAX_PAIRS = 300_000  # Candidates. Past this, balls in an overfull strip see only some of it.
+FULL_STRIP = 64  # Balls in three cells of the grid. Only balls on top of each other make more.
+
+# Taking a step in pieces
+
+LONGEST_PIECE = 1 / 16  # s. Piles need short steps, and events are cheaper in them.
 MAX_DAMPING_PER_STEP = 0.25  # damping * dt. Keeps terminal velocity within 0.3%.
 MAX_WRAP_TRAVEL = 0.125  # World sizes a step, so that the nearest copy of a ball stays the nearest.
+USUAL_PAIRS = 10_000  # Candidate pairs that cost about as much as one more piece.
+USUAL_PAIRS_PER_BALL = 8  # Likewise.
+PIECE_OVERHEAD = 500  # Balls. What a piece costs before it has any.
+SUBSTEP_WORK = 200_000  # Balls times pieces: about a second.
+LEAST_SUBSTEPS = 16  # That even the largest scene may take.
 
 # Piles
 
@@ -50,8 +63,8 @@ MAX_PUSH = 0.2  # radii a step, so that balls part gently.
 CROWD = 48  # Loaded contacts. With more, piles absorb impacts instead of passing them on singly.
 CROWD_SPREAD = 3  # Balls. How far the shock from a pile can travel into falling balls in a step.
 MAX_CONTACTS = 8  # A ball, on average. Equal discs that do not overlap have three.
-SOLVER_ITERATIONS = (48, 128)  # The most for a large pile and a small one: twice its depth is good.
-SOLVER_WORK = 240_000  # Contacts times iterations, between those.
+SOLVER_ITERATIONS = (48, 128, 512)  # Caps: for a huge pile, a usual one, and very unequal masses.
+SOLVER_WORK = 240_000  # Contacts times iterations. A pile needs about twice its depth in balls.
 SOLVED_SHARE = 3e-4  # Of a step's gravity. The solver stops when an iteration changes less.
 FEW_CONTACTS = 12  # So few are solved right down to rounding.
 PUSH_ITERATIONS = (6, 24)  # For overlaps below RESTING_OVERLAP, and above.

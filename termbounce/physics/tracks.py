@@ -36,13 +36,14 @@ class Tracks(NamedTuple):
         return index.near(self.start + half, np.abs(half) + tolerances.TOUCH)
 
 
+@np.errstate(divide="ignore", invalid="ignore", over="ignore")
 def count_tunnelled(tracks: Tracks, legs: Legs, arena: Arena) -> int:
     """How often a centre changed sides between a wall's ends. It uses nothing of the solver's."""
     surfaces = arena.surfaces
     track, surface = tracks.near(arena.index)
     start = surfaces.local(surface, tracks.start[track])
     end = surfaces.local(surface, tracks.end[track])
-    crossing = where_true((start.imag * end.imag <= 0) & (start.imag != 0))
+    crossing = where_true((np.sign(start.imag) != np.sign(end.imag)) & (start.imag != 0))
     if not len(crossing):
         return 0
     surface, start, end = surface[crossing], start[crossing], end[crossing]

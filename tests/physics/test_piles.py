@@ -23,10 +23,7 @@ SAND = {"restitution": 0.3, "friction": 0.3, "rolling_resistance": 0.01}
 
 
 def until_still(simulation, seconds):
-    for _ in steps(simulation, seconds):
-        if simulation.is_still:
-            return True
-    return False
+    return any(simulation.is_still for _ in steps(simulation, seconds))
 
 
 def sleeping_tower(height=4):
