@@ -12,6 +12,7 @@ from termbounce.physics.arrays import Vectors
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import ALL_BALLS, sample
 from termbounce.scene import limits
+from termbounce.scene.bulk import check_totals
 from termbounce.scene.errors import SceneError, span
 from termbounce.scene.explanations import shown
 from termbounce.scene.schema import Ball, Scene, WorldSettings
@@ -30,7 +31,16 @@ class World:
     def __init__(self, scene: Scene | None = None) -> None:
         if not isinstance(scene, Scene | None):
             raise TypeError(f'World takes a scene, as in World(load("slopes")), not {shown(scene)}')
-        self._simulation = Simulation(scene or Scene())
+        self._running = Simulation(scene or Scene())
+        self._arrivals: list[Ball] = []
+
+    @property
+    def _simulation(self) -> Simulation:
+        """Added balls join in one batch, since each joining copies every array."""
+        if self._arrivals:
+            self._running.add_balls(self._arrivals)
+            self._arrivals = []
+        return self._running
 
     def __repr__(self) -> str:
         return f"<World of {len(self._simulation.balls)} balls at t = {self.time:g} s>"
@@ -47,8 +57,10 @@ class World:
         """Add a ball, described by the keys of a scene's `[[ball]]`, and return its id."""
         data = {key: _plain(value) for key, value in {"position": position, **keys}.items()}
         ball = table_from_data(Ball, data)
-        check_ball_fits(ball, self._simulation.scene.world)
-        return int(self._simulation.add_ball(ball))
+        check_ball_fits(ball, self._running.scene.world)
+        check_totals(balls=len(self._running.balls) + len(self._arrivals) + 1)
+        self._arrivals.append(ball)
+        return self._running.next_id + len(self._arrivals) - 1
 
     def remove_ball(self, ball_id: int) -> None:
         """Take a ball out. Its id is never used again."""
@@ -97,7 +109,7 @@ class World:
     def copy(self) -> Self:
         """An independent world in the same state, with the same future."""
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, _simulation=self._simulation.copy())
+        twin.__dict__.update(self.__dict__, _running=self._simulation.copy(), _arrivals=[])
         return twin
 
     __copy__ = copy

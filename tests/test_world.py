@@ -56,6 +56,24 @@ def test_ids_are_never_reused():
     assert (world.ids.tolist(), world.positions[:, 0].tolist()) == ([1, 3], [2, 4])
 
 
+def test_balls_just_added_get_their_ids_and_go_into_a_copy():
+    world = World()
+    assert [world.add_ball((x, 1)) for x in (1, 2, 3)] == [0, 1, 2]
+    twin = world.copy()
+    assert twin.add_ball((4, 1)) == 3
+    assert (world.ids.tolist(), twin.ids.tolist()) == ([0, 1, 2], [0, 1, 2, 3])
+
+
+def test_a_ball_past_the_limit_is_refused_at_once(monkeypatch):
+    monkeypatch.setattr("termbounce.scene.limits.MAX_BALLS", 2)
+    world = World()
+    world.add_ball((1, 1))
+    world.add_ball((2, 1))
+    with pytest.raises(SceneError, match="The limit is 2"):
+        world.add_ball((3, 1))
+    assert len(world.ids) == 2
+
+
 @pytest.mark.parametrize("duplicate", [World.copy, copy.copy, copy.deepcopy])
 def test_a_copy_is_apart_and_has_the_same_future(duplicate):
     world = World(load("welcome"))

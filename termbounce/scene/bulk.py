@@ -29,7 +29,9 @@ MARKS_PER_TABLE = 50  # equals signs and commas
 MARKS_PER_SEGMENT = 4
 
 
-def check_totals(*, balls: int, segments: int, swarms: int, emitters: int, drains: int) -> None:
+def check_totals(
+    *, balls: int, segments: int = 0, swarms: int = 0, emitters: int = 0, drains: int = 0
+) -> None:
     """`segments` counts pegs too."""
     for things, count, limit in (
         ("balls", balls, limits.MAX_BALLS),
