@@ -8,6 +8,7 @@ from typing import Any
 
 from rich.console import RenderableType
 from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.screen import Screen
@@ -30,6 +31,12 @@ class InterceptedApp(App[None]):
     def fail(self, error: Exception) -> None:
         """End as for an error in a message handler. Call it while handling the error."""
         self._handle_exception(error)
+
+    def on_mount(self) -> None:
+        # This cache holds on to the drawings of up to 1,024 closed widgets: 200 kB for each dialog.
+        self.screen_change_signal.subscribe(
+            self, lambda _: StylesCache.get_inner_outer.cache_clear()
+        )
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if not self.is_headless and not self._batch_count:
