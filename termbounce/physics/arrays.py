@@ -28,7 +28,7 @@ def dot(a: Vectors | complex, b: Vectors | complex) -> Floats:
 
 
 def squared(vectors: Vectors) -> Floats:
-    return dot(vectors, vectors)
+    return (vectors * vectors.conjugate()).real
 
 
 def clamp(values: Floats, limit: Floats) -> Floats:
@@ -51,7 +51,7 @@ def expand_ranges(first: Indices, count: Indices) -> tuple[Indices, Indices]:
     Ranges of 2 from 10 and of 1 from 20 give ([0, 0, 1], [10, 11, 20]).
     """
     owner = np.arange(len(count)).repeat(count)
-    return owner, np.arange(len(owner)) + (first + count - count.cumsum())[owner]
+    return owner, np.arange(len(owner)) + (first + count - count.cumsum()).take(owner)
 
 
 def first_of_each(groups: Indices, ranking: Floats | Indices) -> Indices:

@@ -34,8 +34,8 @@ def arrive(
 
     balls.angle += (balls.spin + spin) * (legs.dt / 2)
     # Friction that stops a ball leaves rounding behind.
-    velocity[np.abs(velocity) < tolerances.CREEP_SPEED] = 0
-    spin[np.abs(spin) < tolerances.CREEP_SPEED] = 0
+    velocity[where_true(np.abs(velocity) < tolerances.CREEP_SPEED)] = 0
+    spin[where_true(np.abs(spin) < tolerances.CREEP_SPEED)] = 0
     balls.position, balls.velocity, balls.spin = position, velocity, spin
 
 
@@ -44,7 +44,7 @@ def _work_against_contacts(balls: Balls, legs: Legs, holding: Holding, gravity: 
     used = slice(legs.count)
     is_forced = (legs.acceleration[used] != gravity) & (legs.end[used] > legs.start[used])
     is_forced[: len(balls)] &= ~balls.asleep
-    if balls.discrete.any():  # the method's own error is left to show
+    if np.count_nonzero(balls.discrete):  # the method's own error is left to show
         is_forced &= ~balls.discrete[legs.ball[used]]
         is_forced[holding.held] = True
     forced = where_true(is_forced)

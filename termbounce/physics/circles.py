@@ -54,8 +54,9 @@ def within_bounds_of(chosen: Mask, centre: Vectors, reach: Floats) -> Indices:
 
 
 def _confirmed(a: Indices, b: Indices, centre: Vectors, radius: Floats) -> tuple[Indices, Indices]:
-    overlaps = where_true(np.abs(centre[a] - centre[b]) < radius[a] + radius[b])
-    return a[overlaps], b[overlaps]
+    distance = np.abs(centre.take(a) - centre.take(b))
+    overlaps = where_true(distance < radius.take(a) + radius.take(b))
+    return a.take(overlaps), b.take(overlaps)
 
 
 class _Grid:
@@ -113,4 +114,4 @@ class _Grid:
         return asker[strip], self._order[found]
 
     def _start_of(self, cell: Indices) -> Indices:
-        return self._cell.searchsorted(cell) if self._table is None else self._table[cell]
+        return self._cell.searchsorted(cell) if self._table is None else self._table.take(cell)

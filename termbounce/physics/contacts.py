@@ -28,7 +28,7 @@ class Contacts(NamedTuple):
 
     def select(self, which: Indices | Mask) -> Self:
         columns: Iterable[NDArray[Any]] = self
-        return self._make(column[which] for column in columns)
+        return type(self)(*(column[which] for column in columns))
 
     def overlapping_by(self, radii: float) -> Indices:
         """The rows of the balls that are further than this into another."""

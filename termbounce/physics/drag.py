@@ -14,7 +14,7 @@ def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
 
     A rolling ball's spin slows with it, so that it obeys the law as stated and goes on rolling.
     """
-    if not (balls.deceleration.any() or balls.damping.any()):
+    if not (balls.deceleration.max() or balls.damping.max()):
         return
     speed = np.abs(balls.velocity)
     decay = balls.damping * duration
@@ -34,7 +34,7 @@ def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
 
 def hold_by_deceleration(first: Launch, balls: Balls) -> None:
     """A stopped ball stays put while its deceleration outweighs the pull on it."""
-    if balls.deceleration.any():
+    if balls.deceleration.max():
         is_stuck = (first.velocity == 0) & (np.abs(first.acceleration) <= balls.deceleration)
         first.acceleration[is_stuck] = first.spin_rate[is_stuck] = 0
         first.resting_until[is_stuck] = np.nan

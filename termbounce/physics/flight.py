@@ -35,7 +35,7 @@ class _Flight:
     ) -> None:
         self._balls, self._arena, self._neighbours = balls, arena, neighbours
         self._holding, self._dt = holding, dt
-        self._has_discrete = bool(balls.discrete.any())
+        self._has_discrete = np.count_nonzero(balls.discrete) > 0
         self._legs = Legs(balls, arena.gravity, dt)
         self._soonest = np.empty(len(balls), np.intp)
         self._ball_impacts = self._forecasts = 0
@@ -86,7 +86,7 @@ class _Flight:
         if arena.ball_collisions and len(steered):
             self._neighbours.cover(steered, launch.position[steered], travel[steered])
         pairs = self._holding.unsolved(*self._neighbours.within(travel), balls)
-        travel[balls.asleep] = -np.inf
+        travel[where_true(balls.asleep | balls.discrete)] = -np.inf
         return forecast.merged(
             forecast.surface_impacts(launch, launch.ball, travel, balls, arena, self._dt),
             forecast.support_ends(launch, launch.ball, self._dt),
@@ -95,8 +95,6 @@ class _Flight:
 
     def _forecast(self, launch: Launch, new: Indices) -> Iterator[Events]:
         balls, arena, legs, travel = self._balls, self._arena, self._legs, launch.travel(self._dt)
-        yield forecast.surface_impacts(launch, new, travel, balls, arena, self._dt)
-        yield forecast.support_ends(launch, new, self._dt)
         self._forecasts += tolerances.FORECASTS_PER_LEG * len(new)
         if arena.ball_collisions:
             self._neighbours.cover(launch.ball, launch.position, travel)
@@ -104,6 +102,10 @@ class _Flight:
             pairs = forecast.with_earlier_legs(legs, legs.current[own], legs.current[other])
             self._forecasts += len(pairs[0])
             yield forecast.ball_impacts(legs, *pairs, balls, arena)
+        if self._has_discrete:
+            travel[balls.discrete[launch.ball]] = -np.inf
+        yield forecast.surface_impacts(launch, new, travel, balls, arena, self._dt)
+        yield forecast.support_ends(launch, new, self._dt)
 
     def _still_possible(self, events: Events) -> Events:
         """Those that come before both their legs end."""
@@ -116,6 +118,8 @@ class _Flight:
         return involved[where_true(self._legs.current[self._legs.ball[involved]] != involved)]
 
     def _first_for_their_balls(self, events: Events) -> Events:
+        if len(events.time) == 1:
+            return events
         order = events.time.argsort(kind="stable")
         a, b = self._legs.ball[events.first[order]], self._legs.ball[events.second[order]]
         both, rank, soonest = np.concatenate((a, b)), np.arange(len(order)), self._soonest

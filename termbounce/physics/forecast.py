@@ -54,13 +54,14 @@ def support_ends(launch: Launch, legs: Indices, dt: float) -> Events:
 def surface_impacts(
     launch: Launch, legs: Indices, travel: Floats, balls: Balls, arena: Arena, dt: float
 ) -> Events:
-    radius = balls.radius[launch.ball]
-    reach = radius + travel + tolerances.TOUCH
+    """A travel of minus infinity leaves a ball out."""
+    radius = balls.radius.take(launch.ball)
+    reach = radius + travel
     which, surface = arena.index.near(launch.position, reach)
     if not len(which):
         return NO_EVENTS
-    is_new = (surface != launch.support[which]) | np.isnan(launch.resting_until[which])
-    kept = where_true(is_new & ~balls.discrete[launch.ball[which]])
+    is_flying = np.isnan(launch.resting_until.take(which))
+    kept = where_true(is_flying | (surface != launch.support.take(which)))
     which, surface, surfaces = which[kept], surface[kept], arena.surfaces
     kept = where_true(surfaces.distance(surface, launch.position[which]) < reach[which])
     if not len(kept):
@@ -96,7 +97,7 @@ def ball_impacts(legs: Legs, first: Indices, second: Indices, balls: Balls, aren
     a, b = legs.ball[first], legs.ball[second]
     distance = balls.radius[a] + balls.radius[b]
     wait = timing.time_to_disc_straight(offset, velocity, distance)
-    curved = where_true(acceleration != 0)
+    curved = acceleration.nonzero()[0]
     if len(curved):
         motion = offset[curved], velocity[curved], acceleration[curved]
         wait[curved] = timing.time_to_disc(*motion, distance[curved], legs.dt - start[curved])

@@ -20,6 +20,7 @@ class Holding(NamedTuple):
 
     held: Indices = NO_INDICES
     kinetic_taken: Floats = np.empty(0)  # from each held ball, by the solver
+    taken_back: Floats = np.empty(0)  # and at its release
     steered: Indices = NO_INDICES  # held or drifting
     drift: Vectors = np.empty(0, complex)  # of the steered
     links: tuple[Indices, Indices] = NO_INDICES, NO_INDICES  # the pairs that the solver kept apart
@@ -50,15 +51,16 @@ class Holding(NamedTuple):
             return
         which, place = look_up(causes.previous, self.steered)
         launch.velocity[which] -= self.drift[place]
-        which, _ = look_up(causes.previous, self.held)
-        rows = launch.ball[which]
-        which = which[~(balls.discrete[rows] | balls.is_lossless(rows))]
+        which, place = look_up(causes.previous, self.held)
         if gravity and len(which):
-            down = gravity / abs(gravity)
+            rows, down = launch.ball[which], gravity / abs(gravity)
             fall = dot(launch.velocity[which], down)
             unspent = clamp(abs(gravity) * (dt - launch.time[which]), np.abs(fall))
+            unspent *= ~balls.discrete[rows]
             launch.velocity[which] -= unspent * down
-            causes.lost[which] += balls.mass[launch.ball[which]] * unspent * (fall - unspent / 2)
+            taken = balls.mass[rows] * unspent * (fall - unspent / 2)
+            causes.lost[which] += taken
+            self.taken_back[place] = taken
 
     def remove_drift(
         self, velocity: Vectors, legs: Legs, balls: Balls, gravity: complex, ledger: Ledger

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from termbounce.physics import tolerances
 from termbounce.physics.arrays import Floats, Indices, Vectors, where_true
 from termbounce.physics.balls import Balls
 
@@ -28,7 +29,7 @@ class Launch:
         """The most that each ball can move in the rest of the step."""
         left = dt - self.time
         mean_speed: Floats = np.abs(self.velocity) + np.abs(self.acceleration) * (left * 0.5)
-        return mean_speed * left
+        return mean_speed * left + tolerances.TOUCH
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Mask, Vectors, where_true
 from termbounce.physics.balls import Balls
 
-BRISK = 3.0  # mean speeds; one ball in a thousand of a gas is faster
+BRISK = 2.5  # mean speeds; under one ball in a hundred of a gas is faster
 HEADROOM = 1.5  # on a speed; an impact between equals gives at most the root of 2
 FEW_GROWN = 24  # circles; testing more against every ball is slower than searching afresh
 
@@ -77,7 +77,7 @@ class Neighbours:
         """Pairs (one of these balls, a neighbour). Two of these balls pair up both ways round."""
         is_asked = np.zeros(len(self._balls), bool)
         is_asked[rows] = True
-        forward, backward = where_true(is_asked[self.first]), where_true(is_asked[self.second])
+        forward, backward = (where_true(is_asked.take(side)) for side in (self.first, self.second))
         return (
             np.concatenate((self.first[forward], self.second[backward])),
             np.concatenate((self.second[forward], self.first[backward])),

@@ -62,11 +62,17 @@ def hold_piles(
     _note_impacts(absorbed, velocity, balls, ledger, now)
     _mute(neighbours, crowd & balls.pressed, contacts.overlapping_by(tolerances.DEEP_OVERLAP))
 
-    links = contacts.first[is_pair], contacts.second[is_pair]
-    squeezed = contacts.overlapping_by(tolerances.RESTING_OVERLAP)
-    return (
-        Holding(held, kinetic_taken, rows[is_steered], drift[is_steered], links, squeezed),
-        loads.followed_by(Loads(contacts.key[is_loaded], impulse[is_loaded] / dt), balls),
+    holding = Holding(
+        held=held,
+        kinetic_taken=kinetic_taken,
+        taken_back=np.zeros(len(held)),
+        steered=rows[is_steered],
+        drift=drift[is_steered],
+        links=(contacts.first[is_pair], contacts.second[is_pair]),
+        squeezed=contacts.overlapping_by(tolerances.RESTING_OVERLAP),
+    )
+    return holding, loads.followed_by(
+        Loads(contacts.key[is_loaded], impulse[is_loaded] / dt), balls
     )
 
 

@@ -15,6 +15,7 @@ from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import NO_INDICES, NONE, Indices, Mask, where_true
 from termbounce.physics.arrival import arrive
 from termbounce.physics.balls import Balls, Label
+from termbounce.physics.correction import correct_energy
 from termbounce.physics.drag import apply_drag
 from termbounce.physics.drains import Drains
 from termbounce.physics.emitters import Emitters
@@ -25,7 +26,6 @@ from termbounce.physics.loads import Loads
 from termbounce.physics.neighbours import Neighbours
 from termbounce.physics.piles import hold_piles
 from termbounce.physics.placing import places_for
-from termbounce.physics.refund import refund_solver_loss
 from termbounce.physics.substeps import plan_substeps
 from termbounce.physics.tracks import Tracks, count_tunnelled
 from termbounce.scene import limits
@@ -88,7 +88,7 @@ class Simulation:
         holding, self._loads = hold_piles(balls, arena, neighbours, self._loads, ledger, now, dt)
         legs = fly(balls, arena, neighbours, holding, dt, rounds)
         arrive(balls, legs, holding, arena.gravity, ledger, now)
-        refund_solver_loss(balls, legs, holding, arena.gravity, ledger)
+        correct_energy(balls, legs, holding, arena.gravity, ledger)
         sleep.wake(balls, legs.ball[legs.later()])
         discrete.mend(balls, before, arena, dt, ledger, now + dt)
         apply_drag(balls, dt / 2, ledger)

@@ -12,7 +12,7 @@ from termbounce.physics.arrays import (
 )
 from termbounce.physics.surfaces import Surfaces
 
-MAX_LEVEL = 8  # the finest grid is 256 cells wide
+MAX_LEVEL = 8  # the finest grid is 256 cells wide, so a column or a row is one byte
 MAX_LEVEL_ENTRIES = 1_000_000  # bounds the memory that thousands of long walls take
 FEW_PAIRS = 512  # up to here, naming every surface takes fewer NumPy calls than looking them up
 HALF_DIAGONAL = 0.5**0.5  # of a cell, in widths
@@ -48,16 +48,18 @@ class SurfaceIndex:
             gap = distance - HALF_DIAGONAL * width
             member, corner, gap = member[gap <= width], corner[gap <= width], gap[gap <= width]
             cell = (corner.imag * side + corner.real).astype(np.uint16)
-            members.append(member[cell.argsort(kind="stable")].astype(np.int32))
+            members.append(member[cell.argsort(kind="stable")])
             counts.append(np.bincount(cell, minlength=side * side))
             nearest = np.full(side * side, width)
             np.minimum.at(nearest, cell, gap)
             inherited = clearance.repeat(2, axis=0).repeat(2, axis=1)
             clearance = np.maximum(inherited, nearest.reshape(side, side))
 
-        self._clearance, self._finest = clearance.ravel(), len(counts) - 1
-        self._width = span / len(clearance)
-        self._members = np.concatenate(members, dtype=np.int32)
+        coarseness = 1 << MAX_LEVEL + 1 - len(counts)
+        self._clearance = clearance.repeat(coarseness, axis=0).repeat(coarseness, axis=1).ravel()
+        self._finest, self._span = len(counts) - 1, span
+        self._all_pairs = np.divmod(np.arange(FEW_PAIRS), len(surfaces))
+        self._members = np.concatenate(members)
         self._count = np.concatenate(counts)
         self._first = self._count.cumsum() - self._count
         self._level_start = (4 ** np.arange(len(counts)) - 1) // 3
@@ -68,21 +70,19 @@ class SurfaceIndex:
             return NO_INDICES, NO_INDICES
         # Moving a point onto the grid takes it no further from any surface.
         place = (points - self._origin).view(float)
-        place *= 1 / self._width
-        np.minimum(np.maximum(place, 0, out=place), (1 << self._finest) - 1, out=place)
-        cell = place.astype(np.intp)
-        column, row = cell[::2], cell[1::2]
-        close = where_true(self._clearance.take((row << self._finest) + column) < reach)
+        place *= (1 << MAX_LEVEL) / self._span
+        cell = place.clip(0, (1 << MAX_LEVEL) - 1, out=place).astype(np.uint8).view("<u2")
+        close = where_true(self._clearance.take(cell) < reach)
+        if not len(close):
+            return NO_INDICES, NO_INDICES
         if len(close) * self._surface_count <= FEW_PAIRS:
-            point, surface = np.divmod(
-                np.arange(len(close) * self._surface_count), self._surface_count
-            )
+            point, surface = (side[: len(close) * self._surface_count] for side in self._all_pairs)
             return close[point], surface
 
-        _, doublings = np.frexp(reach[close] * (1 / self._width))
-        doublings = np.minimum(np.maximum(doublings, 0), self._finest).astype(np.intp)
-        level = self._finest - doublings
-        cell = (row[close] >> doublings << level) + (column[close] >> doublings)
-        cell += self._level_start[level]
-        point, entry = expand_ranges(self._first[cell], self._count[cell])
-        return close[point], self._members[entry].astype(np.intp)
+        _, level = np.frexp((self._span / 2) / reach.take(close))
+        level, cell = level.clip(0, self._finest), cell.take(close)
+        row, column = cell >> MAX_LEVEL, cell & (1 << MAX_LEVEL) - 1
+        coarser = MAX_LEVEL - level
+        listed = self._level_start.take(level) + (row >> coarser << level) + (column >> coarser)
+        point, entry = expand_ranges(self._first.take(listed), self._count.take(listed))
+        return close.take(point), self._members.take(entry)

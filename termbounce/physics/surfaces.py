@@ -70,7 +70,7 @@ class Surfaces:
 
     def local(self, which: Indices, points: Vectors) -> Vectors:
         """Points as (distance along the surface from its start, height to its left)."""
-        return (points - self.start[which]) * self.direction[which].conjugate()
+        return (points - self.start.take(which)) * self.direction.take(which).conjugate()
 
     def offset(self, which: Indices, points: Vectors) -> Vectors:
         """From the nearest point of each segment to each point, in the segment's own frame."""

@@ -28,7 +28,7 @@ def time_to_disc_straight(offset: Vectors, velocity: Vectors, distance: Floats) 
     nearer touches at once, unless it is on its way out.
     """
     approach = -dot(offset, velocity)
-    excess = np.maximum(squared(offset) - distance * distance, 0)
+    excess = np.maximum(squared(offset) - distance * distance, 0.0)
     root = np.sqrt(approach * approach - squared(velocity) * excess)
     hits = np.minimum(approach, root) > tolerances.CREEP_SPEED * distance
     return np.where(hits, excess / (approach + root), np.inf)

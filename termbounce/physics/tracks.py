@@ -28,7 +28,9 @@ class Tracks(NamedTuple):
         ball = legs.ball.take(leg)
         start, end = legs.position.take(leg), balls.position.take(ball)
         start[len(leg) - len(later) :] = turns = legs.position_at(later, legs.start[later])
-        end[leg.searchsorted(legs.previous[later])] = turns
+        track_of = np.empty(legs.count, np.intp)
+        track_of[leg] = np.arange(len(leg))
+        end[track_of[legs.previous[later]]] = turns
         return cls(leg, ball, start, end)
 
     def near(self, index: SurfaceIndex) -> tuple[Indices, Indices]:
@@ -41,9 +43,9 @@ def count_tunnelled(tracks: Tracks, legs: Legs, arena: Arena) -> int:
     """How often a centre changed sides between a wall's ends. It uses nothing of the solver's."""
     surfaces = arena.surfaces
     track, surface = tracks.near(arena.index)
-    start = surfaces.local(surface, tracks.start[track])
-    end = surfaces.local(surface, tracks.end[track])
-    crossing = where_true((np.sign(start.imag) != np.sign(end.imag)) & (start.imag != 0))
+    start = surfaces.local(surface, tracks.start.take(track))
+    end = surfaces.local(surface, tracks.end.take(track))
+    crossing = where_true(end.imag / start.imag <= 0)
     if not len(crossing):
         return 0
     surface, start, end = surface[crossing], start[crossing], end[crossing]
