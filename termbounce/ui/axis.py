@@ -21,7 +21,7 @@ class Axis(NamedTuple):
         low, high = np.nanmin(values, initial=0.0), np.nanmax(values, initial=0.0)
         if high - low < SMALLEST_SPAN:
             return cls(0.0, 1.0)
-        step = _round_step((high - low) / intervals)
+        step = _round_step(float(high - low) / intervals)
         below, above = math.floor(low / step + NOISE), math.ceil(high / step - NOISE)
         return cls(below * step, above * step)
 

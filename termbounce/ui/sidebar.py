@@ -16,7 +16,7 @@ LABEL_WIDTH = 9  # columns
 NUMBER_WIDTH = 7  # columns, with the space before
 SPEED_WIDTH = 6  # columns: a speed has no sign
 INSPECTOR_HEIGHT = 8  # rows
-FEWEST_LIST_ROWS = 3  # the heading and two balls; the inspector takes precedence over the rest
+FEWEST_LIST_ROWS = 3  # the heading and two balls, which matter more than a blank line above
 
 
 class Sidebar(SandboxWidget):
@@ -41,7 +41,8 @@ class Sidebar(SandboxWidget):
         if is_inspecting:
             self._write_inspector(cells, line)
             line += INSPECTOR_HEIGHT
-            line += height - line > FEWEST_LIST_ROWS
+            if height - line > FEWEST_LIST_ROWS:
+                line += 1
         self._write_list(cells, line)
         return cells
 

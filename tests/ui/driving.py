@@ -3,12 +3,14 @@
 import asyncio
 from contextlib import asynccontextmanager
 from functools import wraps
+from unittest.mock import patch
 
 from termbounce.options import AppOptions
 from termbounce.ui.app import TermbounceApp
 from tests.sandbox.scenes import THROW
 
 FEW_FRAMES = 4  # a second: after each key, the pilot waits for the app to be idle
+FOR_EVER = 3600  # s that a toast stays, so that a slow machine cannot miss it
 PATIENCE = 30  # s, which only a failing test waits
 
 
@@ -22,9 +24,10 @@ def in_event_loop(test):
 
 @asynccontextmanager
 async def playing(scene=THROW, size=(80, 24), paused=True, **options):
-    app = TermbounceApp(scene, options=AppOptions(paused=paused, fps=FEW_FRAMES, **options))
-    async with app.run_test(size=size, notifications=True) as pilot:
-        yield app, pilot
+    with patch.multiple("termbounce.ui.app", REFUSAL_SECONDS=FOR_EVER, ERROR_SECONDS=FOR_EVER):
+        app = TermbounceApp(scene, options=AppOptions(paused=paused, fps=FEW_FRAMES, **options))
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield app, pilot
 
 
 async def until(condition):

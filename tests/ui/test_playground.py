@@ -1,7 +1,9 @@
 import asyncio
+import gc
 import json
 
 import pytest
+from textual.strip import Strip
 
 from termbounce.scene.loading import parse
 from termbounce.terminal.meter import LinkStatus
@@ -202,6 +204,19 @@ async def test_closing_a_popup_twice_closes_nothing_else(key):
         popup.dismiss()
         await pilot.pause()
         assert app.screen_stack == [app.playground]
+
+
+@in_event_loop
+async def test_closed_popups_leave_no_drawings_behind():
+    def strips():
+        gc.collect()
+        return sum(type(thing) is Strip for thing in gc.get_objects())
+
+    async with playing() as (_, pilot):
+        await pilot.press("f1", "escape")
+        before = strips()
+        await pilot.press(*["f1", "escape"] * 5)
+        assert strips() - before < 200  # each help screen draws about 80
 
 
 @pytest.mark.parametrize("keys", [["q"], ["ctrl+c"], ["f1", "ctrl+c"], ["question_mark", "q", "q"]])
