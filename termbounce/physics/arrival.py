@@ -22,7 +22,7 @@ def arrive(
     np.copyto(balls.support, legs.support[first], where=~balls.asleep)
 
     if len(later):
-        last = later[legs.current[legs.ball[later]] == later]
+        last = later[legs.is_current(later)]
         rows, end = legs.ball[last], legs.end[last]
         position[rows], velocity[rows], _ = legs.motion_at(last, end)
         spin[rows], balls.support[rows] = legs.spin_at(last, end), legs.support[last]

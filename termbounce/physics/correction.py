@@ -8,7 +8,7 @@ lean on each other may not lose any.
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import Floats, Vectors, dot, lowest_linked, squared, sums
+from termbounce.physics.arrays import Floats, dot, lowest_linked, squared, sums
 from termbounce.physics.balls import Balls
 from termbounce.physics.holding import Holding
 from termbounce.physics.ledger import Ledger
@@ -34,7 +34,9 @@ def correct_energy(
 
     loss = total(own_loss)
     is_ideal = total((~is_lossless | np.isin(rows, holding.squeezed)) * 1.0) == 0
-    kept: Vectors = (total(mass * velocity.real) + 1j * total(mass * velocity.imag)) / total(mass)
+    kept = total(mass * velocity.real).astype(complex)
+    kept.imag = total(mass * velocity.imag)
+    kept /= total(mass)
     if gravity:
         kept -= ~is_ideal * gravity * dot(kept, gravity) / abs(gravity) ** 2
     energy = mass * squared(velocity - kept) / 2

@@ -51,12 +51,7 @@ class _Flight:
                 return legs
             if self._forecasts > budget:
                 break
-            due = self._first_for_their_balls(events)
-            if len(overtaken := self._overtaken(due)):
-                new = legs.undo_after(overtaken)
-                launch = legs.launch_of(new)
-            else:
-                launch, new = self._carry_out(due)
+            launch, new = self._play_round(self._first_for_their_balls(events))
             events = self._still_possible(forecast.merged(events, *self._forecast(launch, new)))
         self._wait_for(events)
         return legs
@@ -68,7 +63,7 @@ class _Flight:
             legs.stop_all(float(events.time.min()))
             return
         for side in events.first, events.second:
-            is_current = legs.current[legs.ball[side]] == side
+            is_current = legs.is_current(side)
             np.minimum.at(legs.end, side[is_current], events.time[is_current])
 
     def _set_off(self) -> Events:
@@ -112,10 +107,17 @@ class _Flight:
         end = np.minimum(self._legs.end[events.first], self._legs.end[events.second])
         return events.select(where_true(events.time < end))
 
-    def _overtaken(self, due: Events) -> Indices:
-        """The legs of these events whose balls have already moved on."""
+    def _play_round(self, due: Events) -> tuple[Launch, Indices]:
+        """Carry out these events. Returns the legs that need a forecast."""
+        legs = self._legs
         involved = np.concatenate((due.first, due.second))
-        return involved[where_true(self._legs.current[self._legs.ball[involved]] != involved)]
+        overtaken = involved[~legs.is_current(involved)]
+        if not len(overtaken):
+            return self._carry_out(due)
+        resumed = legs.undo_after(overtaken)
+        _, new = self._carry_out(self._still_possible(due))
+        new = np.concatenate((new, resumed[legs.is_current(resumed)]))
+        return legs.launch_of(new), new
 
     def _first_for_their_balls(self, events: Events) -> Events:
         if len(events.time) == 1:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import Floats, Indices, Vectors, where_true
+from termbounce.physics.arrays import Floats, Indices, Mask, Vectors, where_true
 from termbounce.physics.balls import Balls
 
 UNDONE = -1.0  # the end of a leg that turned out never to happen
@@ -89,6 +89,9 @@ class Legs:
 
     def spin_at(self, legs: Indices | slice, time: Floats) -> Floats:
         return self.spin[legs] + self.spin_rate[legs] * time
+
+    def is_current(self, legs: Indices) -> Mask:
+        return np.equal(self.current[self.ball[legs]], legs)
 
     def later(self) -> Indices:
         """The legs that events began and that still stand, in order for each ball."""

@@ -6,6 +6,7 @@ momentum carries a load through a pile n deep in about n iterations instead of n
 """
 
 import math
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +74,7 @@ class Network:
         slip_step, settled = step / 3, self._tolerance(fall) * step
         impulse = ahead = guess
         run_up = 0
-        for number in range(1, self._iterations() + 1):
+        for number in count(1):
             velocity, rim_speed = outcome(ahead)
             relative = self._relative(velocity)
             slip = relative.imag - rim_speed.take(self.first) - rim_speed.take(self.second)
@@ -82,7 +83,7 @@ class Network:
             better.imag = clamp(ahead.imag - slip * slip_step, friction * push)
             change, impulse = better - impulse, better
             if number % CHECK_EVERY == 0:
-                if (np.abs(change) < settled).all():
+                if (np.abs(change) < settled).all() or number >= self._iterations(push, fall):
                     break
                 if (dot(better - ahead, change) / step).sum() < 0:  # momentum has overshot
                     run_up = 0
@@ -131,11 +132,14 @@ class Network:
             return tolerances.CREEP_SPEED
         return tolerances.SOLVED_SHARE * abs(fall) + tolerances.LEAST_IMPACT_SPEED
 
-    def _iterations(self) -> int:
-        """Holding up a heavy body with light ones takes longer, as the root of their ratio."""
-        least, usual, most = tolerances.SOLVER_ITERATIONS
-        wanted = max(usual, least * math.sqrt(self._mass.max() * self._inverse_mass.max()) / 2)
-        return int(max(min(wanted, most, tolerances.SOLVER_WORK / len(self.first)), least))
+    def _iterations(self, push: Floats, fall: complex) -> float:
+        """The more weight a contact bears, as in a deep pile, the longer it takes to find."""
+        least, most = tolerances.SOLVER_ITERATIONS
+        wanted = float(most)
+        if fall and len(push) > tolerances.FEW_CONTACTS:
+            weights = push * self._inverse_mass.take(self.first) / abs(fall)
+            wanted = least + tolerances.ITERATIONS_PER_WEIGHT * math.sqrt((weights**2).mean())
+        return max(min(wanted, most, tolerances.SOLVER_WORK / len(push)), least)
 
     def _keep_off_ground(self, velocity: Vectors, allowed_closing: Floats) -> None:
         """Remove exactly what the iteration left of each body's motion into the ground."""
