@@ -1,0 +1,69 @@
+"""Imports point one way."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "termbounce"
+
+# A part may import those in the layers below its own.
+LAYERS = [
+    {"__main__"},
+    {"cli"},
+    {"commands", "__init__"},
+    {"ui", "world"},
+    {"terminal", "editing", "sandbox", "stats"},
+    {"render", "samples", "options"},
+    {"physics"},
+    {"scene"},
+    {"text"},
+]
+DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
+PLAIN_SCENE_DATA = {f"termbounce.scene.{name}" for name in ("schema", "limits", "errors")}
+USES_TEXTUAL = {"ui", "terminal"}
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def part_of(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+IMPORTS = [(part_of(path), name) for path in PACKAGE.rglob("*.py") for name in imports_of(path)]
+
+
+@pytest.mark.parametrize("part", DEPTH)
+def test_a_part_imports_only_from_lower_layers(part):
+    used = {name.split(".")[1] for by, name in IMPORTS if by == part and "termbounce." in name}
+    others = (used & DEPTH.keys()) - {part}
+    assert {other for other in others if DEPTH[other] <= DEPTH[part]} == set()
+
+
+def test_every_part_has_a_layer():
+    assert {part_of(path) for path in PACKAGE.rglob("*.py")} == DEPTH.keys()
+
+
+def test_only_the_interface_and_the_link_know_of_textual():
+    assert {part for part, name in IMPORTS if name.startswith("textual")} == USES_TEXTUAL
+
+
+def test_the_physics_needs_only_numpy_and_the_scenes_plain_data():
+    for name in (name for part, name in IMPORTS if part == "physics"):
+        if name.startswith("termbounce.scene"):
+            assert ".".join(name.split(".")[:3]) in PLAIN_SCENE_DATA
+        else:
+            assert name.split(".")[0] in {"termbounce", "numpy", *sys.stdlib_module_names}
+
+
+def test_private_names_of_textual_are_imported_only_by_the_link():
+    private = {part for part, name in IMPORTS if name.startswith("textual") and "._" in name}
+    assert private <= {"terminal"}
