@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.physics.engines import Engine
-from termbounce.physics import circles
+from termbounce.physics.geometry import circles
 from termbounce.physics.simulation import Simulation
 
 TURN = 10  # steps that an engine takes before the next one has its turn

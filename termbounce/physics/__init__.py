@@ -1,1 +1,1 @@
-"""Arrays in, arrays out: everything that moves the balls."""
+"""Arrays in, arrays out. `simulation` holds the state, and `step` says what happens to it."""

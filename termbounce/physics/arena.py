@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from termbounce.physics.arrays import Floats, Vectors
-from termbounce.physics.surface_index import SurfaceIndex
-from termbounce.physics.surfaces import Surfaces
+from termbounce.physics.geometry.surface_index import SurfaceIndex
+from termbounce.physics.geometry.surfaces import Surfaces
 from termbounce.scene.schema import Edges, Scene
 
 

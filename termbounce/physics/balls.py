@@ -2,20 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termbounce.physics.arrays import NONE, Floats, Indices, Mask, Vectors, dot, squared
 from termbounce.scene.schema import BallTraits
-
-
-class Label(NamedTuple):
-    """What a ball is called and its colour. A colour of None means the palette's."""
-
-    name: str
-    color: str | None
 
 
 @dataclass(slots=True)

@@ -5,15 +5,16 @@ import numpy as np
 from termbounce.physics import tolerances
 from termbounce.physics.arrays import NONE
 from termbounce.physics.balls import Balls
-from termbounce.physics.ledger import Ledger
-from termbounce.physics.legs import Launch
+from termbounce.physics.flight.legs import Launch
+from termbounce.physics.tick import Tick
 
 
-def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
+def apply_drag(tick: Tick, duration: float) -> None:
     """Slow the balls by the exact solution of `dv/dt = -deceleration - damping v`.
 
     A rolling ball's spin slows with it, so that it obeys the law as stated and goes on rolling.
     """
+    balls = tick.balls
     if not (balls.deceleration.max() or balls.damping.max()):
         return
     speed = np.abs(balls.velocity)
@@ -27,7 +28,7 @@ def apply_drag(balls: Balls, duration: float, ledger: Ledger) -> None:
     rim_speed = np.abs(balls.spin) * balls.radius
     is_rolling = (balls.support != NONE) & (np.abs(rim_speed - speed) < tolerances.CREEP_SPEED)
     energy = balls.mass * (speed**2 / 2 + is_rolling * rim_speed**2 / 4)
-    ledger.lost += float((energy * (1 - factor**2)).sum())
+    tick.ledger.lost += float((energy * (1 - factor**2)).sum())
     balls.velocity *= factor
     balls.spin *= np.where(is_rolling, factor, 1)
 

@@ -2,21 +2,25 @@
 
 import numpy as np
 
-from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import Indices, dot, where_true
-from termbounce.physics.balls import Balls
-from termbounce.physics.ledger import Ledger
+from termbounce.physics.arrays import NO_INDICES, Indices, dot, where_true
+from termbounce.physics.tick import Tick
 
 
-def wrap_round(balls: Balls, arena: Arena, ledger: Ledger) -> None:
+def wrap_round(tick: Tick) -> None:
+    balls, arena = tick.balls, tick.arena
+    if arena.edges != "wrap":
+        return
     width, height = arena.size.real, arena.size.imag
     shift = balls.position.real // width * width + 1j * (balls.position.imag // height * height)
     balls.position = balls.position - shift
-    ledger.added += float((balls.mass * dot(shift, arena.gravity)).sum())
+    tick.ledger.added += float((balls.mass * dot(shift, arena.gravity)).sum())
 
 
-def gone_for_good(balls: Balls, arena: Arena) -> Indices:
+def gone_for_good(tick: Tick) -> Indices:
     """The balls that are wholly past an edge, with neither velocity nor gravity pointing back."""
+    balls, arena = tick.balls, tick.arena
+    if arena.edges != "open":
+        return NO_INDICES
     is_gone = np.zeros(len(balls), bool)
     for part in np.real, np.imag:
         place, speed, pull = part(balls.position), part(balls.velocity), part(arena.gravity)

@@ -1,7 +1,8 @@
-"""A running world: all of its state as one value, and the step that advances it."""
+"""A running world: all of its state as one value, and the ways to change it."""
 
 import copy
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,27 +11,22 @@ from typing import Self
 
 import numpy as np
 
-from termbounce.physics import discrete, edges, sleep, tolerances
+from termbounce.physics import sleep, tolerances
 from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import NO_INDICES, NONE, Indices, Mask, where_true
-from termbounce.physics.arrival import arrive
-from termbounce.physics.balls import Balls, Label
-from termbounce.physics.correction import correct_energy
-from termbounce.physics.drag import apply_drag
-from termbounce.physics.drains import Drains
-from termbounce.physics.emitters import Emitters
-from termbounce.physics.flight import fly
+from termbounce.physics.arrays import NONE, Indices, Mask, where_true
+from termbounce.physics.balls import Balls
+from termbounce.physics.labels import Labels
 from termbounce.physics.ledger import Ledger
-from termbounce.physics.legs import Legs
-from termbounce.physics.loads import Loads
-from termbounce.physics.neighbours import Neighbours
-from termbounce.physics.piles import hold_piles
-from termbounce.physics.placing import places_for
+from termbounce.physics.piles.loads import Loads
+from termbounce.physics.sources.drains import Drains
+from termbounce.physics.sources.emitters import Emitters
+from termbounce.physics.sources.placing import places_for
+from termbounce.physics.step import advance
 from termbounce.physics.substeps import plan_substeps
-from termbounce.physics.tracks import Tracks, count_tunnelled
+from termbounce.physics.tick import Tick
 from termbounce.scene import limits
 from termbounce.scene.errors import SceneError
-from termbounce.scene.schema import Ball, BallTraits, Method, Scene, Swarm
+from termbounce.scene.schema import Ball, Method, Scene, Swarm
 
 STEP = 1 / 60  # s
 
@@ -42,16 +38,15 @@ class Simulation:
         self.scene = scene
         self.steps = 0
         self.ledger = Ledger()
-        self.labels: list[Label] = []
+        self.labels = Labels()
+        self.next_id = 0
         self.balls = Balls.from_traits([], [])
         self._arena = Arena.from_scene(scene)
         self._clock = Fraction(0)
         self._random = np.random.default_rng(scene.world.seed % 2**64)
-        self.next_id = 0
-        self._label_numbers: dict[Label, int] = {}
         self._loads = Loads()
         self._drains = Drains(scene)
-        self._emitters = Emitters(scene.emitter, self._labelled(scene.emitter))
+        self._emitters = Emitters(scene.emitter, self.labels.numbers_for(scene.emitter))
         self.drained = dict.fromkeys(self._drains.names, 0)
 
         self.add_balls(scene.ball)
@@ -71,51 +66,21 @@ class Simulation:
             if new := self._emitters.emit(self.balls, room, self._arena, self._random, dt):
                 self._admit(new)
         if not self.balls.asleep.all():
-            plan = plan_substeps(self.balls, self._arena, dt)
-            for number in range(plan.number):
-                self._advance(now + number * plan.length, plan.length, plan.rounds)
+            pieces, length, rounds = plan_substeps(self.balls, self._arena, dt)
+            for start in (now + piece * length for piece in range(pieces)):
+                if not self.balls.asleep.all():
+                    self._advance(Tick(self.balls, self._arena, self.ledger, start, length, rounds))
         self.steps += 1
         self._clock += _as_fraction(dt)
 
-    def _advance(self, now: float, dt: float, rounds: int) -> None:
-        balls, arena, ledger = self.balls, self._arena, self.ledger
-        if balls.asleep.all():
-            return
-        before = balls.position
-
-        apply_drag(balls, dt / 2, ledger)
-        neighbours = Neighbours(balls, arena, dt)
-        holding, self._loads = hold_piles(balls, arena, neighbours, self._loads, ledger, now, dt)
-        legs = fly(balls, arena, neighbours, holding, dt, rounds)
-        arrive(balls, legs, holding, arena.gravity, ledger, now)
-        correct_energy(balls, legs, holding, arena.gravity, ledger)
-        sleep.wake(balls, legs.ball[legs.later()])
-        discrete.mend(balls, before, arena, dt, ledger, now + dt)
-        apply_drag(balls, dt / 2, ledger)
-
-        leaving = self._follow_tracks(legs)
-        sleep.time_calm(balls, holding, arena.gravity, dt)
-        if self.steps % tolerances.SLEEP_CHECK_STEPS == 0:
-            sleep.settle(balls, holding.links, ledger)
-        if arena.edges == "wrap":
-            edges.wrap_round(balls, arena, ledger)
-        elif arena.edges == "open":
-            leaving = np.append(leaving, edges.gone_for_good(balls, arena))
-        self._remove(leaving)
-
-    def _follow_tracks(self, legs: Legs) -> Indices:
-        """Count what went through a wall or into a drain. Returns the drained balls."""
-        if not (self._arena.has_walls or self.drained):
-            return NO_INDICES
-        tracks = Tracks.of(legs, self.balls)
-        if self._arena.has_walls:
-            self.ledger.tunnelled += count_tunnelled(tracks, legs, self._arena)
-        if not self.drained:
-            return NO_INDICES
-        rows, drains = self._drains.entered(tracks)
-        for drain, count in zip(*np.unique(drains, return_counts=True), strict=True):
-            self.drained[self._drains.names[drain]] += int(count)
-        return rows
+    def _advance(self, tick: Tick) -> None:
+        may_sleep = self.steps % tolerances.SLEEP_CHECK_STEPS == 0
+        outcome = advance(tick, self._loads, self._drains, may_sleep)
+        self._loads = outcome.loads
+        for drain, count in Counter(outcome.by_drain.tolist()).items():
+            self.drained[self._drains.names[drain]] += count
+        if len(outcome.drained) or len(outcome.escaped):
+            self._remove(np.append(outcome.drained, outcome.escaped))
 
     # Reading
 
@@ -156,7 +121,7 @@ class Simulation:
         twin = copy.copy(self)
         twin.balls = self.balls.select(np.arange(len(self.balls)))
         twin.ledger, twin.drained = replace(self.ledger), self.drained.copy()
-        twin.labels, twin._label_numbers = self.labels.copy(), self._label_numbers.copy()
+        twin.labels = self.labels.copy()
         twin._random = copy.deepcopy(self._random)
         twin._emitters = self._emitters.copy()
         return twin
@@ -175,7 +140,7 @@ class Simulation:
 
     def add_balls(self, balls: Sequence[Ball]) -> None:
         self._check_room(len(balls))
-        new = Balls.from_traits(balls, self._labelled(balls))
+        new = Balls.from_traits(balls, self.labels.numbers_for(balls))
         new.position[:] = [complex(*ball.position) for ball in balls]
         self._admit(new)
 
@@ -183,7 +148,7 @@ class Simulation:
         """Add as many of its balls as find free space, and say how many that is."""
         self._check_room(swarm.count)
         places = places_for(swarm, self.balls, self._arena, self._random)
-        model = Balls.from_traits([swarm], self._labelled([swarm]))
+        model = Balls.from_traits([swarm], self.labels.numbers_for([swarm]))
         new = model.select(np.zeros(len(places), np.intp))
         new.position = places
         new.velocity += swarm.speed * np.exp(1j * math.tau * self._random.random(len(new)))
@@ -226,13 +191,6 @@ class Simulation:
                 f"a world holds at most {limits.MAX_BALLS:,} balls", cure="Use fewer balls."
             )
 
-    def _labelled(self, traits: Sequence[BallTraits]) -> list[int]:
-        labels = [Label(each.name, each.color) for each in traits]
-        for label in labels:
-            if self._label_numbers.setdefault(label, len(self.labels)) == len(self.labels):
-                self.labels.append(label)
-        return [self._label_numbers[label] for label in labels]
-
     def _admit(self, new: Balls) -> None:
         new.id = np.arange(self.next_id, self.next_id + len(new))
         self.next_id += len(new)
@@ -245,8 +203,6 @@ class Simulation:
         return (clearance < balls.radius - tolerances.TOUCH) & ~balls.discrete
 
     def _remove(self, rows: Indices) -> None:
-        if not len(rows):
-            return
         sleep.wake(self.balls, rows)
         is_kept = np.ones(len(self.balls), bool)
         is_kept[rows] = False

@@ -5,8 +5,9 @@ import numpy as np
 from termbounce.physics import tolerances
 from termbounce.physics.arrays import Indices, Mask, lowest_linked, where_true
 from termbounce.physics.balls import Balls
-from termbounce.physics.holding import Holding
 from termbounce.physics.ledger import Ledger
+from termbounce.physics.piles.holding import Holding
+from termbounce.physics.tick import Tick
 
 
 def stir(balls: Balls, rows: Indices) -> bool:
@@ -25,8 +26,9 @@ def wake(balls: Balls, rows: Indices) -> None:
         balls.calm_time[was_asleep & ~balls.asleep] = 0
 
 
-def time_calm(balls: Balls, holding: Holding, gravity: complex, dt: float) -> None:
+def time_calm(tick: Tick, holding: Holding) -> None:
     """A ball on an exact path is calm only at rest. One in a pile may tremble a little."""
+    balls = tick.balls
     is_calm = (balls.velocity == 0) & (balls.spin == 0)
     if len(holding.steered):
         a, b = holding.links
@@ -36,12 +38,10 @@ def time_calm(balls: Balls, holding: Holding, gravity: complex, dt: float) -> No
         radius = balls.radius[rows]
         speed = np.maximum(np.abs(balls.velocity[rows]), np.abs(balls.spin[rows]) * radius)
         speed[rows.searchsorted(holding.steered)] += np.abs(holding.drift)
-        is_calm[rows] = (
-            speed
-            < tolerances.CALM_SHARE * np.sqrt(abs(gravity) * radius) + tolerances.LEAST_IMPACT_SPEED
-        )
+        tremble = tolerances.CALM_SHARE * np.sqrt(abs(tick.arena.gravity) * radius)
+        is_calm[rows] = speed < tremble + tolerances.LEAST_IMPACT_SPEED
         is_calm[holding.squeezed] = False
-    balls.calm_time = (balls.calm_time + dt) * is_calm
+    balls.calm_time = (balls.calm_time + tick.dt) * is_calm
 
 
 def settle(balls: Balls, links: tuple[Indices, Indices], ledger: Ledger) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.balls import Balls
-from termbounce.physics.neighbours import brisk_speed
+from termbounce.physics.geometry.neighbours import brisk_speed
 
 SAMPLE = 64  # balls, about, from which to judge how crowded they all are
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from termbounce.physics import circles
 from termbounce.physics.arrays import lowest_linked
-from termbounce.physics.surface_index import SurfaceIndex
-from termbounce.physics.surfaces import Surfaces
+from termbounce.physics.geometry import circles
+from termbounce.physics.geometry.surface_index import SurfaceIndex
+from termbounce.physics.geometry.surfaces import Surfaces
 
 
 def points(random, count, size):

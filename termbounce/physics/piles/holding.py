@@ -6,9 +6,9 @@ import numpy as np
 
 from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Vectors, clamp, dot, look_up
 from termbounce.physics.balls import Balls
-from termbounce.physics.ledger import Ledger
-from termbounce.physics.legs import Causes, Launch, Legs
-from termbounce.physics.loads import pair_keys
+from termbounce.physics.flight.legs import Causes, Launch, Legs
+from termbounce.physics.piles.loads import pair_keys
+from termbounce.physics.tick import Tick
 
 
 class Holding(NamedTuple):
@@ -43,12 +43,11 @@ class Holding(NamedTuple):
         found, _ = look_up(pair_keys(first, second), solved)
         return np.delete(first, found), np.delete(second, found)
 
-    def release(
-        self, launch: Launch, causes: Causes, balls: Balls, gravity: complex, dt: float
-    ) -> None:
+    def release(self, tick: Tick, launch: Launch, causes: Causes) -> None:
         """At an event, take back the drift, and from a moving ball the gravity given in advance."""
         if not len(self.steered):
             return
+        balls, gravity, dt = tick.balls, tick.arena.gravity, tick.dt
         which, place = look_up(causes.previous, self.steered)
         launch.velocity[which] -= self.drift[place]
         which, place = look_up(causes.previous, self.held)
@@ -62,11 +61,10 @@ class Holding(NamedTuple):
             causes.lost[which] += taken
             self.taken_back[place] = taken
 
-    def remove_drift(
-        self, velocity: Vectors, legs: Legs, balls: Balls, gravity: complex, ledger: Ledger
-    ) -> None:
+    def remove_drift(self, tick: Tick, velocity: Vectors, legs: Legs) -> None:
         """Take the drift out of the first legs' velocities, and book the height that it gave."""
         if len(rows := self.steered):
+            balls, ledger, gravity = tick.balls, tick.ledger, tick.arena.gravity
             velocity[rows] -= self.drift
             moved = balls.mass[rows] * self.drift * legs.end[rows]
             ledger.added -= float(dot(moved, gravity).sum())

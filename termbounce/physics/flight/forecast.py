@@ -1,13 +1,11 @@
 """The events that legs are heading for."""
 
-from typing import NamedTuple, Self
+from collections.abc import Iterator
 
 import numpy as np
 
-from termbounce.physics import timing, tolerances
-from termbounce.physics.arena import Arena
+from termbounce.physics import tolerances
 from termbounce.physics.arrays import (
-    NO_INDICES,
     NONE,
     Floats,
     Indices,
@@ -16,34 +14,56 @@ from termbounce.physics.arrays import (
     dot,
     where_true,
 )
-from termbounce.physics.balls import Balls
-from termbounce.physics.legs import Launch, Legs, advanced
+from termbounce.physics.flight import timing
+from termbounce.physics.flight.events import NO_EVENTS, Events, merged
+from termbounce.physics.flight.legs import Launch, Legs, advanced
+from termbounce.physics.geometry.neighbours import Neighbours
+from termbounce.physics.piles.holding import Holding
+from termbounce.physics.tick import Tick
+
+BLIND = -np.inf  # a travel with which a ball reaches no surface
 
 
-class Events(NamedTuple):
-    """Two legs meet; or one leg, given twice, meets a surface or just needs a fresh start."""
+class Forecaster:
+    """Looks ahead from each new leg, to the end of the step."""
 
-    time: Floats
-    first: Indices
-    second: Indices
-    surface: Indices
+    def __init__(self, tick: Tick, legs: Legs, neighbours: Neighbours) -> None:
+        self._tick, self._legs, self._neighbours = tick, legs, neighbours
+        self._budget = tolerances.FORECASTS_PER_ROUND * tick.rounds
+        self._budget += tolerances.FORECASTS_PER_BALL * len(tick.balls)
 
-    def select(self, which: Indices | Mask) -> Self:
-        time, first, second, surface = self
-        return type(self)(time[which], first[which], second[which], surface[which])
+    @property
+    def is_exhausted(self) -> bool:
+        return self._budget < 0
+
+    def from_the_start(self, holding: Holding) -> Events:
+        tick, launch, steered = self._tick, self._legs.first, holding.steered
+        travel = launch.travel(tick.dt)
+        if tick.arena.ball_collisions and len(steered):
+            self._neighbours.cover(steered, launch.position[steered], travel[steered])
+        pairs = holding.unsolved(*self._neighbours.within(travel), tick.balls)
+        travel[where_true(tick.balls.asleep | tick.balls.discrete)] = BLIND
+        return merged(
+            _ball_impacts(tick, self._legs, *pairs),
+            _surface_impacts(tick, launch, launch.ball, travel),
+            _support_ends(launch, launch.ball, tick.dt),
+        )
+
+    def after(self, launch: Launch, new: Indices) -> Iterator[Events]:
+        tick, legs, travel = self._tick, self._legs, launch.travel(self._tick.dt)
+        self._budget -= tolerances.FORECASTS_PER_LEG * len(new)
+        if tick.arena.ball_collisions:
+            self._neighbours.cover(launch.ball, launch.position, travel)
+            own, other = self._neighbours.of(launch.ball)
+            pairs = _with_earlier_legs(legs, legs.current[own], legs.current[other])
+            self._budget -= len(pairs[0])
+            yield _ball_impacts(tick, legs, *pairs)
+        travel[tick.balls.discrete[launch.ball]] = BLIND
+        yield _surface_impacts(tick, launch, new, travel)
+        yield _support_ends(launch, new, tick.dt)
 
 
-NO_EVENTS = Events(np.empty(0), NO_INDICES, NO_INDICES, NO_INDICES)
-
-
-def merged(*batches: Events) -> Events:
-    filled = [batch for batch in batches if len(batch.time)]
-    if len(filled) < 2:
-        return filled[0] if filled else NO_EVENTS
-    return Events(*map(np.concatenate, zip(*filled, strict=True)))
-
-
-def support_ends(launch: Launch, legs: Indices, dt: float) -> Events:
+def _support_ends(launch: Launch, legs: Indices, dt: float) -> Events:
     leaving = where_true(launch.resting_until < dt)
     if not len(leaving):
         return NO_EVENTS
@@ -51,10 +71,8 @@ def support_ends(launch: Launch, legs: Indices, dt: float) -> Events:
     return Events(launch.resting_until[leaving], legs, legs, np.full(len(legs), NONE))
 
 
-def surface_impacts(
-    launch: Launch, legs: Indices, travel: Floats, balls: Balls, arena: Arena, dt: float
-) -> Events:
-    """A travel of minus infinity leaves a ball out."""
+def _surface_impacts(tick: Tick, launch: Launch, legs: Indices, travel: Floats) -> Events:
+    balls, arena, dt = tick.balls, tick.arena, tick.dt
     radius = balls.radius.take(launch.ball)
     reach = radius + travel
     which, surface = arena.index.near(launch.position, reach)
@@ -82,8 +100,9 @@ def surface_impacts(
     return Events(time[hits], legs, legs, surface[hits])
 
 
-def ball_impacts(legs: Legs, first: Indices, second: Indices, balls: Balls, arena: Arena) -> Events:
+def _ball_impacts(tick: Tick, legs: Legs, first: Indices, second: Indices) -> Events:
     """The impacts between these pairs of legs."""
+    balls, arena = tick.balls, tick.arena
     if not len(first):
         return NO_EVENTS
     start = np.maximum(legs.start[first], legs.start[second])
@@ -115,7 +134,7 @@ def ball_impacts(legs: Legs, first: Indices, second: Indices, balls: Balls, aren
     return Events(start[hits] + wait[hits], first[hits], second[hits], np.full(len(hits), NONE))
 
 
-def with_earlier_legs(legs: Legs, new: Indices, other: Indices) -> tuple[Indices, Indices]:
+def _with_earlier_legs(legs: Legs, new: Indices, other: Indices) -> tuple[Indices, Indices]:
     """These pairs of legs, and each new leg with the earlier legs that the other had in its time.
 
     Each ball keeps its own clock, so a ball that has just been deflected may cross a path that

@@ -10,7 +10,7 @@ from termbounce.physics.arrays import (
     expand_ranges,
     where_true,
 )
-from termbounce.physics.surfaces import Surfaces
+from termbounce.physics.geometry.surfaces import Surfaces
 
 MAX_LEVEL = 8  # the finest grid is 256 cells wide, so a column or a row is one byte
 MAX_LEVEL_ENTRIES = 1_000_000  # bounds the memory that thousands of long walls take

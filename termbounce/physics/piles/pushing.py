@@ -4,8 +4,8 @@ import numpy as np
 
 from termbounce.physics import tolerances
 from termbounce.physics.arrays import NONE, Vectors
-from termbounce.physics.contacts import Contacts
-from termbounce.physics.solver import Network
+from termbounce.physics.piles.contacts import Contacts
+from termbounce.physics.piles.solver import Network
 
 
 def drift_apart(contacts: Contacts, network: Network, velocity: Vectors, dt: float) -> Vectors:

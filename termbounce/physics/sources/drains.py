@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from termbounce.physics.arrays import Indices, first_of_each, where_true
-from termbounce.physics.surface_index import SurfaceIndex
-from termbounce.physics.surfaces import Surfaces, tiles
-from termbounce.physics.tracks import Tracks
+from termbounce.physics.arrays import NO_INDICES, Indices, first_of_each, where_true
+from termbounce.physics.flight.tracks import Tracks
+from termbounce.physics.geometry.surface_index import SurfaceIndex
+from termbounce.physics.geometry.surfaces import Surfaces, tiles
 from termbounce.scene.schema import Scene
 
 
@@ -23,6 +23,8 @@ class Drains:
     @np.errstate(divide="ignore", invalid="ignore", over="ignore")
     def entered(self, tracks: Tracks) -> tuple[Indices, Indices]:
         """The balls whose centres entered a drain, however briefly, and the first one each did."""
+        if not self.names:
+            return NO_INDICES, NO_INDICES
         track, drain = tracks.near(self._index)
         if not len(track):
             return track, drain

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from termbounce.physics import circles, tolerances
+from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Mask, Vectors, where_true
 from termbounce.physics.balls import Balls
+from termbounce.physics.geometry import circles
 
 BRISK = 2.5  # mean speeds; under one ball in a hundred of a gas is faster
 HEADROOM = 1.5  # on a speed; an impact between equals gives at most the root of 2

@@ -3,22 +3,20 @@
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import dot, where_true
+from termbounce.physics.arrays import Indices, dot, where_true
 from termbounce.physics.balls import Balls
-from termbounce.physics.holding import Holding
-from termbounce.physics.ledger import Ledger
-from termbounce.physics.legs import Legs
+from termbounce.physics.flight.legs import Legs
+from termbounce.physics.piles.holding import Holding
+from termbounce.physics.tick import Tick
 
 
-def arrive(
-    balls: Balls, legs: Legs, holding: Holding, gravity: complex, ledger: Ledger, now: float
-) -> None:
-    """`now` is the time at which the step began."""
+def arrive(tick: Tick, legs: Legs, holding: Holding) -> None:
+    balls, ledger, gravity = tick.balls, tick.ledger, tick.arena.gravity
     first, later = slice(len(balls)), legs.later()
     ledger.lost += _work_against_contacts(balls, legs, holding, gravity)
     position, velocity, _ = legs.motion_at(first, legs.end[first])
     spin = legs.spin_at(first, legs.end[first])
-    holding.remove_drift(velocity, legs, balls, gravity, ledger)
+    holding.remove_drift(tick, velocity, legs)
     np.copyto(balls.support, legs.support[first], where=~balls.asleep)
 
     if len(later):
@@ -26,17 +24,22 @@ def arrive(
         rows, end = legs.ball[last], legs.end[last]
         position[rows], velocity[rows], _ = legs.motion_at(last, end)
         spin[rows], balls.support[rows] = legs.spin_at(last, end), legs.support[last]
-        ledger.lost += float(legs.lost[later].sum())
-        hit = later[~np.isnan(legs.speed_in[later])]
-        ledger.collisions += int(np.count_nonzero(legs.partner[hit] >= hit))
-        speed_out = np.abs(legs.velocity[hit] + legs.acceleration[hit] * legs.start[hit])
-        balls.note_impacts(legs.ball[hit], now + legs.start[hit], legs.speed_in[hit], speed_out)
+        _book_events(tick, legs, later)
 
     balls.angle += (balls.spin + spin) * (legs.dt / 2)
     # Friction that stops a ball leaves rounding behind.
     velocity[where_true(np.abs(velocity) < tolerances.CREEP_SPEED)] = 0
     spin[where_true(np.abs(spin) < tolerances.CREEP_SPEED)] = 0
     balls.position, balls.velocity, balls.spin = position, velocity, spin
+
+
+def _book_events(tick: Tick, legs: Legs, later: Indices) -> None:
+    tick.ledger.lost += float(legs.lost[later].sum())
+    hit = later[~np.isnan(legs.speed_in[later])]
+    tick.ledger.collisions += int(np.count_nonzero(legs.partner[hit] >= hit))  # a pair's once
+    time = legs.start[hit]
+    speed_out = np.abs(legs.velocity[hit] + legs.acceleration[hit] * time)
+    tick.balls.note_impacts(legs.ball[hit], tick.start + time, legs.speed_in[hit], speed_out)
 
 
 def _work_against_contacts(balls: Balls, legs: Legs, holding: Holding, gravity: complex) -> float:

@@ -9,18 +9,16 @@ import numpy as np
 
 from termbounce.physics import tolerances
 from termbounce.physics.arrays import Floats, dot, lowest_linked, squared, sums
-from termbounce.physics.balls import Balls
-from termbounce.physics.holding import Holding
-from termbounce.physics.ledger import Ledger
-from termbounce.physics.legs import Legs
+from termbounce.physics.flight.legs import Legs
+from termbounce.physics.piles.holding import Holding
+from termbounce.physics.tick import Tick
 
 
-def correct_energy(
-    balls: Balls, legs: Legs, holding: Holding, gravity: complex, ledger: Ledger
-) -> None:
+def correct_energy(tick: Tick, legs: Legs, holding: Holding) -> None:
     """Scale the motion of each island of held balls, keeping the momentum that nothing acts on."""
     if not len(rows := holding.held):
         return
+    balls, gravity = tick.balls, tick.arena.gravity
     mass, velocity, is_lossless = balls.mass[rows], balls.velocity[rows], balls.is_lossless(rows)
     drift = holding.drift[holding.steered.searchsorted(rows)]
     fall = dot(legs.velocity[rows] - drift, gravity) * legs.end[rows]
@@ -46,4 +44,4 @@ def correct_energy(
     growth = np.zeros(len(rows))
     np.divide(np.maximum(loss, -scalable), scalable, out=growth, where=is_due)
     balls.velocity[rows] += (velocity - kept) * (np.sqrt(1 + growth) - 1)
-    ledger.lost -= float((energy * growth).sum())
+    tick.ledger.lost -= float((energy * growth).sum())

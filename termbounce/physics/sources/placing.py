@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from termbounce.physics import circles, tolerances
+from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import Floats, Mask, Vectors
 from termbounce.physics.balls import Balls
+from termbounce.physics.geometry import circles
 from termbounce.scene.schema import Swarm
 
 THROWS = 24  # batches of random places to try

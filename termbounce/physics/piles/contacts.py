@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbounce.physics import tolerances
-from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import NONE, Floats, Indices, Mask, Vectors, dot, where_true
 from termbounce.physics.balls import Balls
-from termbounce.physics.loads import SURFACE_KEYS, pair_keys
-from termbounce.physics.neighbours import Neighbours
+from termbounce.physics.geometry.neighbours import Neighbours
+from termbounce.physics.piles.loads import SURFACE_KEYS, pair_keys
+from termbounce.physics.tick import Tick
 
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # its multiples spread evenly round the circle
 
@@ -44,8 +44,9 @@ class Approaches(NamedTuple):
     is_elastic: Mask
 
 
-def approaches(balls: Balls, arena: Arena, neighbours: Neighbours, dt: float) -> Approaches | None:
+def approaches(tick: Tick, neighbours: Neighbours) -> Approaches | None:
     """None where there is plainly no lasting contact, as in an elastic gas."""
+    balls, arena, dt = tick.balls, tick.arena, tick.dt
     if not len(neighbours.gap):
         return None
     is_gas = balls.restitution.min() == 1 and not np.count_nonzero(balls.pressed | balls.asleep)
@@ -87,10 +88,9 @@ def crowd_around_piles(balls: Balls, near: Approaches) -> Mask:
     return crowd
 
 
-def between_balls(
-    balls: Balls, near: Approaches, was_loaded: Mask, crowd: Mask, arena: Arena, dt: float
-) -> Contacts:
+def between_balls(tick: Tick, near: Approaches, was_loaded: Mask, crowd: Mask) -> Contacts:
     """The approaches that are lasting contacts. The others are left to be impacts."""
+    balls, arena, dt = tick.balls, tick.arena, tick.dt
     pair, is_lossy = near.contacts, ~near.is_elastic
     a, b = pair.first, pair.second
     # An elastic bounce counts however slow it is, unless the balls are already in a pile.
@@ -109,8 +109,9 @@ def between_balls(
     return pair.select(where_true(is_contact & ~(balls.asleep[a] | balls.asleep[b])))
 
 
-def with_surfaces(balls: Balls, rows: Indices, crowd: Mask, arena: Arena, dt: float) -> Contacts:
+def with_surfaces(tick: Tick, rows: Indices, crowd: Mask) -> Contacts:
     """The contacts of these balls with walls, pegs and edges."""
+    balls, arena, dt = tick.balls, tick.arena, tick.dt
     surfaces, fall = arena.surfaces, abs(arena.gravity) * dt
     travel = (np.abs(balls.velocity[rows]) + fall) * dt + tolerances.MAX_PUSH * balls.radius[rows]
     which, surface = arena.index.near(balls.position[rows], balls.radius[rows] + travel)

@@ -1,19 +1,20 @@
-"""Carrying out a batch of events, no two of which share a ball."""
+"""Changing the velocities and spins of a launch by its impacts."""
 
 import numpy as np
 
-from termbounce.physics import impulses, tolerances
-from termbounce.physics.arena import Arena
+from termbounce.physics import tolerances
 from termbounce.physics.arrays import Indices, Mask, Vectors
-from termbounce.physics.balls import Balls
-from termbounce.physics.landing import Touches, judge_touches
-from termbounce.physics.legs import Causes, Launch
+from termbounce.physics.flight import impulses
+from termbounce.physics.flight.landing import Touches, judge_touches
+from termbounce.physics.flight.legs import Causes, Launch
+from termbounce.physics.tick import Tick
 
 OPPOSITE = np.array([[1.0], [-1.0]])
 
 
-def bounce_balls(launch: Launch, causes: Causes, pairs: int, balls: Balls, arena: Arena) -> None:
+def bounce_balls(tick: Tick, launch: Launch, causes: Causes, pairs: int) -> None:
     """Collide the launch's first so many balls with as many that follow them."""
+    balls, arena = tick.balls, tick.arena
     both, shape = slice(2 * pairs), (2, pairs)
     rows, position = launch.ball[both].reshape(shape), launch.position[both].reshape(shape)
     velocity, spin = launch.velocity[both].reshape(shape), launch.spin[both].reshape(shape)
@@ -39,21 +40,15 @@ def bounce_balls(launch: Launch, causes: Causes, pairs: int, balls: Balls, arena
     spin -= 2 * impulse.imag * share / radius
 
 
-def bounce_off_surfaces(
-    launch: Launch,
-    causes: Causes,
-    which: Indices,
-    surface: Indices,
-    pull: Vectors,
-    balls: Balls,
-    arena: Arena,
-    dt: float,
+def bounce_off(
+    tick: Tick, launch: Launch, causes: Causes, which: Indices, surface: Indices, pull: Vectors
 ) -> Mask:
     """Bounce, land or turn these balls of the launch, and say which stay on their surface.
 
     `pull` is the acceleration that each ball came with.
     """
-    surfaces, rows, position = arena.surfaces, launch.ball[which], launch.position[which]
+    balls, surfaces = tick.balls, tick.arena.surfaces
+    rows, position = launch.ball[which], launch.position[which]
     radius, support = balls.radius[rows], launch.support[which]
     normal, distance = surfaces.facing(surface, position)
     is_touching = distance - radius < tolerances.TOUCH
@@ -61,7 +56,9 @@ def bounce_off_surfaces(
     closing_speed, speed = np.maximum(-velocity.real, 0) * is_touching, np.abs(velocity)
     restitution = np.minimum(balls.restitution[rows], surfaces.restitution[surface])
     touches = Touches(surface, support, position, radius, normal, velocity, pull, restitution)
-    turns, lands, is_gentle = (is_touching & each for each in judge_touches(touches, arena, dt))
+    turns, lands, is_gentle = (
+        is_touching & each for each in judge_touches(touches, tick.arena, tick.dt)
+    )
     stays: Mask = turns | lands
 
     impulse, lost = impulses.impact(

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from termbounce.physics import circles
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import Mask, expand_ranges, where_true
 from termbounce.physics.balls import Balls
+from termbounce.physics.geometry import circles
 from termbounce.scene.schema import Emitter
 
 ROUNDING = 1e-9  # balls; one due exactly at the end of a step belongs to the next

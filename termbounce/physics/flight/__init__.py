@@ -1,0 +1,1 @@
+"""Exact motion from event to event: impacts, sliding and rolling. It starts in `rounds`."""

@@ -1,0 +1,1 @@
+"""Balls that lean on each other, by an iterative solver. It starts in `hold`."""

@@ -1,0 +1,1 @@
+"""Where balls come from and where they go: swarms, emitters and drains."""
