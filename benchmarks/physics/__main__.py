@@ -65,6 +65,7 @@ def real_time() -> None:
         ("rain, 100,000", loads.rain(100_000), 0),
         ("rain, 100,000, after 8 s", loads.rain(100_000), 8),
         ("rain, 100,000, after 30 s", loads.rain(100_000), 30),
+        ("the same, frictionless: all slide", loads.rain(100_000, friction=0), 30),
     ]:
         start = started(scene, seconds)
         engine = Termbounce(start)

@@ -59,12 +59,12 @@ def pour(count: int) -> Scene:
     return Scene(world=WorldSettings(size=(width, 9.0)), ball=tuple(balls))
 
 
-def rain(count: int) -> Scene:
+def rain(count: int, friction: float = 0.2) -> Scene:
     """Balls that ignore each other, among three rows of four slopes."""
     slopes = []
     for row in range(3):
         for column in range(4):
             x, y, tilt = 2.0 + 4 * column, 1.8 + 2 * row, 0.4 if (row + column) % 2 else -0.4
             slopes.append(Wall(points=((x - 1.5, y - tilt), (x + 1.5, y + tilt))))
-    drops = Swarm(count=count, radius=0.03, speed=2.0)
+    drops = Swarm(count=count, radius=0.03, speed=2.0, friction=friction)
     return Scene(world=WorldSettings(ball_collisions=False), wall=tuple(slopes), swarm=(drops,))

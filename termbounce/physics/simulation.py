@@ -73,6 +73,11 @@ class Simulation:
         self.steps += 1
         self._clock += _as_fraction(dt)
 
+    def wait(self, steps: int) -> None:
+        """Take so many usual steps at once. Only for a world that is still."""
+        self.steps += steps
+        self._clock += steps * _as_fraction(STEP)
+
     def _advance(self, tick: Tick) -> None:
         may_sleep = self.steps % tolerances.SLEEP_CHECK_STEPS == 0
         outcome = advance(tick, self._loads, self._drains, may_sleep)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from termbounce.physics import tolerances
 from tests.physics.worlds import (
     EARTH,
     G,
@@ -149,3 +150,21 @@ def test_each_step_of_a_mixed_gas_agrees_with_the_plain_solver(speed, seconds):
         assert worst_overlap(balls) < 1e-9
         position, velocity = one_event_at_a_time(balls, 6 + 5j, 1 / 60)
     assert simulation.ledger.collisions > 500
+
+
+@pytest.mark.parametrize(("speed", "dt"), [(3, 1), (200, 1 / 60)])
+def test_a_gas_that_crosses_its_box_in_a_step_keeps_its_energy(speed, dt):
+    simulation = world(swarm(300, radius=0.1, speed=speed), gravity=EARTH)
+    start = energy(simulation)
+    simulation.step(dt)
+    assert worst_overlap(simulation.balls) < 1e-6
+    assert energy(simulation) == approx(start, rel=1e-9)
+
+
+def test_a_gas_that_runs_out_of_rounds_lags_but_stays_exact(monkeypatch):
+    monkeypatch.setattr(tolerances, "MAX_ROUNDS", 2)
+    monkeypatch.setattr(tolerances, "LEAST_ROUNDS", 2)
+    simulation = world(swarm(120, radius=0.2, speed=20), size=(6, 5))
+    start = energy(simulation)
+    assert max(worst_overlap(balls) for balls in steps(simulation, 0.3)) < 1e-6
+    assert energy(simulation) == approx(start, rel=1e-9)

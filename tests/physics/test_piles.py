@@ -165,3 +165,17 @@ def test_an_elastic_pyramid_keeps_its_energy_as_it_collapses():
     start = energy(simulation)
     assert np.ptp(run(simulation, 1).position.real) > 1
     assert energy(simulation) == approx(start, rel=1e-9)
+
+
+def test_a_ball_that_rides_on_another_does_not_sink_into_it():
+    dull = {"radius": 0.4, "friction": 0.2}
+    riders = ball(8 + 0.4j, restitution=0.2, **dull), ball(8.02 + 1.3j, restitution=0.9, **dull)
+    simulation = world(*riders, gravity=EARTH)
+    assert max(worst_overlap(balls) for balls in steps(simulation, 2)) < 0.02
+
+
+def test_waiting_is_the_same_as_stepping_a_still_world():
+    stepped, waited = sleeping_tower(), sleeping_tower()
+    run(stepped, 1.5)
+    waited.wait(90)
+    assert (waited.time, waited.steps) == (stepped.time, stepped.steps)

@@ -111,3 +111,8 @@ def test_settings_reach_the_balls_that_emitters_make_later():
     balls = run(simulation, 1 / 60)
     assert (balls.restitution[0], balls.deceleration[0], balls.damping[0]) == (1, 1.5, 0.5)
     assert balls.discrete[0]
+
+
+def test_a_drain_is_felt_across_a_seam():
+    simulation = world(ball(15.9 + 4j, 30), Drain(region=((0.1, 3), (0.11, 5))), edges="wrap")
+    assert len(run(simulation, 1 / 60)) == 0
