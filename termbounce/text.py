@@ -19,5 +19,4 @@ def _harmless(found: re.Match[str]) -> str:
 
 
 def path_text(path: str | os.PathLike[str]) -> str:
-    """A path as its owner typed it, even where the locale could not decode it."""
-    return printable(os.fspath(path).encode(errors="surrogateescape").decode(errors="replace"))
+    return printable(os.fspath(path))

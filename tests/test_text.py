@@ -1,4 +1,5 @@
 import unicodedata
+from pathlib import Path
 
 from termbounce.text import path_text, printable
 
@@ -17,5 +18,5 @@ def test_no_control_character_or_surrogate_survives():
     assert not categories & {"Cc", "Cs", "Zl", "Zp"}
 
 
-def test_a_path_that_an_ascii_locale_could_not_decode_is_readable():
-    assert path_text("мяч.toml".encode().decode("ascii", "surrogateescape")) == "мяч.toml"
+def test_a_path_that_is_not_text_is_spelt_out():
+    assert path_text(Path("мяч\udcff.toml")) == "мяч\\udcff.toml"

@@ -19,6 +19,7 @@ NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 # With words taken out: an inline table, a header, a dotted header, a dotted key, a further dot.
 TABLE_MARKS = (b"{", b"[]", b"[.]", b".=", b"..")
 LONG_DOTTED_KEY = re.compile(rb"(?:^|[\n{,])\[{0,2}\.{%d}" % limits.MAX_NESTING)
+SWARM_COUNT = re.compile(rb"\ncount=(\d+(?:_\d+)*)$", re.MULTILINE)
 
 # Bounds that no scene within the limits comes near.
 LONGEST_WORD = 1_000  # characters of a number or a bare key
@@ -58,8 +59,11 @@ def check_bulk(text: str) -> None:
     pegs, emitters = outline.count(b"[[peg]]"), outline.count(b"[[emitter]]")
     inline_balls = 0 if b"peg=" in outline or b"emitter=" in outline else marks.count(b"{")
     gaps_between_points = marks.replace(b"\n", b"").count(b"],[") - outline.count(b"region=")
+    listed = max(outline.count(b"[[ball]]"), min(inline_balls, outline.count(b"position=")))
+    # A count that is too large by itself is left for later, when its line can be named.
+    counts = map(int, SWARM_COUNT.findall(outline))
     check_totals(
-        balls=max(outline.count(b"[[ball]]"), min(inline_balls, outline.count(b"position="))),
+        balls=listed + sum(count for count in counts if count <= limits.MAX_BALLS),
         segments=gaps_between_points + pegs,
         swarms=outline.count(b"[[swarm]]"),
         emitters=emitters,

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 from typing import Any
 
 from msgspec import inspect
@@ -76,7 +77,7 @@ def _explain_list(
         return _explain(key, next(each for each in value if not _suits(each, item)), item)
     if of_points:
         return f"{shown(value)} is not {'two corners' if is_pair else 'a list of points'}", cure
-    if is_list and len(value) > 2 and all(type(each) is int for each in value):
+    if is_list and any(type(a) is type(b) is int for a, b in pairwise(value)):
         cure = f"{DECIMAL_COMMA_CURE} {cure}"
     return f"{shown(value)} is not a pair of numbers, x and y", cure
 

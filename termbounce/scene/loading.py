@@ -13,7 +13,7 @@ from termbounce.scene.demos import demo_paths
 from termbounce.scene.errors import SceneError, nearest
 from termbounce.scene.outline import line_of
 from termbounce.scene.schema import Scene
-from termbounce.scene.syntax import read_toml
+from termbounce.scene.syntax import ENCODING_CURE, read_toml
 from termbounce.scene.validation import scene_from_data
 from termbounce.text import path_text
 
@@ -59,24 +59,27 @@ def _is_toml(path: Path) -> bool:
 
 def read_text(path: Path) -> str:
     """A scene file's text exactly, with its line ends and any byte order mark."""
-    source = path_text(path)
     try:
-        mode = path.stat().st_mode
-        if not stat.S_ISREG(mode):  # a pipe or a device may never end, or never begin
-            found = "a directory" if stat.S_ISDIR(mode) else "a pipe or a device"
-            cure = "Name a .toml file or a demo."
-            raise SceneError(f"this is {found}, not a scene file", source=source, cure=cure)
-        with path.open("rb") as file:
-            content = file.read(min(path.stat().st_size, limits.MAX_FILE_SIZE) + 1)
+        _check_readable(path)
+        return path.read_bytes().decode("utf-8")
     except OSError as error:
         raise _unreadable(path, error) from None
-    if len(content) > limits.MAX_FILE_SIZE:
-        cure = f"The limit is {limits.MAX_FILE_SIZE // 10**6} MB; a [[swarm]] lists many in short."
-        raise SceneError("the file is too large", source=source, cure=cure)
-    try:
-        return content.decode("utf-8")
     except UnicodeDecodeError as error:
-        raise _not_text(source, line=content.count(b"\n", 0, error.start) + 1) from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        problem = "this is not UTF-8 text"
+        raise SceneError(problem, source=path_text(path), line=line, cure=ENCODING_CURE) from None
+
+
+def _check_readable(path: Path) -> None:
+    """Refuse what is too large, and a pipe or a device, which may never begin or never end."""
+    status, source = path.stat(), path_text(path)
+    if not stat.S_ISREG(status.st_mode):
+        found = "a directory" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+        cure = "Name a .toml file or a demo."
+        raise SceneError(f"this is {found}, not a scene file", source=source, cure=cure)
+    if status.st_size > limits.MAX_FILE_SIZE:
+        cure = f"The limit is {limits.MAX_FILE_SIZE // 10**6} MB; one [[swarm]] makes many balls."
+        raise SceneError("the file is too large", source=source, cure=cure)
 
 
 def _unreadable(path: Path, error: OSError) -> SceneError:
@@ -84,17 +87,10 @@ def _unreadable(path: Path, error: OSError) -> SceneError:
     return SceneError(problem, source=path_text(path), cure="Check its path and permissions.")
 
 
-def _not_text(source: str, line: int | None = None) -> SceneError:
-    problem = "this is not UTF-8 text: it is UTF-16, another encoding or binary content"
-    return SceneError(problem, source=source, line=line, cure="Save the scene as UTF-8.")
-
-
 def parse(text: str, source: str = "") -> Scene:
     """The scene that `text` describes. `source` names it in errors."""
     text = text.removeprefix(BYTE_ORDER_MARK)
     try:
-        if "\0" in text:
-            raise _not_text(source)
         check_bulk(text)
         return scene_from_data(read_toml(text))
     except SceneError as error:

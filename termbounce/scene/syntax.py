@@ -10,9 +10,11 @@ from termbounce.scene.schema import REPEATED_TABLES
 
 POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 LINE_START = 300  # characters of the faulty line that are searched for a slip
+ENCODING_CURE = "It holds UTF-16, another encoding or binary content: save the scene as UTF-8."
 
 # The first pattern found in the faulty line gives the cure.
 SLIPS = (
+    (r"\x00", ENCODING_CURE),
     (r"\r", "Its lines end in a lone CR: save it with LF or CRLF line ends."),
     (r"^```", "Remove this Markdown code fence, and the one at the end."),
     (r"[“”„‘’«»]", 'Use straight quotes: "like this".'),
@@ -21,6 +23,10 @@ SLIPS = (
     (rf"^\[\[?\s*({'|'.join(REPEATED_TABLES)})\s*\]", r"Start every \1 with [[\1]]."),
     (r"^\[+\s*world", "Have one [world] table, in single brackets."),
     (r"^(\w+)\s*:", r"Write \1 = value, with an equals sign."),
+    (r"^(count|limit|seed)\s*=\s*\d+[, ]\d{3}", "Write a whole number without gaps: 1000."),
+    (r"^(points|region)\s*=\s*\[[^\[]*\]\s*,", r"Put brackets round all: \1 = [[1, 2], [3, 4]]."),
+    (r"(^|[\s\]])//", "Start a comment with #."),
+    (r"=[^\"'#]*\d\s*[*/]\s*\d", "Work it out and write the number: 0.25."),
     (r"=\s*-?\d+,\d+\s*(#|$)|\d,0\d", DECIMAL_COMMA_CURE),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
     (r"(?i)[=\[,]\s*-?(nan|inf|infinity)\b", "Give a finite number."),

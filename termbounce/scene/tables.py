@@ -20,6 +20,26 @@ HOMES: dict[str, type[Table]] = {
     "[world]": WorldSettings,
     **{f"[[{name}]]": kind for name, kind in REPEATED_TABLES.items()},
 }
+# Everyday words, for which the nearest spelling is not the nearest meaning.
+KEYS_MEANT = {
+    "restitution": {"bounce", "bounciness", "elasticity"},
+    "position": {"x", "y", "pos", "center", "centre"},
+    "velocity": {"speed", "vx", "vy", "vel"},
+    "radius": {"size", "diameter", "r"},
+    "size": {"width", "height"},
+    "mass": {"weight"},
+    "damping": {"drag"},
+    "region": {"position", "area"},
+    "points": {"position", "start", "end", "from", "to"},
+}
+COLORS_MEANT = {
+    "orange": "orange1",
+    "brown": "orange4",
+    "gold": "gold1",
+    "pink": "pink1",
+    "grey": "grey50",
+    "gray": "gray50",
+}
 
 
 def table_from_data(kind: type[T], data: Mapping[str, Any], keys: Keys = ()) -> T:
@@ -32,7 +52,7 @@ def table_from_data(kind: type[T], data: Mapping[str, Any], keys: Keys = ()) -> 
     color = tidy.get("color")
     if isinstance(color, str) and not _is_color(color):
         forms = 'Give a name such as "red", or a code such as "#ff8800".'
-        cure = suggestion(color, ANSI_COLOR_NAMES) or forms
+        cure = suggestion(COLORS_MEANT.get(color.lower(), color), ANSI_COLOR_NAMES) or forms
         raise SceneError(f"{shown(color)} is not a colour", keys=(*keys, "color"), cure=cure)
     return table
 
@@ -73,6 +93,8 @@ def _fault_in(kind: type[Table], data: Mapping[str, Any], keys: Keys) -> SceneEr
 
 
 def _cure_for_unknown(key: str, known: list[str]) -> str:
+    if meant := [each for each in known if key.lower() in KEYS_MEANT.get(each, ())]:
+        return suggestion(meant[0], known)
     homes = [home for home, kind in HOMES.items() if key in kind.__struct_fields__]
     if homes:
         return f"It belongs in {' or '.join(homes)}."

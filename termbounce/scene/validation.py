@@ -27,16 +27,8 @@ from termbounce.scene.schema import (
 from termbounce.scene.tables import table_from_data
 
 
-def scene_from_data(data: Mapping[str, Any], source: str = "") -> Scene:
+def scene_from_data(data: Mapping[str, Any]) -> Scene:
     """Check the types, ranges and geometry of data as `tomllib` gives it."""
-    try:
-        return _scene_from(data)
-    except SceneError as error:
-        error.source = source
-        raise
-
-
-def _scene_from(data: Mapping[str, Any]) -> Scene:
     _check_format(data.get("format"))
     top = {key: data[key] for key in data if key != "world" and key not in REPEATED_TABLES}
     scene = table_from_data(Scene, top)

@@ -20,6 +20,7 @@ def wall_of(segments):
 TOO_MUCH = {
     "balls": (lambda: BALL * (limits.MAX_BALLS + 1), "250,001 balls"),
     "inline balls": (lambda: f"ball = [{'{position = [1, 1]},' * 250_001}]", "250,001 balls"),
+    "balls and a swarm": (lambda: BALL * 2 + "[[swarm]]\ncount = 249_999", "250,001 balls"),
     "segments": (lambda: wall_of(limits.MAX_SEGMENTS) + PEG, "50,001 wall segments and pegs"),
     "emitters": (lambda: "[[emitter]]\n" * 1001, "1,001 emitters"),
     "brackets": (lambda: "a = " + "[" * 9 + "]" * 9, "nested"),
@@ -62,4 +63,4 @@ def test_marks_in_strings_and_comments_do_not_count():
 
 def test_swarms_count_toward_the_limit_on_balls():
     with pytest.raises(SceneError, match="250,001 balls"):
-        parse(BALL + "[[swarm]]\ncount = 125000\n" * 2)
+        parse(BALL + "[[swarm]]\ncount = 1.25e5\n" * 2)

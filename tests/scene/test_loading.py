@@ -120,6 +120,7 @@ def test_a_missing_file_gets_the_nearest_name(tmp_path, monkeypatch, typed, cure
     [
         CLEAN.encode("utf-16"),
         'title = "a"'.encode("utf-16-le"),
+        "\r\n# a".encode("utf-16-be"),
         'title = "Gefälle"'.encode("cp1252"),
         b"\x89PNG\r\n\x1a\n\0\0",
     ],
