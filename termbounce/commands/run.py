@@ -12,6 +12,7 @@ from termbounce.commands.table_format import TableFormat
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import ALL_BALLS, Sample, json_line, sample
 from termbounce.scene.loading import errors_in, load, locate
+from termbounce.scene.schema import Scene
 
 
 def run(
@@ -26,9 +27,10 @@ def run(
     realtime: bool,
 ) -> int:
     simulation = _simulation_of(scene, seed)
-    encode = _encoder(form or ("table" if sys.stdout.isatty() else "jsonl"), simulation)
     last_step = max(round(seconds * rate), 1) if seconds else 0
     steps_between = max(round(every * rate), 1)
+    form = form or ("table" if sys.stdout.isatty() else "jsonl")
+    encode = _encoder(form, simulation.scene, steps_between / rate)
     start = time.monotonic()
 
     with progress_bar(last_step / rate) as show_progress:
@@ -54,9 +56,9 @@ def _simulation_of(name: str, seed: int | None) -> Simulation:
         return Simulation(scene)
 
 
-def _encoder(form: str, simulation: Simulation) -> Callable[[Sample], bytes]:
+def _encoder(form: str, scene: Scene, interval: float) -> Callable[[Sample], bytes]:
     if form == "jsonl":
         return json_line
     if form == "csv":
-        return CsvFormat(simulation.scene).encode
-    return TableFormat(simulation.scene, sys.stdout.encoding).encode
+        return CsvFormat(scene).encode
+    return TableFormat(scene, interval, sys.stdout.encoding).encode

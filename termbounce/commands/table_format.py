@@ -29,8 +29,10 @@ class TableFormat:
     Columns have fixed widths, where a Rich table would need every row before it printed one.
     """
 
-    def __init__(self, scene: Scene, encoding: str) -> None:
+    def __init__(self, scene: Scene, interval: float, encoding: str) -> None:
+        """`interval` is the time between samples, which the times must be able to show."""
         self._encoding = encoding
+        self._time_decimals = max(DECIMALS, -math.floor(math.log10(interval)))
         count = len(scene.ball) + sum(swarm.count for swarm in scene.swarm)
         self._id_width = COUNT_WIDTH if scene.emitter else max(len(str(count)), len("id"))
         names = {name: self._shown(name) for name in scene.ball_names}
@@ -53,7 +55,7 @@ class TableFormat:
         figures = " ".join(heading.rjust(FIGURE_WIDTH) for heading in BALL_HEADINGS)
         name = "name".ljust(self._name_width)
         headings = f"{'t s':>{TIME_WIDTH}} {'id':>{self._id_width}} {name} {figures}"
-        time = figure(t, TIME_WIDTH)
+        time = figure(t, TIME_WIDTH, self._time_decimals)
         rows = [
             f"{time} {ball.id:>{self._id_width}} {self._names[ball.name]} {_ball_row(values)}"
             for ball, values in zip(balls, map(ball_figures, balls), strict=True)
@@ -63,7 +65,8 @@ class TableFormat:
         return headings, rows or [f"{time} {'-':>{self._id_width}}"]
 
     def _totals(self, state: Sample) -> tuple[str, list[str]]:
-        cells = [("t s", figure(state.t, TIME_WIDTH - 1)), ("count", str(state.count))]
+        time = figure(state.t, TIME_WIDTH - 1, self._time_decimals)
+        cells = [("t s", time), ("count", str(state.count))]
         cells += [(key, figure(getattr(state, key))) for key in ENERGIES]
         cells += [(key, str(getattr(state, key))) for key in COUNTERS]
         cells += [(self._shown(name), f"{n:>{COUNT_WIDTH}}") for name, n in state.drained.items()]
@@ -86,9 +89,9 @@ def ball_figures(ball: BallSample) -> tuple[float, ...]:
     return (*ball.position, *ball.velocity, math.hypot(*ball.velocity), ball.spin)
 
 
-def figure(value: float, width: int = FIGURE_WIDTH) -> str:
-    """`value` to three decimals, or as many as fit in `width`."""
-    return fitted(value, width, DECIMALS).rjust(width)
+def figure(value: float, width: int = FIGURE_WIDTH, decimals: int = DECIMALS) -> str:
+    """`value` with as many of the decimals as fit in `width`."""
+    return fitted(value, width, decimals).rjust(width)
 
 
 def _ball_row(values: tuple[float, ...]) -> str:

@@ -122,6 +122,13 @@ def test_names_in_csv_are_never_formulas_or_codes(termbounce, scene_file):
     assert pd.read_csv(io.BytesIO(text.encode())).t.tolist() == [0] * len(harmless)
 
 
+def test_a_drains_name_in_csv_is_one_inert_heading(termbounce, scene_file):
+    path = scene_file(DROP.replace('"left"', '"я;=1\\u001b"'))
+    text = termbounce("run", path, "--seconds", 0, "--format", "csv", "--no-balls").out
+    assert text.startswith("\ufeff")
+    assert text.splitlines()[0].endswith(',"drained_я;=1\\x1b"')
+
+
 def test_names_in_jsonl_are_exact_and_inert(termbounce, scene_file):
     outcome = termbounce("run", scene_file(balls_named(AWKWARD_NAMES)), "--seconds", 0)
     assert outcome.out.rstrip("\n").isprintable()
@@ -139,6 +146,13 @@ def test_the_table_is_inert_and_fits_80_columns(termbounce, scene_file):
 def test_the_table_shows_free_fall(termbounce, scene_file):
     lines = termbounce("run", scene_file(DROP), "--seconds", 0.1, "--format", "table").out
     assert " ".join(lines.split()[-9:]) == "0.100 0 first 3.000 7.951 0.000 -0.981 0.981 0.000"
+
+
+@pytest.mark.parametrize("options", [(), ("--no-balls",)])
+def test_the_table_tells_close_samples_apart(termbounce, scene_file, options):
+    timing = "--seconds", 0.0004, "--rate", 10_000, "--every", 0.0002
+    out = termbounce("run", scene_file(DROP), *timing, "--format", "table", *options).out
+    assert [line.split()[0] for line in out.splitlines()[1:]] == ["0.0000", "0.0002", "0.0004"]
 
 
 @pytest.mark.parametrize("value", [0, -1e-9, 999.9996, -12345.678, 9.9e7, -3e21, 1e300])
