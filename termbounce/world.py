@@ -1,7 +1,7 @@
 """The public face of the physics."""
 
 from collections.abc import Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Self
 
 import msgspec
@@ -64,8 +64,8 @@ class World:
 
     def remove_ball(self, ball_id: int) -> None:
         """Take a ball out. Its id is never used again."""
-        is_id = isinstance(ball_id, int | np.integer) and 0 <= ball_id <= limits.MAX_WHOLE_NUMBER
-        if not is_id or self._simulation.balls.row_of(ball_id) is None:
+        is_whole = isinstance(ball_id, Integral) and not isinstance(ball_id, bool)
+        if not is_whole or ball_id not in self._simulation.balls.id:
             cure = "World.ids lists the balls that there are."
             raise SceneError(f"there is no ball with the id {shown(ball_id)}", cure=cure)
         self._simulation.remove_balls([int(ball_id)])

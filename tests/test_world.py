@@ -101,6 +101,8 @@ def test_a_copy_is_apart_and_has_the_same_future(duplicate):
         (lambda world: setattr(world, "gravity", (0, math.nan)), "not a finite number"),
         (lambda world: setattr(world, "gravity", (0, 1e6)), "out of range"),
         (lambda world: world.remove_ball(99), "no ball with the id 99"),
+        (lambda world: world.remove_ball(False), "no ball"),
+        (lambda world: world.remove_ball(10**40), "no ball"),
         (lambda world: world.remove_ball("0"), "no ball"),
         *(
             (lambda world, dt=dt: world.step(dt), "to 1 s")
