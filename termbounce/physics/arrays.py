@@ -17,11 +17,6 @@ Mask = NDArray[np.bool_]
 NONE = -1  # in an array of indices
 NO_INDICES: Indices = np.empty(0, np.intp)
 
-# glibc hands freed memory back to the system, so each step would fault in all its temporary
-# arrays again, which doubles the time of a large scene. Freeing one block of this size, whose
-# pages are never touched, makes it keep that much in hand.
-np.empty(32_000_000, np.uint8)
-
 
 def dot(a: Vectors | complex, b: Vectors | complex) -> Floats:
     return np.multiply(a, b.conjugate()).real

@@ -18,9 +18,6 @@ from termbounce.physics.arrays import (
 )
 from termbounce.physics.tick import Tick
 
-MAX_WALLS = 8  # that one ball is mended against in a step
-LEAST_SINE = 1e-9  # of the angle to a wall; a flatter path has no point of first touch
-
 
 def mend(tick: Tick, before: Vectors) -> None:
     """`before` holds the positions at the start of the step."""
@@ -35,12 +32,11 @@ def _back_to_first_touch(
 ) -> tuple[Vectors, Vectors]:
     """Steps 2 and 3: the path h from first touch to now, and the velocity at first touch.
 
-    From `v^2 = v'^2 + 2 a.h`, to first order `v' = v (1 - a.h / v^2)`. A ball that cannot have
-    come in along its velocity during this step, such as one at rest, goes out along the normal.
+    From `v^2 = v'^2 + 2 a.h`, to first order `v' = v (1 - a.h / v^2)`. A ball that began the step
+    on the wall goes out along the normal instead: going back would hold it to the spot for ever.
     """
     closing_speed, speed_squared = -dot(velocity, normal), squared(velocity)
-    came_in = closing_speed > LEAST_SINE * np.sqrt(speed_squared)
-    came_in &= depth <= closing_speed * dt + tolerances.TOUCH
+    came_in = depth < closing_speed * dt - tolerances.TOUCH
     time_inside = np.divide(depth, closing_speed, out=np.zeros(len(depth)), where=came_in)
     path = np.where(came_in, velocity * time_inside, -depth * normal)
     gained = np.divide(dot(path, gravity), speed_squared, out=np.zeros(len(depth)), where=came_in)
@@ -51,7 +47,7 @@ def _collide_with_walls(tick: Tick, rows: Indices, before: Vectors) -> None:
     """Each ball takes the walls in the scene's order."""
     balls, surfaces = tick.balls, tick.arena.surfaces
     last = np.full(len(rows), NONE)
-    for _ in range(MAX_WALLS):
+    for _ in range(tolerances.MAX_DISCRETE_WALLS):
         which, surface = tick.arena.index.near(balls.position[rows], balls.radius[rows])
         ball = rows[which]
         normal, depth = _detect(tick, ball, surface, before[ball])

@@ -3,25 +3,27 @@
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import NONE
+from termbounce.physics.arrays import NONE, Floats
 from termbounce.physics.balls import Balls
 from termbounce.physics.flight.legs import Launch
 from termbounce.physics.tick import Tick
 
 
-def apply_drag(tick: Tick, duration: float) -> None:
-    """Slow the balls by the exact solution of `dv/dt = -deceleration - damping v`.
+def apply_drag(tick: Tick, unused: Floats | float = 0.0) -> Floats | float:
+    """Slow the balls for half a step, by the exact solution of `dv/dt = -deceleration - damping v`.
 
-    A rolling ball's spin slows with it, so that it obeys the law as stated and goes on rolling.
+    Returns the slowing that a ball was too slow to take, which the other half applies: from rest
+    it then gains `pull - deceleration`. A rolling ball's spin slows with it, so it goes on rolling.
     """
-    balls = tick.balls
+    balls, duration = tick.balls, tick.dt / 2
     if not (balls.deceleration.max() or balls.damping.max()):
-        return
+        return 0.0
     speed = np.abs(balls.velocity)
     decay = balls.damping * duration
     decayed = -np.expm1(-decay)
     mean_survival = np.divide(decayed, decay, out=np.ones(len(balls)), where=decay > 0)
-    slower = speed * (1 - decayed) - balls.deceleration * duration * mean_survival
+    slower = speed * (1 - decayed) - balls.deceleration * duration * mean_survival - unused
+    left_over: Floats = np.maximum(-slower, 0)
     slower[slower < np.where(decay > 0, tolerances.DAMPED_STOP_SPEED, tolerances.CREEP_SPEED)] = 0
     factor = np.divide(slower, speed, out=np.ones(len(balls)), where=speed > 0)
 
@@ -31,6 +33,7 @@ def apply_drag(tick: Tick, duration: float) -> None:
     tick.ledger.lost += float((energy * (1 - factor**2)).sum())
     balls.velocity *= factor
     balls.spin *= np.where(is_rolling, factor, 1)
+    return left_over
 
 
 def hold_by_deceleration(first: Launch, balls: Balls) -> None:

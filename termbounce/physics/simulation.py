@@ -2,6 +2,7 @@
 
 import copy
 import math
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from termbounce.physics.arrays import NONE, Indices, Mask, where_true
 from termbounce.physics.balls import Balls
 from termbounce.physics.labels import Labels
 from termbounce.physics.ledger import Ledger
+from termbounce.physics.memory import keep_freed_memory
 from termbounce.physics.piles.loads import Loads
 from termbounce.physics.sources.drains import Drains
 from termbounce.physics.sources.emitters import Emitters
@@ -29,12 +31,15 @@ from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import Ball, Method, Scene, Swarm
 
 STEP = 1 / 60  # s
+LABEL_BYTES = 64  # of a copy, for each label
+OTHER_BYTES = 4096  # of a copy, for its random generator and small objects
 
 
 class Simulation:
     """Trusts its input. The same scene and the same calls give the same bits."""
 
     def __init__(self, scene: Scene) -> None:
+        keep_freed_memory()
         self.scene = scene
         self.steps = 0
         self.ledger = Ledger()
@@ -61,15 +66,15 @@ class Simulation:
 
     def step(self, dt: float = STEP) -> None:
         now = self.time
-        if not self._emitters.are_spent:
-            room = limits.MAX_BALLS - len(self.balls)
-            if new := self._emitters.emit(self.balls, room, self._arena, self._random, dt):
-                self._admit(new)
         if not self.balls.asleep.all():
             pieces, length, rounds = plan_substeps(self.balls, self._arena, dt)
             for start in (now + piece * length for piece in range(pieces)):
                 if not self.balls.asleep.all():
                     self._advance(Tick(self.balls, self._arena, self.ledger, start, length, rounds))
+        if not self._emitters.are_spent:
+            room = limits.MAX_BALLS - len(self.balls)
+            if new := self._emitters.emit(self.balls, room, self._arena, self._random, dt):
+                self._admit(new)
         self.steps += 1
         self._clock += _as_fraction(dt)
 
@@ -82,9 +87,9 @@ class Simulation:
         may_sleep = self.steps % tolerances.SLEEP_CHECK_STEPS == 0
         outcome = advance(tick, self._loads, self._drains, may_sleep)
         self._loads = outcome.loads
-        for drain, count in Counter(outcome.by_drain.tolist()).items():
-            self.drained[self._drains.names[drain]] += count
         if len(outcome.drained) or len(outcome.escaped):
+            for drain, count in Counter(outcome.by_drain.tolist()).items():
+                self.drained[self._drains.names[drain]] += count
             self._remove(np.append(outcome.drained, outcome.escaped))
 
     # Reading
@@ -110,7 +115,7 @@ class Simulation:
     def nbytes(self) -> int:
         """About what a copy costs."""
         arrays = *self.balls.columns(), *self._emitters.models.columns(), *self._loads
-        return sum(array.nbytes + 128 for array in arrays) + 64 * len(self.labels) + 4096
+        return sum(map(sys.getsizeof, arrays)) + LABEL_BYTES * len(self.labels) + OTHER_BYTES
 
     def kinetic(self) -> float:
         return self.balls.kinetic()
@@ -200,6 +205,8 @@ class Simulation:
         new.id = np.arange(self.next_id, self.next_id + len(new))
         self.next_id += len(new)
         new.pressed = self._is_in_a_wall(new)
+        touched = self._arena.touched(new.position, new.radius * (1 + tolerances.SLOP))
+        new.support = np.where(new.discrete, NONE, touched)
         self.ledger.added += new.energy(self.gravity)
         self.balls = self.balls.joined(new)
 

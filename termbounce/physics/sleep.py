@@ -3,9 +3,8 @@
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import Indices, Mask, lowest_linked, where_true
+from termbounce.physics.arrays import Floats, Indices, Mask, lowest_linked, sums, where_true
 from termbounce.physics.balls import Balls
-from termbounce.physics.ledger import Ledger
 from termbounce.physics.piles.holding import Holding
 from termbounce.physics.tick import Tick
 
@@ -38,22 +37,30 @@ def time_calm(tick: Tick, holding: Holding) -> None:
         radius = balls.radius[rows]
         speed = np.maximum(np.abs(balls.velocity[rows]), np.abs(balls.spin[rows]) * radius)
         speed[rows.searchsorted(holding.steered)] += np.abs(holding.drift)
-        tremble = tolerances.CALM_SHARE * np.sqrt(abs(tick.arena.gravity) * radius)
-        is_calm[rows] = speed < tremble + tolerances.LEAST_IMPACT_SPEED
+        is_calm[rows] = speed < _tremble(tick, radius)
         is_calm[holding.squeezed] = False
     balls.calm_time = (balls.calm_time + tick.dt) * is_calm
 
 
-def settle(balls: Balls, links: tuple[Indices, Indices], ledger: Ledger) -> None:
+def settle(tick: Tick, links: tuple[Indices, Indices]) -> None:
     """Put to sleep the islands in which every ball has been calm for a while."""
+    balls, count = tick.balls, len(tick.balls)
     is_drowsy: Mask = ~balls.asleep & (balls.calm_time >= tolerances.SLEEP_DELAY)
     if not is_drowsy.any():
         return
-    root = lowest_linked(len(balls), *links)
-    is_restless = np.zeros(len(balls), bool)
+    root = lowest_linked(count, *links)
+    momentum = np.zeros(count, complex)
+    np.add.at(momentum, root, balls.mass * balls.velocity)
+    glide = tolerances.GLIDE_SHARE * sums(root, balls.mass * _tremble(tick, balls.radius), count)
+    is_restless = np.abs(momentum) > glide
     is_restless[root[~is_drowsy]] = True
     rows = where_true(~is_restless[root])
-    ledger.lost += balls.kinetic(rows)
+    tick.ledger.lost += balls.kinetic(rows)
     balls.velocity[rows] = balls.spin[rows] = 0
     balls.asleep[rows] = True
     balls.island[rows] = balls.id[root[rows]]
+
+
+def _tremble(tick: Tick, radius: Floats) -> Floats:
+    scale: Floats = np.sqrt(abs(tick.arena.gravity) * radius)
+    return tolerances.CALM_SHARE * scale + tolerances.LEAST_IMPACT_SPEED

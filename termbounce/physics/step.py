@@ -29,7 +29,7 @@ def advance(tick: Tick, loads: Loads, drains: Drains, may_sleep: bool) -> Outcom
     balls, arena, ledger = tick.balls, tick.arena, tick.ledger
     before = balls.position
 
-    apply_drag(tick, tick.dt / 2)
+    unused_drag = apply_drag(tick)
     neighbours = Neighbours(balls, arena, tick.dt)
     holding, loads = hold_piles(tick, neighbours, loads)
     legs = fly(tick, neighbours, holding)
@@ -37,7 +37,7 @@ def advance(tick: Tick, loads: Loads, drains: Drains, may_sleep: bool) -> Outcom
     correct_energy(tick, legs, holding)
     sleep.wake(balls, legs.ball[legs.later()])
     discrete.mend(tick, before)
-    apply_drag(tick, tick.dt / 2)
+    apply_drag(tick, unused_drag)
 
     drained = by_drain = NO_INDICES
     if arena.has_walls or drains.names:
@@ -47,6 +47,6 @@ def advance(tick: Tick, loads: Loads, drains: Drains, may_sleep: bool) -> Outcom
 
     sleep.time_calm(tick, holding)
     if may_sleep:
-        sleep.settle(balls, holding.links, ledger)
+        sleep.settle(tick, holding.links)
     edges.wrap_round(tick)
     return Outcome(loads, drained, by_drain, edges.gone_for_good(tick))

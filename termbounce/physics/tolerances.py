@@ -10,6 +10,8 @@ ROOT_STEPS = 12  # The search triples its digits at each step; only a graze need
 OVERRUN = 1e-9  # m. A ball leaves a wall this far past its end, so rounding cannot put it back.
 CREEP_SPEED = 1e-10  # m/s. Slower than this is rounding, not motion.
 CREEP_ACCELERATION = 1e-9  # m/s^2. Likewise.
+STRAIGHT = 1e-6  # rad. Directions this close are the same one, rounded differently.
+EMITTER_ROUNDING = 1e-9  # balls. One that is due just as a step ends belongs to the next.
 INSTANT = 1e-12  # s. The least time to divide by.
 
 # Coming to rest. A share is of the speed that gravity gives in one step.
@@ -25,8 +27,8 @@ FOLLOWING_GAP = 0.5  # radii. How far a ball may lift off a curve and still be f
 # Balls that have no room to move
 
 STALL_DISTANCE = 1e-5  # m. An event this near to the last one made no headway.
-STALL_LIMIT = 64  # Bounces without headway. Enough to come back out of a 3 degree corner.
-LANDING_STALLS = 16  # What a landing counts as. A ball in a V lands on each side in turn for ever.
+STALL_LIMIT = 256  # Bounces without headway. Enough to come back out of a 1 degree corner.
+LANDING_STALLS = 64  # Added for a landing. A ball in a V lands on each side in turn for ever.
 
 # The work of one step. A ball with more to do than these allow waits for the next.
 
@@ -36,8 +38,11 @@ FORECASTS_PER_ROUND = 2_000  # Pairs, on average. Bounds the time and memory of 
 FORECASTS_PER_BALL = 200  # On top of those.
 FORECASTS_PER_LEG = 8  # What a new leg costs, in pairs.
 FEW_WAITING = 8  # Events. With more left over, all balls wait, so that none runs into another.
-INELASTIC_ROUNDS = (5, 48)  # Least and most rounds of inelastic impacts between balls.
-INELASTIC_IMPACTS = 150  # Between those, rounds go on while a step has had fewer than this.
+INELASTIC_ROUNDS = (5, 24, 200)  # Of impacts between balls: always; if few; and for a lone shock.
+INELASTIC_IMPACTS = 150  # In a step. More than this is not few.
+LEADING_SHARE = 0.25  # Of the fastest closing speed. A faster impact is part of the shock.
+FEW_LEADING = 3  # Impacts at once. More are a pile forming, not a shock.
+MAX_DISCRETE_WALLS = 8  # That a discrete ball is moved out of in one step.
 MAX_PAIRS = 300_000  # Candidates. Past this, balls in an overfull strip see only some of it.
 FULL_STRIP = 64  # Balls in three cells of the grid. Only balls on top of each other make more.
 
@@ -78,3 +83,4 @@ MAX_REFUND = 8.0  # Of an island's energy of motion. More would make speed out o
 SLEEP_DELAY = 0.5  # s of calm. Longer than a slow ball takes to turn round.
 SLEEP_CHECK_STEPS = 10  # Islands are costly to find and slow to change.
 CALM_SHARE = 0.02  # Of sqrt(g * radius), the speed scale of a ball toppling from a pile.
+GLIDE_SHARE = 0.02  # Of that. An island whose centre of mass is faster is going somewhere.

@@ -106,7 +106,7 @@ def test_a_falling_ball_meets_a_peg_at_the_exact_instant():
     assert run(simulation, 0.6).impact_time[0] == approx(math.sqrt(2 * 1.6 / G), abs=1e-10)
 
 
-@pytest.mark.parametrize("half_angle", [45, 30, 10, 3])
+@pytest.mark.parametrize("half_angle", [45, 30, 10, 3, 1])
 def test_a_ball_comes_back_out_of_a_corner(half_angle):
     corner = wall(14 + 4j - 9 * heading(half_angle), 14 + 4j, 14 + 4j - 9 * heading(-half_angle))
     simulation = world(ball(12 + 4j, 4, radius=0.05), corner)

@@ -168,3 +168,11 @@ def test_a_gas_that_runs_out_of_rounds_lags_but_stays_exact(monkeypatch):
     start = energy(simulation)
     assert max(worst_overlap(balls) for balls in steps(simulation, 0.3)) < 1e-6
     assert energy(simulation) == approx(start, rel=1e-9)
+
+
+@pytest.mark.parametrize("speed", [0.02, 2])
+def test_a_shock_crosses_a_long_lossy_row(speed):
+    """Each impact passes on (1 + e) / 2 of the speed."""
+    row = [ball(3 + 0.2 * n + 4j, radius=0.1, restitution=0.99) for n in range(60)]
+    striker = ball(2.8 - speed / 100 + 4j, speed, radius=0.1, restitution=0.99)
+    assert run(world(striker, *row), 0.1).velocity[-1] == approx(speed * 0.995**60)

@@ -2,6 +2,7 @@
 
 import math
 
+import pytest
 from pytest import approx
 
 from termbounce.scene.schema import Peg
@@ -77,3 +78,11 @@ def test_there_is_no_contact_friction_and_resting_is_no_impact():
 def test_it_meets_other_balls_as_any_ball_does():
     balls = run(world(classic(4 + 4j, 200), ball(6 + 4j)), DT)
     assert balls.velocity == approx([0, 200])
+
+
+@pytest.mark.parametrize("restitution", [0, 0.5])
+def test_a_ball_on_a_slope_slides_down_it(restitution):
+    down = heading(-30)
+    resting = classic(1 + 8j + down * (0.5 + 0.25j), restitution=restitution)
+    balls = run(world(resting, wall(1 + 8j, 1 + 8j + 12 * down), gravity=EARTH), 1)
+    assert ((balls.position[0] - complex(*resting.position)) / down) == approx(G / 4, rel=0.02)

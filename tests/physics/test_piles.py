@@ -179,3 +179,24 @@ def test_waiting_is_the_same_as_stepping_a_still_world():
     run(stepped, 1.5)
     waited.wait(90)
     assert (waited.time, waited.steps) == (stepped.time, stepped.steps)
+
+
+@pytest.mark.parametrize(("mass", "restitution"), [(50, 0.3), (500, 0.8)])
+def test_a_heavy_ball_stops_on_a_light_one_without_sinking_in(mass, restitution):
+    light = ball(8 + 0.25j, restitution=restitution)
+    heavy = ball(8 + 5j, radius=0.5, mass=mass, restitution=restitution)
+    simulation = world(light, heavy, gravity=EARTH)
+    assert max(worst_overlap(balls) for balls in steps(simulation, 1.5)) < 0.05
+    assert simulation.ledger.added < 0.01 * mass * G
+
+
+def test_an_elastic_column_passes_a_blow_down_and_back_up():
+    simulation = world(ball(8 + 0.25j), ball(8 + 0.75j), ball(8 + 3j), gravity=EARTH)
+    start = energy(simulation)
+    run(simulation, 5)
+    assert energy(simulation) == approx(start, rel=1e-9)
+
+
+def test_a_stack_that_glides_slowly_stays_awake():
+    stack = (ball(8 + height * 1j, 0.01, restitution=0.5) for height in (0.25, 0.75))
+    assert run(world(*stack, gravity=EARTH), 2).velocity == approx([0.01, 0.01])

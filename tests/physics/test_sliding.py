@@ -177,3 +177,18 @@ def test_deceleration_holds_a_ball_on_a_gentle_slope():
 def test_a_rolling_ball_obeys_the_stated_deceleration():
     rolling = ball(1 + 0.25j, 3, spin=-12, friction=0.5, deceleration=1.5)
     assert run(world(rolling, gravity=EARTH), 3).position[0] == approx(4 + 0.25j, abs=0.01)
+
+
+def test_a_weightless_ball_goes_round_the_inside_of_a_ring():
+    ring = wall(*arc(8 + 4j, 2, -94.5, 265.5, 40))
+    bottom = 8 + round(4.25 - 2 * math.cos(math.radians(4.5)), 3) * 1j
+    simulation = world(ball(bottom, 14, restitution=0.5), ring)
+    assert abs(run(simulation, 2).velocity[0]) == approx(14)
+    assert simulation.ledger.collisions == 0
+
+
+@pytest.mark.parametrize("rate", RATES)
+@pytest.mark.parametrize("deceleration", [1.5, 9])
+def test_from_rest_a_ball_gains_gravity_less_its_deceleration(deceleration, rate):
+    balls = run(world(ball(8 + 8j, deceleration=deceleration), gravity=EARTH), 1, rate)
+    assert balls.velocity[0] == approx(-1j * (G - deceleration))

@@ -116,3 +116,11 @@ def test_settings_reach_the_balls_that_emitters_make_later():
 def test_a_drain_is_felt_across_a_seam():
     simulation = world(ball(15.9 + 4j, 30), Drain(region=((0.1, 3), (0.11, 5))), edges="wrap")
     assert len(run(simulation, 1 / 60)) == 0
+
+
+@pytest.mark.parametrize(("rate", "speed"), [(45, 5), (100, 20), (600, 60)])
+def test_an_emitters_stream_is_evenly_spaced_and_in_order(rate, speed):
+    jet = Emitter(position=(1, 4), velocity=(speed, 0), rate=rate, radius=0.04)
+    balls = run(world(jet), 0.2)
+    ages = 0.2 - np.arange(rate / 5) / rate
+    assert balls.position == approx(1 + 4j + speed * ages)

@@ -18,6 +18,7 @@ from termbounce.physics.flight import timing
 from termbounce.physics.flight.events import NO_EVENTS, Events, merged
 from termbounce.physics.flight.legs import Launch, Legs, advanced
 from termbounce.physics.geometry.neighbours import Neighbours
+from termbounce.physics.geometry.surfaces import from_segment
 from termbounce.physics.piles.holding import Holding
 from termbounce.physics.tick import Tick
 
@@ -78,24 +79,29 @@ def _surface_impacts(tick: Tick, launch: Launch, legs: Indices, travel: Floats) 
     which, surface = arena.index.near(launch.position, reach)
     if not len(which):
         return NO_EVENTS
-    is_flying = np.isnan(launch.resting_until.take(which))
-    kept = where_true(is_flying | (surface != launch.support.take(which)))
-    which, surface, surfaces = which[kept], surface[kept], arena.surfaces
-    kept = where_true(surfaces.distance(surface, launch.position[which]) < reach[which])
+    if np.count_nonzero(is_resting := launch.resting_until > 0):
+        kept = where_true(~is_resting.take(which) | (surface != launch.support.take(which)))
+        which, surface = which.take(kept), surface.take(kept)
+    surfaces = arena.surfaces
+    local, length = surfaces.local(surface, launch.position[which]), surfaces.length[surface]
+    thickness = surfaces.thickness[surface]
+    kept = where_true(np.abs(from_segment(local, length)) - thickness < reach[which])
     if not len(kept):
         return NO_EVENTS
 
     which, surface = which[kept], surface[kept]
     start, to_local = launch.time[which], surfaces.direction[surface].conjugate()
     time = start + timing.time_to_segment(
-        (launch.position[which] - surfaces.start[surface]) * to_local,
+        local[kept],
         launch.velocity[which] * to_local,
         launch.acceleration[which] * to_local,
-        surfaces.length[surface],
-        radius[which] + surfaces.thickness[surface],
+        length[kept],
+        radius[which] + thickness[kept],
         dt - start,
     )
     hits = where_true(time < dt)
+    if not len(hits):
+        return NO_EVENTS
     legs = legs[which[hits]]
     return Events(time[hits], legs, legs, surface[hits])
 

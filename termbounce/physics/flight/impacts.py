@@ -72,7 +72,7 @@ def bounce_off(
         lost += lands * after.real**2 / 2  # of a last hop, too low to matter
         after[stays] = 1j * np.where(turns, np.copysign(speed, velocity.imag), after.imag)[stays]
         launch.support[which[stays]] = surface[stays]
-        causes.stalls[which[stays]] += tolerances.LANDING_STALLS - 1
+        causes.stalls[which[stays]] += tolerances.LANDING_STALLS
     launch.velocity[which] = after * normal
     launch.spin[which] -= 2 * impulse.imag / radius
     causes.lost[which] += lost * balls.mass[rows]

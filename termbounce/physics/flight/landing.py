@@ -47,10 +47,15 @@ def _is_following_a_curve(touches: Touches, arena: Arena) -> Mask:
     is_following = np.zeros(len(touches.surface), bool)
     if len(rested := where_true(touches.support != NONE)):
         last, velocity = touches.support[rested], touches.velocity[rested]
-        height = arena.surfaces.local(last, touches.position[rested]).imag
-        last_normal = arena.surfaces.direction[last] * np.where(height < 0, -1j, 1j)
-        is_in_line = dot(last_normal, touches.normal[rested]) > math.cos(tolerances.GENTLE_TURN)
-        is_in_line &= np.abs(np.abs(height) / touches.radius[rested] - 1) < tolerances.FOLLOWING_GAP
+        surfaces, normal = arena.surfaces, touches.normal[rested]
+        local = surfaces.local(last, touches.position[rested])
+        last_normal = surfaces.direction[last] * np.where(local.imag < 0, -1j, 1j)
+        turn = np.abs(np.angle(normal * last_normal.conjugate()))
+        is_on_next = (turn > tolerances.STRAIGHT) & (turn < tolerances.GENTLE_TURN)
+        is_on_next &= (
+            np.abs(np.abs(local.imag) / touches.radius[rested] - 1) < tolerances.FOLLOWING_GAP
+        )
+        is_rounding = (last == touches.surface[rested]) & (turn > tolerances.STRAIGHT)
         is_grazing = np.abs(velocity.real) < np.abs(velocity) * math.sin(tolerances.GENTLE_TURN)
-        is_following[rested] = is_grazing & (is_in_line | (last == touches.surface[rested]))
+        is_following[rested] = is_grazing & (is_on_next | is_rounding)
     return is_following

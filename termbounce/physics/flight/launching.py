@@ -45,10 +45,12 @@ def carry_out(tick: Tick, due: Events, legs: Legs, holding: Holding) -> tuple[La
     has_landed, surface = np.zeros(len(event), bool), due.surface[event]
     if len(hit := where_true(surface != NONE)):
         has_landed[hit] = impacts.bounce_off(tick, launch, causes, hit, surface[hit], pull[hit])
-    is_knocked_off = ~(has_landed | np.isnan(causes.speed_in))
-    is_knocked_off[rest_on_supports(tick, launch, has_landed)] = False
-    launch.support[is_knocked_off] = NONE
+    if np.count_nonzero(launch.support != NONE):
+        is_knocked_off = ~(has_landed | np.isnan(causes.speed_in))
+        is_knocked_off[rest_on_supports(tick, launch, has_landed)] = False
+        launch.support[is_knocked_off] = NONE
     launch.acceleration[tick.balls.discrete[launch.ball]] = 0
+    holding.keep_still(launch, tick.balls)
 
     new = legs.add(launch, causes)
     if np.count_nonzero(is_stuck := causes.stalls > tolerances.STALL_LIMIT):

@@ -50,15 +50,23 @@ class Legs:
     legs is their relative motion. Nothing is overwritten, so events can be undone.
     """
 
-    ball: Indices
     start: Floats
     end: Floats
+    # As in Launch
+    ball: Indices
     position: Vectors
     velocity: Vectors
     acceleration: Vectors
     spin: Floats
     spin_rate: Floats
-    previous: Indices  # the rest are as in Launch and Causes
+    support: Indices
+    resting_until: Floats
+    # As in Causes
+    previous: Indices
+    partner: Indices
+    lost: Floats
+    speed_in: Floats
+    stalls: Indices
 
     def __init__(self, balls: Balls, gravity: complex, dt: float) -> None:
         """Every ball starts in free fall. `first` is a view through which to change that."""

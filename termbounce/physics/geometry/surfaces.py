@@ -74,9 +74,7 @@ class Surfaces:
 
     def offset(self, which: Indices, points: Vectors) -> Vectors:
         """From the nearest point of each segment to each point, in the segment's own frame."""
-        local = self.local(which, points)
-        local.real -= np.minimum(np.maximum(local.real, 0), self.length[which])
-        return local
+        return from_segment(self.local(which, points), self.length.take(which))
 
     def distance(self, which: Indices, points: Vectors) -> Floats:
         return np.abs(self.offset(which, points)) - self.thickness[which]
@@ -89,6 +87,11 @@ class Surfaces:
         normal = np.where(offset.imag < 0, -1j, 1j)  # exact, and defined on the line itself
         np.divide(offset, distance, out=normal, where=~on_face)
         return normal * self.direction[which], distance - self.thickness[which]
+
+
+def from_segment(points: Vectors, length: Floats) -> Vectors:
+    """To each point from the nearest one between 0 and the length."""
+    return points - np.minimum(np.maximum(points.real, 0), length)
 
 
 def tiles(scene: Scene) -> list[complex]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from termbounce.physics import tolerances
 from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Vectors, clamp, dot, look_up
 from termbounce.physics.balls import Balls
 from termbounce.physics.flight.legs import Causes, Launch, Legs
@@ -60,6 +61,13 @@ class Holding(NamedTuple):
             taken = balls.mass[rows] * unspent * (fall - unspent / 2)
             causes.lost[which] += taken
             self.taken_back[place] = taken
+
+    def keep_still(self, launch: Launch, balls: Balls) -> None:
+        """A held ball that has passed on the whole of a blow is held as it was."""
+        if len(self.held):
+            is_still = np.abs(launch.velocity) < tolerances.LEAST_IMPACT_SPEED
+            is_still &= balls.pressed[launch.ball] & np.isnan(launch.resting_until)
+            launch.acceleration[is_still] = 0
 
     def remove_drift(self, tick: Tick, velocity: Vectors, legs: Legs) -> None:
         """Take the drift out of the first legs' velocities, and book the height that it gave."""

@@ -5,7 +5,7 @@ import numpy as np
 from termbounce.physics.arrays import NO_INDICES, Indices, first_of_each, where_true
 from termbounce.physics.flight.tracks import Tracks
 from termbounce.physics.geometry.surface_index import SurfaceIndex
-from termbounce.physics.geometry.surfaces import Surfaces, tiles
+from termbounce.physics.geometry.surfaces import Piece, Surfaces, tiles
 from termbounce.scene.schema import Scene
 
 
@@ -17,8 +17,8 @@ class Drains:
         self._low, self._high = corners.min(axis=1), corners.max(axis=1)  # (drains, 2)
         middle = (self._low + self._high).view(complex).ravel() / 2
         radius = np.hypot(*(self._high - self._low).T) / 2
-        discs = [(at, at, size, None) for at, size in zip(middle, radius, strict=True)]
-        self._index = SurfaceIndex(Surfaces.from_pieces(list(discs)))
+        discs: list[Piece] = [(at, at, size, None) for at, size in zip(middle, radius, strict=True)]
+        self._index = SurfaceIndex(Surfaces.from_pieces(discs))
 
     @np.errstate(divide="ignore", invalid="ignore", over="ignore")
     def entered(self, tracks: Tracks) -> tuple[Indices, Indices]:

@@ -7,13 +7,13 @@ from typing import Self
 
 import numpy as np
 
+from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import Mask, expand_ranges, where_true
+from termbounce.physics.arrays import Floats, Mask, Vectors, expand_ranges, where_true
 from termbounce.physics.balls import Balls
+from termbounce.physics.flight.timing import time_to_segment
 from termbounce.physics.geometry import circles
 from termbounce.scene.schema import Emitter
-
-ROUNDING = 1e-9  # balls; one due exactly at the end of a step belongs to the next
 
 
 class Emitters:
@@ -23,7 +23,6 @@ class Emitters:
         self._rate = np.array([each.rate for each in emitters], float)
         self._spread = np.radians([each.spread for each in emitters])
         self._left = np.array([math.inf if e.limit is None else e.limit for e in emitters], float)
-        self._left[self._rate == 0] = 0
         self._owed = np.zeros(len(emitters))  # balls; a ball is due whenever this is above zero
 
     @property
@@ -36,22 +35,28 @@ class Emitters:
     def emit(
         self, balls: Balls, room: int, arena: Arena, random: np.random.Generator, dt: float
     ) -> Balls | None:
-        """The balls that are due in this step and have space, at most `room` of them."""
+        """The balls that fell due in the last step and have space, at most `room` of them."""
         self._owed += self._rate * dt
-        due = np.minimum(np.ceil(self._owed - ROUNDING), self._left).clip(0).astype(np.intp)
+        due = (
+            np.minimum(np.ceil(self._owed - tolerances.EMITTER_ROUNDING), self._left)
+            .clip(0)
+            .astype(np.intp)
+        )
         if not due.any():
             return None
         source, place_in_line = expand_ranges(np.zeros_like(due), due)
         new = self.models.select(source)
         new.velocity *= np.exp(1j * self._spread[source] * (random.random(len(new)) - 0.5))
-        # Several in one step are strung out along their way, unless a wall is that near.
-        lead = new.velocity * (place_in_line / self._rate[source])
-        needed = np.abs(lead) + new.radius
-        new.position += lead * (arena.clearance(new.position, needed) >= needed)
+        # Each has flown since the instant when it was due, or as far as a wall.
+        age = _flight_time(new, arena, (self._owed[source] - place_in_line) / self._rate[source])
+        new.position += (new.velocity + arena.gravity * age / 2) * age
+        new.velocity += arena.gravity * age
 
         kept = np.arange(len(new))
         if arena.ball_collisions:
-            kept = where_true(_is_unblocked(new, balls))
+            is_open = _is_clear(self.models.position, self.models.radius, balls, apart=False)
+            kept = where_true(is_open[source])
+            kept = kept[_is_clear(new.position[kept], new.radius[kept], balls, apart=True)]
         kept = kept[:room]
         emitted = np.bincount(source[kept], minlength=len(due))
         self._left -= emitted
@@ -59,9 +64,30 @@ class Emitters:
         return new.select(kept) if len(kept) else None
 
 
-def _is_unblocked(new: Balls, balls: Balls) -> Mask:
-    centre, radius = np.append(balls.position, new.position), np.append(balls.radius, new.radius)
+def _flight_time(balls: Balls, arena: Arena, longest: Floats) -> Floats:
+    travel = (np.abs(balls.velocity) + abs(arena.gravity) * longest) * longest
+    ball, surface = arena.index.near(balls.position, balls.radius + travel)
+    to_local = arena.surfaces.direction[surface].conjugate()
+    time = time_to_segment(
+        arena.surfaces.local(surface, balls.position[ball]),
+        balls.velocity[ball] * to_local,
+        arena.gravity * to_local,
+        arena.surfaces.length[surface],
+        balls.radius[ball] + arena.surfaces.thickness[surface],
+        longest[ball],
+    )
+    soonest = longest.copy()
+    np.minimum.at(soonest, ball, time)
+    return soonest
+
+
+def _is_clear(centre: Vectors, radius: Floats, balls: Balls, apart: bool) -> Mask:
+    """Whether each circle is clear of the balls and, if `apart`, of the circles before it."""
+    if not len(centre):
+        return np.empty(0, bool)
+    centre, radius = np.append(balls.position, centre), np.append(balls.radius, radius)
     near = circles.within_bounds_of(np.arange(len(centre)) >= len(balls), centre, radius)
-    is_free = np.ones(len(centre), bool)
-    is_free[near[np.maximum(*circles.overlapping(centre[near], radius[near]))]] = False
-    return is_free[len(balls) :]
+    a, b = (near[side] for side in circles.overlapping(centre[near], radius[near]))
+    is_clear = np.ones(len(centre), bool)
+    is_clear[np.maximum(a, b)[apart | (np.minimum(a, b) < len(balls))]] = False
+    return is_clear[len(balls) :]
