@@ -44,8 +44,11 @@ def is_blank(glyph: Ints, attributes: Ints) -> Mask:
 
 def bridged(cells: Cells, indices: Indices) -> Indices:
     """These flat indices, and those in gaps that cost less to write again than to step over."""
+    glyph, foreground, background, attributes = cells.planes.reshape(4, -1).take(indices, 1)
+    _lend_pens(indices, is_blank(glyph, attributes), foreground, background, attributes)
     gaps = np.diff(indices) - 1
-    short = np.flatnonzero((gaps > 0) & (gaps <= MAX_BRIDGE))
+    shares_pen = np.diff(foreground) == 0  # or else a move follows the bridge all the same
+    short = np.flatnonzero((gaps > 0) & (gaps <= MAX_BRIDGE) & shares_pen)
     left, right = indices[short], indices[short + 1]
     spans = np.minimum(left + np.arange(MAX_BRIDGE + 2)[:, None], right)  # [cell, gap], ends too
     glyph, foreground, background, attributes = cells.planes.reshape(4, -1).take(spans, 1)
@@ -113,14 +116,17 @@ class Encoder:
 def _lend_pens(
     indices: Indices, blank: Mask, foreground: Ints, background: Ints, attributes: Ints
 ) -> None:
-    """Give each blank the pen of the nearest glyph, so that the two are sent as one run."""
+    """Give each run of blanks the pen of the nearest glyph, so that the two are sent together."""
     inked, blanks = np.flatnonzero(~blank), np.flatnonzero(blank)
-    if not len(inked):
+    if not len(inked) or not len(blanks):
         return
-    following = np.searchsorted(inked, blanks)
+    starts = np.flatnonzero(np.diff(indices[blanks], prepend=-2) > 1)
+    lengths = np.diff(starts, append=len(blanks))
+    first = indices[blanks[starts]]
+    following = np.searchsorted(inked, blanks[starts])
     before, after = inked.take(following - 1, mode="clip"), inked.take(following, mode="clip")
-    is_before_nearer = indices[blanks] - indices[before] <= indices[after] - indices[blanks]
-    lender = np.where(is_before_nearer, before, after)
+    is_before_nearer = first - indices[before] <= indices[after] - (first + lengths - 1)
+    lender = np.where(is_before_nearer, before, after).repeat(lengths)
     fits = (background[lender] == background[blanks]) & (attributes[lender] & SHOW_ON_SPACE == 0)
     foreground[blanks[fits]] = foreground[lender[fits]]
     attributes[blanks[fits]] = attributes[lender[fits]]

@@ -42,7 +42,7 @@ def test_a_disc_is_round_and_where_it_should_be(x, y, radius, squash):
     dots = Dots(40, 20)
     dots.discs(complex(x, y), complex(radius, radius * squash), RED)
     covered = lit(dots)
-    centre = covered.mean()
+    centre = complex(covered.real.mean(), covered.imag.mean())  # complex division would round
     assert abs(centre.real - x) <= 0.5 and abs(centre.imag - y) <= 0.5
     assert set(np.round(2 * centre - covered, 6)) == set(covered)
     assert np.sqrt(len(covered) / (np.pi * squash)) == pytest.approx(radius, abs=0.5)

@@ -62,6 +62,13 @@ def test_cells_of_one_colour_share_one_code():
     assert everything(cells).count(b"38;5;") == 2
 
 
+def test_a_gap_is_bridged_only_where_that_saves_a_move():
+    cells = Cells(14, 1)
+    for column, color in ((0, 0), (4, 1), (7, 1)):
+        cells.write(column, 0, "⣿", DARK.balls[color])
+    assert list(bridged(cells, np.array([0, 1, 4, 7]))) == [0, 1, 4, 5, 6, 7]
+
+
 @pytest.mark.parametrize(
     ("depth", "color", "code"),
     [
