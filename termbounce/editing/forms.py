@@ -39,7 +39,7 @@ FIELDS = (
     Field("to", number_pair, "m, x and y"),
     Field("length", number, "m"),
     Field("angle", number, "°, anticlockwise from the right"),
-    Field("closed", yes_or_no, "joins the last point to the first", _YES_NO),
+    Field("closed", yes_or_no, "joins its end to its start", _YES_NO),
     Field("count", whole_number, "balls"),
     Field("speed", number, "m/s, in a random direction"),
     Field("rate", number, "balls a second"),

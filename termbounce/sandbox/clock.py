@@ -50,9 +50,7 @@ class Clock:
     def run(self, step: Callable[[], None]) -> int:
         """Take the steps that are due, for a short while at most. Returns how many."""
         started = self._now()
-        due = 0.0 if self._last_run is None else (started - self._last_run) * self.speed
-        self._last_run = started
-        self._owed += due
+        due = self._owe_until(started)
         given_up = max(self._owed - STEP - LONGEST_LAG * self.speed, 0.0)
         self._owed -= given_up
         self._runs.append((started, due, given_up))
@@ -64,3 +62,17 @@ class Clock:
             self._owed -= STEP
             steps += 1
         return steps
+
+    def skip(self) -> int:
+        """Count off all the steps that are due, however many, for a world with nothing to do."""
+        self._owe_until(self._now())
+        self._runs.clear()
+        steps, self._owed = divmod(self._owed, STEP)
+        return int(steps)
+
+    def _owe_until(self, now: float) -> float:
+        """Returns the simulated seconds that have come due since the last call."""
+        due = 0.0 if self._last_run is None else (now - self._last_run) * self.speed
+        self._last_run = now
+        self._owed += due
+        return due

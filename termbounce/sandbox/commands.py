@@ -4,9 +4,9 @@ A command is a value, and its effect depends only on the state that it meets. Th
 the history keep it and play it again.
 """
 
-from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from termbounce.sandbox.gravity import DECIMALS, Gravity
@@ -21,8 +21,7 @@ class Command(Protocol):
     def apply(self, state: State) -> None: ...
 
 
-@dataclass(frozen=True, slots=True)
-class SetGravity:
+class SetGravity(Struct, frozen=True):
     gravity: Gravity
 
     def apply(self, state: State) -> None:
@@ -30,8 +29,7 @@ class SetGravity:
         state.simulation.set_gravity(self.gravity.vector)
 
 
-@dataclass(frozen=True, slots=True)
-class SetFrictionLaw:
+class SetFrictionLaw(Struct, frozen=True):
     law: FrictionLaw
 
     def apply(self, state: State) -> None:
@@ -41,8 +39,7 @@ class SetFrictionLaw:
         state.simulation.set_drag(deceleration, damping)
 
 
-@dataclass(frozen=True, slots=True)
-class ShiftBounce:
+class ShiftBounce(Struct, frozen=True):
     change: float
 
     def apply(self, state: State) -> None:
@@ -51,8 +48,7 @@ class ShiftBounce:
         state.simulation.shift_restitution(self.change)
 
 
-@dataclass(frozen=True, slots=True)
-class SetMethod:
+class SetMethod(Struct, frozen=True):
     method: Method
 
     def apply(self, state: State) -> None:
@@ -60,8 +56,7 @@ class SetMethod:
         state.simulation.set_method(self.method)
 
 
-@dataclass(frozen=True, slots=True)
-class Spawn:
+class Spawn(Struct, frozen=True):
     """Add `count` balls in free space: as many as fit from each swarm in turn."""
 
     count: int
@@ -74,8 +69,7 @@ class Spawn:
                 missing -= state.simulation.add_swarm(replace(swarm, count=missing))
 
 
-@dataclass(frozen=True, slots=True)
-class Throw:
+class Throw(Struct, frozen=True):
     ball_id: int
     velocity: complex
 
@@ -83,15 +77,13 @@ class Throw:
         state.simulation.set_velocity(self.ball_id, self.velocity)
 
 
-@dataclass(frozen=True, slots=True)
-class Remove:
+class Remove(Struct, frozen=True):
     ball_id: int
 
     def apply(self, state: State) -> None:
         state.simulation.remove_balls([self.ball_id])
 
 
-@dataclass(frozen=True, slots=True)
-class Clear:
+class Clear(Struct, frozen=True):
     def apply(self, state: State) -> None:
         state.simulation.clear()

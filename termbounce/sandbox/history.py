@@ -9,12 +9,12 @@ from bisect import bisect_right
 from collections.abc import Callable
 
 from termbounce.sandbox.commands import Command
-from termbounce.sandbox.state import STEP, STEP_RATE, State
+from termbounce.sandbox.state import STEP_RATE, State
 
-PAST_STEPS = 90 * STEP_RATE  # how far back the past reaches, memory allowing
+PAST_STEPS = 90 * STEP_RATE  # active steps that the past reaches back, memory allowing
 MEMORY_CAP = 128 * 2**20  # bytes, for all copies together
 KEYFRAME_SHARE = 0.8  # of the cap; the rest is for waypoints
-CLOSEST_KEYFRAMES = 60  # steps: closer ones would cost memory and not feel any quicker
+CLOSEST_KEYFRAMES = 60  # active steps: closer ones would cost memory and not feel any quicker
 LONGEST_REPLAY = 0.4  # CPU seconds between keyframes, which bounds the wait for a step back
 
 
@@ -48,26 +48,40 @@ class History:
     def nbytes(self) -> int:
         return _size_of(self._keyframes) + _size_of(self._waypoints)
 
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether nothing moves, and no recorded command lies ahead to change that."""
+        return self.state.simulation.is_still and self._next_command_step() is None
+
     def do(self, command: Command) -> None:
         """Carry out a command now. In the past, that starts a new future."""
         if self.now < self.latest:
             self._forget_future()
         started = self._cpu_time()
-        command.apply(self.state)
+        self._apply(command)
         self._commands.setdefault(self.now, []).append(command)
         self._replay_cost += self._cpu_time() - started
 
     def advance(self) -> None:
         """Take one step: along the recorded future if there is one, else into new time."""
         if self.now < self.latest:
-            self._play_step()
+            self._play_to(self.now + 1)
             return
         self._waypoints.clear()
         if self._is_keyframe_due():
             self._keep_keyframe()
         started = self._cpu_time()
-        self.state.simulation.step(STEP)
+        self.state.step()
         self._replay_cost += self._cpu_time() - started
+        self.latest = self.now
+
+    def rest(self, steps: int) -> None:
+        """Let steps pass at the cost of one. Only while `is_at_rest`."""
+        if self.now < self.latest:
+            self._forget_future()  # which holds nothing but more of this rest
+        if not self._keyframes:
+            self._keep_keyframe()
+        self.state.simulation.wait(steps)
         self.latest = self.now
 
     def go_to(self, step: int) -> None:
@@ -83,15 +97,26 @@ class History:
             self._waypoints = [w for w in self._waypoints if _step_of(w) > _step_of(keyframe)]
         # Copies left at halving distances make a run of steps back cost a few steps each.
         while self.now < step:
-            for _ in range((step - self.now + 1) // 2):
-                self._play_step()
+            self._play_to((self.now + step + 1) // 2)
             if self.now < step and self._has_room_for_waypoint():
                 self._waypoints.append(self.state.copy())
 
-    def _play_step(self) -> None:
-        self.state.simulation.step(STEP)
-        for command in self._commands.get(self.now, ()):
-            command.apply(self.state)
+    def _play_to(self, step: int) -> None:
+        while self.now < step:
+            if self.state.simulation.is_still:
+                self.state.simulation.wait(min(self._next_command_step() or step, step) - self.now)
+            else:
+                self.state.step()
+            for command in self._commands.get(self.now, ()):
+                self._apply(command)
+
+    def _next_command_step(self) -> int | None:
+        now = self.now
+        return min((step for step in self._commands if step > now), default=None)
+
+    def _apply(self, command: Command) -> None:
+        command.apply(self.state)
+        self.state.mark_active()
 
     def _forget_future(self) -> None:
         now = self.latest = self.now
@@ -106,7 +131,7 @@ class History:
             return True
         affordable = KEYFRAME_SHARE * self._memory_cap / self.state.simulation.nbytes
         spacing = max(CLOSEST_KEYFRAMES, PAST_STEPS / affordable)
-        return self.now - _step_of(self._keyframes[-1]) >= spacing
+        return self.state.active_steps - self._keyframes[-1].active_steps >= spacing
 
     def _keep_keyframe(self) -> None:
         keyframes = self._keyframes
@@ -115,7 +140,8 @@ class History:
         while keyframes and excess > 0:
             excess -= keyframes.pop(0).simulation.nbytes
         keyframes.append(self.state.copy())
-        while len(keyframes) > 1 and _step_of(keyframes[1]) <= self.now - PAST_STEPS:
+        horizon = self.state.active_steps - PAST_STEPS
+        while len(keyframes) > 1 and keyframes[1].active_steps <= horizon:
             del keyframes[0]
         earliest = self.earliest
         self._commands = {step: given for step, given in self._commands.items() if step > earliest}

@@ -34,6 +34,7 @@ class Sandbox:
     def __init__(self, scene: Scene, aspect: float | None = None, paused: bool = False) -> None:
         self.paused = paused
         self.clock = Clock()
+        self._is_held = False
         self.revision = 0  # rises with every change, so that observers can skip their work
         self.load(scene, aspect)
 
@@ -44,7 +45,7 @@ class Sandbox:
         self.history = History(state)
         self.series = Series()
         self.selected: int | None = 0
-        self.clock.stop()
+        self._reset_clock()
         self._note_change()
 
     def restart(self, aspect: float | None = None) -> None:
@@ -65,26 +66,59 @@ class Sandbox:
         return (self.history.latest - self.history.now) / STEP_RATE
 
     @property
+    def is_stopped(self) -> bool:
+        """Whether time stands still: paused, or held."""
+        return self.paused or self._is_held
+
+    @property
     def is_running(self) -> bool:
-        """False while paused, and while nothing can move: the clock then stands still."""
-        return not self.paused and (not self.simulation.is_still or self.seconds_rewound > 0)
+        """Whether the world needs ticks: time passes, and something can move."""
+        return not self.is_stopped and not self.history.is_at_rest
+
+    @property
+    def is_resting(self) -> bool:
+        """Whether time passes with nothing to show for it. It is counted by `catch_up`."""
+        return not self.paused and self.history.is_at_rest
+
+    @property
+    def shown_step(self) -> int:
+        """The present; in a rest, when that began, since the screen does not change during one."""
+        return self.state.last_active_step if self.is_resting else self.history.now
 
     def tick(self) -> None:
         """Take the steps that the wall clock asks for."""
         if self.is_running:
             self.clock.run(self._advance)
-        if not self.is_running:
-            self.clock.stop()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """In a rest, bring the time up to the present."""
+        if self.is_resting and not self._is_held and (steps := self.clock.skip()):
+            self.history.rest(steps)
 
     def toggle_pause(self) -> None:
+        self.catch_up()
         self.paused = not self.paused
-        self.clock.stop()
+        self._reset_clock()
         self.revision += 1
+
+    def hold(self, is_held: bool) -> None:
+        """Make time wait without a pause, as for a drag, or let it go on."""
+        if is_held != self._is_held:
+            self.catch_up()
+            self._is_held = is_held
+            self._reset_clock()
+            if not self.paused:
+                self.revision += 1
+
+    def change_speed(self, notches: int) -> None:
+        self.catch_up()
+        self.clock.change_speed(notches)
 
     def travel(self, steps: int) -> None:
         """Pause, and move by a number of steps: back through the past, or forward."""
-        self.paused = True
-        self.clock.stop()
+        if not self.paused:
+            self.toggle_pause()
         history = self.history
         target = history.now + steps
         was_at_start = history.now == history.earliest
@@ -98,6 +132,7 @@ class Sandbox:
 
     def rewind_to_impact(self) -> None:
         """Go to the step of the selected ball's last impact; from there, to the one before."""
+        self.catch_up()
         if self._steps_since_impact() == 0:
             self.travel(-1)
         steps = self._steps_since_impact()
@@ -106,6 +141,10 @@ class Sandbox:
         if self.history.now - steps < self.history.earliest:
             raise RefusalError("Its last impact is further back than the recorded past.")
         self.travel(-steps)
+
+    def _reset_clock(self) -> None:
+        self.clock.stop()
+        self.catch_up()  # in a rest, no tick would come to start it again
 
     def _steps_since_impact(self) -> int | None:
         row = self.selected_row
@@ -195,6 +234,7 @@ class Sandbox:
             self.select(int(self.simulation.balls.id[-1]))
 
     def _do(self, command: commands.Command) -> None:
+        self.catch_up()
         self.history.do(command)
         self._note_change()
 
@@ -206,5 +246,5 @@ class Sandbox:
         if self.selected_row is None:
             ids = self.simulation.balls.id
             self.selected = int(ids[-1]) if len(ids) else None  # the newest is likely to last
-        self.series.record(self.simulation, self.rows_near_selected(TRACKED_BALLS))
+        self.series.record(self.state, self.rows_near_selected(TRACKED_BALLS))
         self.revision += 1

@@ -1,6 +1,6 @@
 """Everything that a rewind brings back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import Literal, Self
 
@@ -23,14 +23,29 @@ class State:
     simulation: Simulation
     gravity: Gravity
     traits: BallTraits  # of the balls spawned from now on
+    # A step is active if something moved in it or a command was given. Only those steps take up
+    # room in the history and the plots' records, so a long rest pushes nothing out of them.
+    active_steps: int = 0
+    last_active_step: int = 0
 
     @classmethod
     def start(cls, scene: Scene) -> Self:
         simulation = Simulation(scene)
         return cls(simulation, Gravity.of(simulation.gravity), _typical_traits(scene))
 
-    def copy(self) -> "State":
-        return State(self.simulation.copy(), self.gravity, self.traits)
+    def copy(self) -> Self:
+        return replace(self, simulation=self.simulation.copy())
+
+    def step(self) -> None:
+        was_still = self.simulation.is_still
+        self.simulation.step(STEP)
+        if not was_still:
+            self.mark_active()
+
+    def mark_active(self) -> None:
+        if self.last_active_step < self.simulation.steps:
+            self.last_active_step = self.simulation.steps
+            self.active_steps += 1
 
     @property
     def friction_law(self) -> FrictionLaw | Literal["mixed"]:

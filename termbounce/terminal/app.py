@@ -57,6 +57,10 @@ class LinkedApp(InterceptedApp):
     def before_forced_exit(self) -> None:
         """Override to keep unsaved work. Called once, on a signal, a lost terminal or a crash."""
 
+    def is_working(self) -> bool:
+        """Override to make keys wait for a background job that may open a dialog."""
+        return False
+
     def action_redraw(self) -> None:
         if self._link_driver is not None:
             self._link_driver.redraw()

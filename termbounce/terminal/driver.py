@@ -15,6 +15,7 @@ from textual.message import Message
 from termbounce.terminal.internals import XTermParser
 from termbounce.terminal.port import is_foreground
 from termbounce.terminal.replies import EscapeKey
+from termbounce.terminal.type_ahead import TypeAhead
 
 if TYPE_CHECKING:
     from termbounce.terminal.app import LinkedApp
@@ -30,6 +31,7 @@ class LinkDriver(Driver):
         self._host = cast("LinkedApp", app)
         self._host.connect(self)
         self._link = self._host.link
+        self._type_ahead = TypeAhead(app, self._host.is_working)
         self._parser = XTermParser()
         self._parser_timer: asyncio.TimerHandle | None = None
         self._is_started = False
@@ -60,7 +62,10 @@ class LinkDriver(Driver):
 
     def send_message(self, message: Message) -> None:
         """Post at once. Textual's way, from a thread, lets slow physics get in ahead of a key."""
-        self._host.post_message(message)
+        if isinstance(message, events.InputEvent | events.Paste):
+            self._type_ahead.put(message)
+        else:
+            self._host.post_message(message)
 
     def redraw(self) -> None:
         if self._link.is_open:

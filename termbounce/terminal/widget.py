@@ -8,11 +8,13 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from termbounce.render.cells import Cells
+from termbounce.render.palette import Palette
 from termbounce.terminal.strips import strip_of
 
 if TYPE_CHECKING:
     from termbounce.terminal.app import LinkedApp
 
+LEFT_BUTTON = 1  # as Textual numbers them
 MARKERS = range(0x100000, 0x10FFFE)  # a private use plane, so no text holds them
 _markers = cycle(MARKERS)
 
@@ -34,6 +36,10 @@ class CellWidget(Widget):
     @property
     def linked_app(self) -> "LinkedApp":
         return cast("LinkedApp", self.app)
+
+    @property
+    def palette(self) -> Palette:
+        return self.linked_app.palette
 
     @property
     def cells(self) -> Cells:

@@ -59,7 +59,9 @@ class TermbounceApp(LinkedApp):
         self._refusals: dict[str, float] = {}  # when each leaves the screen
         self.register_theme(DARK_THEME)
         self.register_theme(LIGHT_THEME)
-        self.theme = DARK_THEME.name
+        # Assigning the theme would have every style sheet parsed again before the first frame.
+        self.set_reactive(TermbounceApp.theme, DARK_THEME.name)
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def get_default_screen(self) -> Playground:
         self.playground = Playground(self)
@@ -70,6 +72,9 @@ class TermbounceApp(LinkedApp):
 
     def before_forced_exit(self) -> None:
         self.keep_unsaved_edits()
+
+    def is_working(self) -> bool:
+        return self.editor.is_working
 
     def keep_unsaved_edits(self) -> None:
         self.farewell = self.editor.keep_unsaved() or self.farewell

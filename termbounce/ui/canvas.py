@@ -10,10 +10,9 @@ from termbounce.render.painter import Painter
 from termbounce.render.viewport import Viewport
 from termbounce.sandbox.aiming import Aim
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.terminal.widget import LEFT_BUTTON
 from termbounce.ui.numbers import fitted
 from termbounce.ui.sandbox_widget import SandboxWidget
-
-LEFT_BUTTON = 1
 
 
 class Canvas(SandboxWidget):

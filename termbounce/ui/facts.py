@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from termbounce.physics.simulation import Simulation
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.state import STEP_RATE
 from termbounce.terminal.meter import LinkStatus
 from termbounce.ui.numbers import fitted, significant
 
@@ -27,8 +28,13 @@ def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
         yield "Tunnelled", f" {tunnelled:,}"
     yield "Balls", f"{len(simulation.balls):,}"
     yield "Impacts", f"{simulation.ledger.collisions:,}"
-    yield "Energy", f"{fitted(sandbox.series.energy(simulation.steps), 12)} J"
-    yield "Time", f"{simulation.time:.2f} s"
+    yield "Energy", f"{fitted(sandbox.series.energy(state), 12)} J"
+    yield "Time", time_text(sandbox)
+
+
+def time_text(sandbox: Sandbox) -> str:
+    seconds = f"{sandbox.shown_step / STEP_RATE:.2f} s"
+    return f"{seconds} + rest" if sandbox.is_resting else seconds
 
 
 def link_facts(link: LinkStatus) -> Iterator[Fact]:

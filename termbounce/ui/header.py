@@ -5,6 +5,7 @@ from rich.cells import cell_len
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.text import printable
+from termbounce.ui.facts import time_text
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.themes import amber
 
@@ -41,19 +42,19 @@ class Header(SandboxWidget):
         sandbox = self.sandbox
         if sandbox.paused:
             return "PAUSED"
+        if sandbox.is_resting:
+            return "AT REST"
         if sandbox.clock.pace < SLOW_PACE:
             return f"SLOWED TO {sandbox.clock.pace:.0%}"
-        if sandbox.seconds_rewound:
-            return "REPLAY"
-        return "" if sandbox.is_running else "AT REST"
+        return "REPLAY" if sandbox.seconds_rewound else ""
 
     def _notes(self) -> list[str]:
         """From right to left, the most important first."""
         sandbox, notes = self.sandbox, []
-        if sandbox.seconds_rewound:
+        if sandbox.seconds_rewound and not sandbox.is_resting:
             notes.append(f"{sandbox.seconds_rewound:.2f} s back")
         if sandbox.clock.speed != 1:
             notes.append(f"speed ×{sandbox.clock.speed:g}")
         if self.stands_in_for_sidebar:
-            notes += [f"{sandbox.simulation.time:.2f} s", sandbox.state.gravity.name]
+            notes += [time_text(sandbox), sandbox.state.gravity.name]
         return notes

@@ -16,7 +16,7 @@ KEYS_WIDTH = 14  # columns
 LEFT_GROUPS = 3
 MOUSE = (
     ("click", "select, or add a ball"),
-    ("drag", "throw; Esc calls it off"),
+    ("drag", "throw; esc calls it off"),
     ("wheel", "browse the sidebar"),
 )
 
@@ -35,7 +35,7 @@ class HelpScreen(Popup[None]):
         sections.append(_section("Mouse", MOUSE))
         with VerticalScroll(classes="dialog") as dialog:
             dialog.border_title = "Keys"
-            dialog.border_subtitle = "Esc closes"
+            dialog.border_subtitle = "esc close"
             yield Static(Content("\n\n").join(sections[:LEFT_GROUPS]))
             yield Static(Content("\n\n").join(sections[LEFT_GROUPS:]))
 

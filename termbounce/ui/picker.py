@@ -8,14 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import OptionList, Static
 
 from termbounce.scene.demos import demos
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import load, locate
 from termbounce.scene.schema import Scene
 from termbounce.text import path_text, printable
-from termbounce.ui.popup import Popup, can_move_in
+from termbounce.ui.popup import Popup, TextLine, can_move_in
 from termbounce.ui.scene_choices import Choice, choices
 
 
@@ -37,8 +37,7 @@ class Picker(Popup[tuple[Scene, Path] | None]):
         self._demos = demos()
         self._choices: list[Choice] = []
         self._listed_for: str | None = None
-        self._input = Input(placeholder="Type a demo's name or a file's path", compact=True)
-        self._input.cursor_blink = False  # blinking would keep an idle link busy
+        self._input = TextLine(placeholder="Type a demo's name or a file's path")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
         self._note = Static(id="note", markup=False)
@@ -46,7 +45,7 @@ class Picker(Popup[tuple[Scene, Path] | None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = "Open a scene"
-            dialog.border_subtitle = "Arrows choose  Tab completes  Enter opens  Esc cancels"
+            dialog.border_subtitle = "↑↓ choose · tab complete · enter open · esc cancel"
             yield from (self._input, self._list, self._note)
 
     def on_mount(self) -> None:

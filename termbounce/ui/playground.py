@@ -44,7 +44,7 @@ PAUSED_HINTS = (
 
 
 class Playground(Screen[None]):
-    # With priority, a key is done before the next is read, so typing ahead into a dialog works.
+    # With priority, a key is done before the next is read.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(action.keys, f"perform('{action.id}')", action.title, id=action.id, priority=True)
         for action in ACTIONS.values()
@@ -64,7 +64,6 @@ class Playground(Screen[None]):
         self._runner = Runner(
             sandbox,
             host.options.fps,
-            is_held=lambda: host.editor.is_open or self.canvas.aim is not None,
             show_picture=self.canvas.invalidate,
             show_readouts=self._show_readouts,
         )
@@ -89,6 +88,7 @@ class Playground(Screen[None]):
 
     def on_screen_suspend(self) -> None:
         self.canvas.drop_aim()
+        self.show_changes()
 
     def on_screen_resume(self) -> None:
         self._arrange()
@@ -113,6 +113,7 @@ class Playground(Screen[None]):
         self.show_changes()
 
     def show_changes(self) -> None:
+        self.sandbox.hold(self.host.editor.is_open or self.canvas.aim is not None)
         self.canvas.invalidate()
         self._show_readouts()
         if self.host.stats:

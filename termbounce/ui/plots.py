@@ -66,7 +66,8 @@ class Plots(SandboxWidget):
         chart.lines("Velocity", "m/s", motion.time, self._time_axis(), lines)
 
     def _energy(self, chart: Chart) -> None:
-        energies, palette = self.sandbox.series.energies(self._now), self.palette
+        sandbox, palette = self.sandbox, self.palette
+        energies = sandbox.series.energies(sandbox.state, sandbox.shown_step)
         lines = [
             Line("kinetic", "KE", green(palette), energies.kinetic),
             Line("potential", "PE", blue(palette), energies.potential),
@@ -79,15 +80,12 @@ class Plots(SandboxWidget):
         speeds = np.abs(self.sandbox.simulation.balls.velocity)
         chart.histogram("Speeds", "m/s", speeds, green(self.palette))
 
-    @property
-    def _now(self) -> int:
-        return self.sandbox.simulation.steps
-
     def _motion(self) -> Motion:
-        selected = self.sandbox.selected
-        return self.sandbox.series.motion(self._now, NO_BALL if selected is None else selected)
+        sandbox = self.sandbox
+        ball_id = NO_BALL if sandbox.selected is None else sandbox.selected
+        return sandbox.series.motion(sandbox.state, sandbox.shown_step, ball_id)
 
     def _time_axis(self) -> Axis:
         """It moves by whole seconds: a plot that slid would be sent anew with every update."""
-        end = max(math.ceil(self._now / STEP_RATE), SHORTEST_SPAN)
+        end = max(math.ceil(self.sandbox.shown_step / STEP_RATE), SHORTEST_SPAN)
         return Axis(max(end - LONGEST_SPAN, 0), end)

@@ -1,18 +1,26 @@
-"""What the help, the picker and the command palette have in common."""
+"""What all dialogs have in common."""
 
 from typing import TypeVar
 
 from textual.await_complete import AwaitComplete
 from textual.screen import ModalScreen
-from textual.widgets import OptionList
+from textual.widgets import Input, OptionList
 
 Result = TypeVar("Result")
 
 
 class Popup(ModalScreen[Result]):
     def dismiss(self, result: Result | None = None) -> AwaitComplete:
-        """A double click or keys typed ahead can ask twice. Only the first time counts."""
+        """A double click can ask twice. Only the first time counts."""
         return super().dismiss(result) if self.is_active else AwaitComplete()
+
+
+class TextLine(Input):
+    """Its cursor does not blink, so a dialog that waits sends nothing."""
+
+    def __init__(self, text: str = "", placeholder: str = "") -> None:
+        super().__init__(text, placeholder, compact=True)
+        self.cursor_blink = False
 
 
 def can_move_in(options: OptionList) -> bool:

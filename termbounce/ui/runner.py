@@ -20,12 +20,10 @@ class Runner:
         sandbox: Sandbox,
         fps: float,
         *,
-        is_held: Callable[[], bool],
         show_picture: Callable[[], None],
         show_readouts: Callable[[], None],
     ) -> None:
         self._sandbox = sandbox
-        self._is_held = is_held
         self._show_picture = show_picture
         self._show_readouts = show_readouts
         self._frame_time = 1 / fps
@@ -37,7 +35,6 @@ class Runner:
     async def run(self) -> None:
         while True:
             await self._run_until_still()
-            self._sandbox.clock.stop()
             self._show_picture()
             self._show_readouts()
             self._awake.clear()
@@ -47,7 +44,7 @@ class Runner:
         sandbox = self._sandbox
         shown = sandbox.revision
         next_frame = next_readout = monotonic()
-        while sandbox.is_running and not self._is_held():
+        while sandbox.is_running:
             started = monotonic()
             sandbox.tick()
             if (now := monotonic()) >= next_frame:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from termbounce.render.palette import Palette
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.terminal.widget import CellWidget
 from termbounce.text import printable
@@ -21,10 +20,6 @@ class SandboxWidget(CellWidget):
     def __init__(self, sandbox: Sandbox) -> None:
         super().__init__()
         self.sandbox = sandbox
-
-    @property
-    def palette(self) -> Palette:
-        return self.linked_app.palette
 
     def request(self, change: Callable[[], object]) -> None:
         self.post_message(self.Request(change))

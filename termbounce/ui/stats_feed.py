@@ -12,7 +12,7 @@ SAMPLE_INTERVAL = 0.1  # wall-clock seconds
 
 
 class StatsFeed:
-    """One sample an interval; while paused, one for each change instead."""
+    """One sample an interval; while time stands still, one for each change instead."""
 
     def __init__(self, path: Path, sandbox: Sandbox, on_fault: Callable[[str], object]) -> None:
         self._writer = StatsWriter(path, on_fault)
@@ -24,14 +24,14 @@ class StatsFeed:
         while True:
             await self._changed.wait()
             due = monotonic()
-            while not self._sandbox.paused:
+            while not self._sandbox.is_stopped:
                 self._write()
                 due = max(due + SAMPLE_INTERVAL, monotonic())
                 await asyncio.sleep(due - monotonic())
             self._changed.clear()
 
     def on_change(self) -> None:
-        if self._sandbox.paused and self._sandbox.revision != self._written:
+        if self._sandbox.is_stopped and self._sandbox.revision != self._written:
             self._write()
         self._changed.set()
 
@@ -40,5 +40,6 @@ class StatsFeed:
 
     def _write(self) -> None:
         sandbox = self._sandbox
+        sandbox.catch_up()
         self._written = sandbox.revision
-        self._writer.write(sandbox.simulation, paused=sandbox.paused, selected=sandbox.selected)
+        self._writer.write(sandbox.simulation, paused=sandbox.is_stopped, selected=sandbox.selected)

@@ -128,7 +128,7 @@ def test_selection_goes_round_and_outlives_its_ball():
     assert sandbox.selected is None
 
 
-def test_the_clock_stands_still_when_nothing_can_move_but_not_in_a_replay():
+def test_no_ticks_are_needed_when_nothing_can_move_except_in_a_replay():
     sandbox = Sandbox(DRIFT)
     sandbox.clear()
     assert not sandbox.is_running
@@ -169,12 +169,12 @@ def test_restart_undoes_the_keys_and_stretches_from_the_scene_as_written():
 def test_the_series_follow_the_laws_of_free_flight():
     sandbox = Sandbox(THROW)
     sandbox.travel(30)
-    t, height, vx, vy = sandbox.series.motion(30, ball_id=0)
+    t, height, vx, vy = sandbox.series.motion(sandbox.state, 30, ball_id=0)
     assert t == pytest.approx(np.arange(31) / 60)
     assert height == pytest.approx(5 + 4 * t - 9.81 * t**2 / 2)
     assert vx == pytest.approx(3)
     assert vy == pytest.approx(4 - 9.81 * t, abs=1e-6)
-    assert sandbox.series.energies(30).total == pytest.approx(25.5 + 9.81 * 18)
+    assert sandbox.series.energies(sandbox.state, 30).total == pytest.approx(25.5 + 9.81 * 18)
 
 
 def test_the_total_stays_constant_through_losses_spawns_and_gravity():
@@ -182,7 +182,7 @@ def test_the_total_stays_constant_through_losses_spawns_and_gravity():
     for act in (sandbox.spawn, sandbox.next_gravity, sandbox.remove_selected):
         act()
         sandbox.travel(40)
-    energies = sandbox.series.energies(120)
+    energies = sandbox.series.energies(sandbox.state, 120)
     assert energies.lost[-1] > 1
     present_sum = energies.kinetic[-1] + energies.potential[-1] + energies.lost[-1]
     assert energies.total == pytest.approx(present_sum, rel=1e-5)
@@ -194,7 +194,7 @@ def test_the_series_show_the_new_future_only():
     sandbox.travel(-10)
     sandbox.throw(0, -2 + 0j)
     sandbox.travel(5)
-    assert list(sandbox.series.motion(15, ball_id=0).vx) == [1] * 10 + [-2] * 6
+    assert list(sandbox.series.motion(sandbox.state, 15, ball_id=0).vx) == [1] * 10 + [-2] * 6
 
 
 def test_a_ball_far_down_the_list_is_tracked_once_selected():
@@ -202,7 +202,7 @@ def test_a_ball_far_down_the_list_is_tracked_once_selected():
     sandbox.travel(2)
     sandbox.select_next(-1)
     sandbox.travel(2)
-    height = sandbox.series.motion(4, sandbox.selected).height
+    height = sandbox.series.motion(sandbox.state, 4, sandbox.selected).height
     assert list(np.isfinite(height)) == [False, False, True, True, True]
 
 

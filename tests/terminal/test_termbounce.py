@@ -9,6 +9,7 @@ import subprocess
 
 import pytest
 
+from termbounce.scene.loading import load
 from tests.terminal.harness import TERMBOUNCE, braille_count
 
 DROP = "world = {size = [160, 90]}\nball = [{position = [80, 89], radius = 1}]"
@@ -72,6 +73,35 @@ def test_a_ball_falls_more_slowly_on_the_moon(termbounce, tmp_path):
     terminal.send("g" + "." * 12)
     terminal.wait_for_text("Moon")
     terminal.wait_for(lambda: velocities(terminal) == {0: [0, -2.29, 2.29]})  # 0.2 (9.81 + 1.62)
+
+
+def test_at_rest_the_stats_keep_time_and_the_screen_is_silent(termbounce, tmp_path):
+    scene, stats = tmp_path / "still.toml", tmp_path / "stats.jsonl"
+    scene.write_text("ball = [{position = [8, 0.25]}]")
+    terminal = termbounce(str(scene), "--stats", str(stats))
+    terminal.wait_for_text("AT REST")
+    terminal.wait_for_silence(1.2)  # longer than the sidebar's figures take to change
+    sent, later = len(terminal.output), last_sample(stats)["t"] + 0.3
+    terminal.wait_for(lambda: last_sample(stats)["t"] > later)
+    assert len(terminal.output) == sent
+    assert not last_sample(stats)["paused"]
+    terminal.send("e")
+    terminal.wait_for(lambda: last_sample(stats)["paused"])
+
+
+def test_a_burst_of_keys_goes_through_screens_and_dialogs_in_order(termbounce, tmp_path):
+    terminal = termbounce("--paused", environment={"XDG_STATE_HOME": str(tmp_path)})
+    open_a_demo, place_a_ball = "oedges\r", "enb\r3, 4\t5, 6\r"
+    terminal.send(f"{open_a_demo}g{place_a_ball}s{tmp_path}/typed\reg")
+    terminal.wait_for(lambda: "Moon" in terminal.text and "typed.toml" in terminal.screen.line(0))
+    (ball,) = load(tmp_path / "typed.toml").ball
+    assert (ball.position, ball.velocity) == ((3, 4), (5, 6))
+    terminal.send("eb\x03")  # quitting must not overtake the edit
+    terminal.wait_for_text("Unsaved edits")
+    terminal.send("\x1b")
+    terminal.wait_for_text("Unsaved edits", present=False)
+    terminal.send("qd")
+    assert terminal.wait_for_exit() == 0
 
 
 def test_dropped_frames_dialogs_and_resizes_leave_what_a_full_redraw_gives(termbounce):

@@ -5,11 +5,11 @@ from textual.message import Message
 
 from termbounce.editing.workbench import Workbench
 from termbounce.render.cells import Cells
+from termbounce.terminal.widget import LEFT_BUTTON
 from termbounce.ui.editor import picture
 from termbounce.ui.editor.controller import Host
 from termbounce.ui.editor.panel import Panel
 
-LEFT_BUTTON = 1
 MOUSE_REACH = 0.75  # cell heights: a click on the cell next to a line still hits it
 
 

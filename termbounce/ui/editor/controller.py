@@ -56,6 +56,11 @@ class EditorController:
         return self._is_filing or (self._screen is not None and self._screen.is_busy)
 
     @property
+    def is_working(self) -> bool:
+        """Whether a job on the file is under way, and not waiting for an answer."""
+        return self._is_filing and not any(screen.is_modal for screen in self._app.screen_stack)
+
+    @property
     def has_unsaved_edits(self) -> bool:
         return self._document is not None and self._document.is_modified
 
@@ -129,7 +134,7 @@ class EditorController:
             then()
         elif not self._is_filing:
             self._file(ask_first)
-        elif not self._app.screen.is_modal:  # Typed right behind a save, which may yet fail.
+        elif self.is_working:  # Typed right behind a save, which may yet fail.
             self._after_filing = lambda: self.has_unsaved_edits or then()
 
     # The file

@@ -9,40 +9,28 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
 from termbounce.editing.destination import destination
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
 from termbounce.ui.editor.readout import explanation
+from termbounce.ui.popup import Popup, TextLine
 
 Answer = TypeVar("Answer")
 
 ROOMY = 74  # columns from which a form has its hints, and the help two columns
 
 
-class Dialog(ModalScreen[Answer | None]):
+class Dialog(Popup[Answer | None]):
     CSS_PATH = Path(__file__).with_name("dialogs.tcss")
     SCOPED_CSS = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (ROOMY, "-roomy")]  # noqa: RUF012
     DEFAULT_CLASSES = "editor-dialog"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel")]
 
-    def answer(self, result: Answer | None) -> None:
-        if self.is_active:  # Keys typed ahead can answer twice.
-            self.dismiss(result)
-
     def action_cancel(self) -> None:
-        self.answer(None)
-
-
-class TextLine(Input):
-    """Its cursor does not blink, so a dialog that waits sends nothing."""
-
-    def __init__(self, text: str, placeholder: str = "") -> None:
-        super().__init__(text, placeholder, compact=True)
-        self.cursor_blink = False
+        self.dismiss(None)
 
 
 def frame(title: str, keys: str = "") -> VerticalScroll:
@@ -76,10 +64,10 @@ class Question(Dialog[str]):
 
     def on_key(self, event: events.Key) -> None:
         if event.key in self._answers:
-            self.answer(event.key)
+            self.dismiss(event.key)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.answer(event.button.name if event.button.name in self._answers else None)
+        self.dismiss(event.button.name if event.button.name in self._answers else None)
 
 
 class FileNameDialog(Dialog[Path]):
@@ -95,6 +83,6 @@ class FileNameDialog(Dialog[Path]):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
-            self.answer(destination(event.value))
+            self.dismiss(destination(event.value))
         except SceneError as error:
             self.query_one(".problem", Static).update(explanation(error))

@@ -15,8 +15,9 @@ from termbounce.editing.draft import Draft
 from termbounce.editing.forms import Field, Form
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
-from termbounce.ui.editor.dialogs import Dialog, TextLine, frame
+from termbounce.ui.editor.dialogs import Dialog, frame
 from termbounce.ui.editor.readout import explanation
+from termbounce.ui.popup import TextLine
 
 
 class Choice(Widget, can_focus=True):
@@ -51,7 +52,7 @@ class Choice(Widget, can_focus=True):
 
 
 class FormDialog(Dialog[Draft]):
-    # With priority, the focus moves before the keys typed ahead of a slow link are handed out.
+    # With priority, or the frame would take the arrows to scroll itself.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,shift+tab", "app.focus_previous", priority=True),
         Binding("down,tab", "app.focus_next", priority=True),
@@ -94,12 +95,12 @@ class FormDialog(Dialog[Draft]):
             self._entries[result.place].focus()
             self.call_after_refresh(self._problems[result.place].scroll_visible)
         else:
-            self.answer(result)
+            self.dismiss(result)
 
     def action_cancel(self) -> None:
         """One Esc may be a stray piece of a terminal's reply, so it never drops typed values."""
         if self._was_warned or self._texts() == self._form.texts:
-            self.answer(None)
+            self.dismiss(None)
         else:
             self._was_warned = True
             warning = Content("enter applies the changes · esc again drops them")

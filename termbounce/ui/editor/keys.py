@@ -54,7 +54,8 @@ GROUPS: dict[str, tuple[Key, ...]] = {
 KEYS = tuple(key for group in GROUPS.values() for key in group)
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
+# With priority, a key is done before the next is read.
 BINDINGS: list[BindingType] = [
-    *(Binding(key.keys, key.action, key.does, show=False) for key in KEYS),
-    *(Binding(arrow, f"step{direction}", show=False) for arrow, direction in ARROWS.items()),
+    *(Binding(key.keys, key.action, key.does, priority=True) for key in KEYS),
+    *(Binding(arrow, f"step{direction}", priority=True) for arrow, direction in ARROWS.items()),
 ]

@@ -1,7 +1,6 @@
 """The base of the editor's widgets."""
 
 from termbounce.editing.workbench import Workbench
-from termbounce.render.palette import Palette
 from termbounce.terminal.widget import CellWidget
 from termbounce.ui.themes import blue
 
@@ -12,10 +11,6 @@ class Panel(CellWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self.bench = bench
-
-    @property
-    def palette(self) -> Palette:
-        return self.linked_app.palette
 
     @property
     def highlight(self) -> int:

@@ -75,7 +75,7 @@ def hints(bench: Workbench) -> tuple[list[Hint], list[Hint]]:
         Hint("q", "quit", "app.quit"),
         Hint("S", "save as", "save_as"),
         Hint("o", "open", "app.open_scene"),
-        Hint("^p", "palette", "app.command_palette"),
+        Hint("ctrl+p", "commands", "app.command_palette"),
     ]
     match bench.gesture:
         case Line():

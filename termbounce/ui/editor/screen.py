@@ -175,7 +175,8 @@ class EditorScreen(Screen[None]):
         with self._acting():
             self.bench.finish()
             self._controller.save()
-            self._status.note = "Saving…"
+            if self.bench.document.own_path:  # or else a name is asked for first
+                self._status.note = "Saving…"
 
     def action_save_as(self) -> None:
         with self._acting():

@@ -5,6 +5,7 @@ import pytest
 from textual.command import CommandPalette
 from textual.geometry import Offset
 
+from termbounce.editing.forms import FIELDS
 from termbounce.ui.editor.keys import KEYS
 from tests.ui.driving import in_event_loop, until, words
 from tests.ui.editor.driving import RAMP, dialog, edited, opened, status
@@ -161,3 +162,11 @@ def test_the_app_starts_without_the_editor_screen_or_tomlkit():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "termbounce.ui.editor.controller" in modules
     assert not {"tomlkit", "termbounce.ui.editor.screen"} & set(modules)
+
+
+@in_event_loop
+async def test_every_hint_of_a_form_fits_its_column(path):
+    async with opened(path, "e", "g") as (app, _):
+        await dialog(app, "World")
+        room = app.screen.query_one(".hint").content_size.width
+        assert [field.hint for field in FIELDS if len(field.hint) > room] == []
