@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import UNSET
 
 from termbounce.physics.simulation import Simulation
-from termbounce.samples import json_line, sample
+from termbounce.samples import Sample, json_line, sample
 from termbounce.text import path_text
 
 MOST_BALLS_LISTED = 20
@@ -22,7 +22,7 @@ LAST_LINES_WAIT = 0.2  # s that quitting waits for a slow target
 NO_READER = "nothing is reading it"
 
 
-def stats_line(simulation: Simulation, *, paused: bool, selected: int | None) -> bytes:
+def stats_sample(simulation: Simulation, *, paused: bool, selected: int | None) -> Sample:
     """A sample that lists the first balls, the selected one (an id) among them."""
     rows = np.arange(min(len(simulation.balls), MOST_BALLS_LISTED))
     selected_row = None if selected is None else simulation.balls.row_of(selected)
@@ -31,7 +31,7 @@ def stats_line(simulation: Simulation, *, paused: bool, selected: int | None) ->
     state = sample(simulation, rows)
     state.paused = paused
     state.selected = UNSET if selected is None or selected_row is None else int(selected)
-    return json_line(state)
+    return state
 
 
 class StatsWriter:
@@ -46,20 +46,31 @@ class StatsWriter:
         self._on_fault = on_fault
         self._has_reported = Lock()  # taken once and kept: a flag that two threads can race for
         self._lines: Queue[bytes | None] = Queue()
+        self._last: Sample | None = None
         self._thread = Thread(target=self._write_lines, name="stats", daemon=True)
         self._thread.start()
 
     def write(self, simulation: Simulation, *, paused: bool, selected: int | None = None) -> None:
-        if self._lines.qsize() >= LONGEST_BACKLOG:
-            self._report("it is not taking any more")
-            with suppress(Empty):
-                self._lines.get_nowait()
-        self._lines.put(stats_line(simulation, paused=paused, selected=selected))
+        self._last = stats_sample(simulation, paused=paused, selected=selected)
+        self._queue(json_line(self._last))
+
+    def repeat(self, t: float) -> None:
+        """The last sample again at a later time, which is cheaper for a world at rest."""
+        if self._last is not None:
+            self._last.t = t
+            self._queue(json_line(self._last))
 
     def close(self, wait: float = LAST_LINES_WAIT) -> None:
         """Let the last lines out, but never wait long for them."""
         self._lines.put(None)
         self._thread.join(wait)
+
+    def _queue(self, line: bytes) -> None:
+        if self._lines.qsize() >= LONGEST_BACKLOG:
+            self._report("it is not taking any more")
+            with suppress(Empty):
+                self._lines.get_nowait()
+        self._lines.put(line)
 
     def _write_lines(self) -> None:
         target = _Target(self._path)

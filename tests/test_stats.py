@@ -5,10 +5,11 @@ import sys
 from queue import Queue
 
 import pytest
-from termbounce.physics.simulation import Simulation
 
+from termbounce.physics.simulation import Simulation
+from termbounce.samples import json_line
 from termbounce.scene.loading import parse
-from termbounce.stats import StatsWriter, stats_line
+from termbounce.stats import StatsWriter, stats_sample
 
 PATIENCE = 60  # s; only a failing test waits this long
 
@@ -35,14 +36,23 @@ def write_lines(path, simulation, faults, count=3):
     [(None, range(20)), (7, range(20)), (42, [*range(19), 42]), (999, range(20))],
 )
 def test_twenty_balls_are_listed_with_the_selected_one(simulation, selected, listed):
-    state = json.loads(stats_line(simulation, paused=True, selected=selected))
+    state = json.loads(json_line(stats_sample(simulation, paused=True, selected=selected)))
     assert [ball["id"] for ball in state["balls"]] == list(listed)
     assert (state["count"], state["paused"]) == (50, True)
     assert state.get("selected") == (selected if selected in listed else None)
 
 
 def test_an_empty_world_has_a_line_too():
-    assert json.loads(stats_line(Simulation(parse("")), paused=False, selected=0))["balls"] == []
+    assert stats_sample(Simulation(parse("")), paused=False, selected=0).balls == []
+
+
+def test_a_repeated_line_differs_only_in_its_time(tmp_path, simulation, faults):
+    writer = StatsWriter(tmp_path / "stats", faults.put)
+    writer.write(simulation, paused=False)
+    writer.repeat(2.5)
+    writer.close(PATIENCE)
+    first, second = map(json.loads, (tmp_path / "stats").read_text().splitlines())
+    assert (first["t"], second) == (0, first | {"t": 2.5})
 
 
 def test_lines_are_appended_whole_even_after_half_a_line(tmp_path, simulation, faults):
