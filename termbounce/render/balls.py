@@ -1,6 +1,7 @@
 """Balls, and the marks that show their spin, their velocity and which one is selected."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from termbounce.physics.arrays import Floats, Indices, Vectors
 from termbounce.render import raster
@@ -46,17 +47,26 @@ def draw_balls(
     dots: Dots, centre: Vectors, radii: Vectors, angle: Floats, colors: Ints, glyphs: str
 ) -> None:
     """`centre` and `radii` are in dots."""
+    draw_discs(dots, centre, radii, colors, glyphs)
     if glyphs == "braille":
-        dots.discs(centre, radii, colors)
         _mark_spin(dots, centre, radii, angle)
-    elif glyphs == "blocks":
-        dots.discs(centre, radii, colors, pitch=BLOCK_SIZE)
-    else:
+
+
+def draw_discs(
+    dots: Dots,
+    centre: Vectors,
+    radii: Vectors,
+    colors: ArrayLike,
+    glyphs: str,
+    layer: Layer = Layer.BALL,
+) -> None:
+    """Discs shaped to look as round as the glyph set allows."""
+    if glyphs == "ascii":
         is_letter = radii.real < MAX_LETTER_RADIUS
         column, row = np.floor(centre.real / DOTS_ACROSS), np.floor(centre.imag / DOTS_DOWN)
         mid_cell = (column + 0.5) * DOTS_ACROSS + 1j * (row + 0.5) * DOTS_DOWN
         centre, radii = np.where(is_letter, mid_cell, centre), np.where(is_letter, LETTER, radii)
-        dots.discs(centre, radii, colors)
+    dots.discs(centre, radii, colors, layer, pitch=BLOCK_SIZE if glyphs == "blocks" else 1)
 
 
 def draw_arrows(

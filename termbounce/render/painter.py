@@ -18,12 +18,12 @@ PREVIEW_DASH = 2  # dots
 
 
 class Backdrop:
-    """What is kept from frame to frame for as long as the scene, canvas and palette stay."""
+    """What is kept from frame to frame for as long as the scene, canvas and look stay."""
 
-    def __init__(self, scene: Scene, view: Viewport, palette: Palette) -> None:
-        self.scene, self.view, self.palette = scene, view, palette
+    def __init__(self, scene: Scene, view: Viewport, palette: Palette, glyphs: str) -> None:
+        self.scene, self.view, self.palette, self.glyphs = scene, view, palette, glyphs
         self.scenery = Dots(view.columns, view.rows)
-        draw_scenery(self.scenery, view, scene, palette)
+        draw_scenery(self.scenery, view, scene, palette, glyphs)
         self.trails: Trails | None = None
         self._labels: list[object] = []
         self._label_colors = palette.label_colors([])
@@ -58,7 +58,7 @@ class Painter:
     ) -> Cells:
         """One frame. `selected` is a ball's id, and `preview` a path of points in the world."""
         scene, balls = simulation.scene, simulation.balls
-        backdrop = self._backdrop_for(scene, view, palette)
+        backdrop = self._backdrop_for(scene, view, palette, glyphs)
         dots = backdrop.scenery.copy()
         colors = backdrop.ball_colors(simulation)
         wraps = scene.world.edges == "wrap"
@@ -93,10 +93,12 @@ class Painter:
         label_drains(cells, view, scene, palette, simulation.drained)
         return cells
 
-    def _backdrop_for(self, scene: Scene, view: Viewport, palette: Palette) -> Backdrop:
-        kept = self._backdrop
-        if kept is None or kept.scene is not scene or (kept.view, kept.palette) != (view, palette):
-            kept = self._backdrop = Backdrop(scene, view, palette)
+    def _backdrop_for(
+        self, scene: Scene, view: Viewport, palette: Palette, glyphs: str
+    ) -> Backdrop:
+        kept, look = self._backdrop, (view, palette, glyphs)
+        if not kept or kept.scene is not scene or (kept.view, kept.palette, kept.glyphs) != look:
+            kept = self._backdrop = Backdrop(scene, *look)
         return kept
 
 

@@ -14,6 +14,7 @@ from termbounce.physics.arrays import Floats, Indices, Vectors
 BATCH_DOTS = 250_000  # rasterised at once, which bounds the memory to some 20 MB
 MAX_OVERDRAW = 8  # canvases' worth of dots; past it, discs that are mostly hidden are left out
 CORNER_TRIM = 0.3  # dots^2; over the diameter, it rounds off the 3 x 3 disc and spares the rest
+ONE_DOT_RADIUS = 0.75  # dots; a smaller disc rounds to a single dot
 FAR = 1e9  # dots; anything farther is off every canvas, and the squares of this stay finite
 
 
@@ -58,7 +59,7 @@ def lines(start: Vectors, end: Vectors, width: int, height: int, dash: int) -> I
 
 def discs(centre: Vectors, radii: Vectors, width: int, height: int) -> Iterator[Covered]:
     """Filled ellipses, each at least one dot."""
-    if len(centre) and radii.real.max() < 0.75 and radii.imag.max() < 0.75:  # all round to a dot
+    if len(centre) and max(radii.real.max(), radii.imag.max()) < ONE_DOT_RADIUS:
         yield points(centre, width, height)
         return
     reach_x, reach_y = radii.real + 1, radii.imag + 1

@@ -6,6 +6,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from termbounce.physics.arrays import Indices, Vectors
+from termbounce.render.balls import draw_discs
 from termbounce.render.cells import BOLD, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
@@ -21,7 +22,7 @@ NOZZLE_GAP = 1.5  # dots between a nozzle's lips and the ball that leaves it
 MAX_DRAIN_LABELS = 500  # more cannot be read on any screen
 
 
-def draw_scenery(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
+def draw_scenery(dots: Dots, view: Viewport, scene: Scene, palette: Palette, glyphs: str) -> None:
     _draw_edges(dots, view, scene, palette)
     corners = view.to_dots(_points(corner for drain in scene.drain for corner in drain.region))
     dots.box(corners[::2], corners[1::2], palette.drain, Layer.SCENERY, DRAIN_DASH)
@@ -31,10 +32,12 @@ def draw_scenery(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> 
     start, end = view.to_dots(start) + NUDGE, view.to_dots(end) + NUDGE
     dots.lines(start, end, colors[wall], Layer.SCENERY)
 
-    dots.discs(
+    draw_discs(
+        dots,
         view.to_dots(_points(peg.position for peg in scene.peg)),
         view.radii([peg.radius for peg in scene.peg]),
         [palette.resolve(peg.color, palette.peg) for peg in scene.peg],
+        glyphs,
         Layer.SCENERY,
     )
     _draw_emitters(dots, view, scene, palette)

@@ -43,6 +43,17 @@ def test_a_ball_is_drawn_where_it_is_in_its_colour():
     assert cells.foreground[VIEW.to_cell(4 + 6j)[::-1]] == 0x123456
 
 
+@pytest.mark.parametrize("glyphs", GLYPH_SETS)
+@pytest.mark.parametrize("x", [8.0, 8.1])
+def test_a_peg_is_shaped_as_a_ball_of_its_size_is(glyphs, x):
+    disc = f"[{{position = [{x}, 4], radius = 0.15}}]"
+    painter = Painter()
+    as_peg, as_ball = simulate(f"peg = {disc}"), simulate(f"ball = {disc}")
+    paint(as_peg, painter)  # what it keeps from the braille picture must not show
+    pictures = [painter.paint(each, VIEW, DARK, glyphs).text() for each in (as_peg, as_ball)]
+    assert pictures[0] == pictures[1]
+
+
 def test_a_ball_on_a_wrapping_corner_shows_in_all_four():
     points = lit(paint(simulate("ball = [{position = [0.3, 0.3], radius = 1}]", "wrap")))
     assert len(set(zip(points.real > 8, points.imag > 4.5, strict=True))) == 4

@@ -28,13 +28,13 @@ class EditorCanvas(Panel):
 
     def draw(self, width: int, height: int) -> Cells:
         sheet = self.sheet(width, height)
-        return picture.draw(sheet, self.bench, self.linked_app.glyphs, self.highlight)
+        return picture.draw(sheet, self.bench, self.highlight)
 
     def sheet(self, width: int, height: int) -> picture.Sheet:
         """Kept while it is the same, since it holds the drawn scene."""
         aspect, cell_aspect = self._host.canvas_aspect(), self._host.cell_aspect
-        palette = self.palette
-        sheet = picture.Sheet(self.bench.scene, aspect, width, height, cell_aspect, palette)
+        look = self.palette, self.linked_app.glyphs
+        sheet = picture.Sheet(self.bench.scene, aspect, width, height, cell_aspect, *look)
         if self._sheet is None or sheet != self._sheet:
             self._sheet = sheet
         return self._sheet

@@ -10,6 +10,7 @@ from termbounce.editing.grid import Grid, round_length
 from termbounce.editing.shapes import Thing, handles, sides
 from termbounce.editing.workbench import Workbench
 from termbounce.physics.arrays import Vectors
+from termbounce.render.balls import draw_discs
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
@@ -39,6 +40,7 @@ class Sheet:
     rows: int
     cell_aspect: float
     palette: Palette
+    glyphs: str
 
     @cached_property
     def shown(self) -> Scene:
@@ -99,7 +101,7 @@ class Sheet:
     def dots(self) -> Dots:
         view, scene, palette = self.view, self.shown, self.palette
         dots = Dots(view.columns, view.rows)
-        draw_scenery(dots, view, scene, palette)
+        draw_scenery(dots, view, scene, palette, self.glyphs)
         for swarm in scene.swarm:
             corner, _, opposite, _ = view.to_dots(handles(swarm, scene))
             color = palette.resolve(swarm.color, palette.emitter)
@@ -110,16 +112,17 @@ class Sheet:
         colors = [palette.ball(row, ball.color) for row, ball in enumerate(scene.ball)]
         tips = view.to_dots(centres + VELOCITY_SHOWN * velocities)
         dots.lines(view.to_dots(centres), tips, colors, Layer.MARK)
-        dots.discs(view.to_dots(centres), view.radii([ball.radius for ball in scene.ball]), colors)
+        radii = view.radii([ball.radius for ball in scene.ball])
+        draw_discs(dots, view.to_dots(centres), radii, colors, self.glyphs)
         return dots
 
 
-def draw(sheet: Sheet, bench: Workbench, glyphs: str, highlight: int) -> Cells:
+def draw(sheet: Sheet, bench: Workbench, highlight: int) -> Cells:
     dots = sheet.dots.copy()
     if marked := bench.ghost or bench.selected:
         _mark(dots, sheet, marked, highlight)
-    picture = dots.to_cells(glyphs)
-    paper = sheet.paper.to_cells(glyphs)
+    picture = dots.to_cells(sheet.glyphs)
+    paper = sheet.paper.to_cells(sheet.glyphs)
     is_empty = picture.glyph == ord(" ")  # Elsewhere a mark would look like a bump on a wall.
     picture.glyph[is_empty] = paper.glyph[is_empty]
     picture.foreground[is_empty] = paper.foreground[is_empty]
