@@ -12,7 +12,7 @@ from math import inf
 
 INITIAL_RATE = 16_000.0  # bytes/s, until answers say better
 MIN_RATE = 1_000.0  # bytes/s
-INITIAL_WINDOW = 3_000  # bytes before the first answer: about one screen of 80 x 24
+INITIAL_WINDOW = 3_000  # bytes over SSH before the first answer: about one screen of 80 x 24
 FALLBACK_CAP = 20_000.0  # bytes/s over SSH when the link cannot be measured
 
 FRAME_TIME = 0.035  # s of the link's time that one frame may take
@@ -54,7 +54,7 @@ class Flow:
         self.rate = INITIAL_RATE
         self.round_trip = inf  # the best seen
         self._stated_cap = cap
-        self._may_fall_back = is_remote
+        self._is_remote = self._may_fall_back = is_remote
         self._is_multiplexed = is_multiplexed
         self._flights: deque[Flight] = deque()
         self._recent: deque[tuple[float, float]] = deque(maxlen=RECENT_ANSWERS)  # trip, rate
@@ -173,7 +173,7 @@ class Flow:
             return True
         in_flight = self._sent - self._delivered
         if not self.is_answered:
-            return in_flight >= INITIAL_WINDOW
+            return self._is_remote and in_flight >= INITIAL_WINDOW
         if now - self._flights[0].sent_at > self.round_trip + STALLED_DELAY:
             return True
         headroom = (self._gain() - 1) * self.round_trip

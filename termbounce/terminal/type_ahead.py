@@ -1,4 +1,4 @@
-"""Gives keys that arrive in a burst the effect that they would have one at a time.
+"""Gives keys and clicks that arrive in a burst the effect that they would have one at a time.
 
 A slow link bunches keys. Textual opens and closes dialogs in the background, so it would hand
 the text meant for a dialog to the screen behind it, where each letter is a command.
@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from textual.app import App
-from textual.events import Event
+from textual.events import Event, MouseDown, MouseUp
 from textual.message_pump import MessagePump
 
 PATIENCE = 5.0  # s that one event may hold up the next, however long its work takes
@@ -35,9 +35,10 @@ class TypeAhead:
     async def _deliver(self) -> None:
         app = self._app
         while self._events and not self._is_waiting:
-            screen = app.screen
-            await app.on_event(self._events.popleft())
-            if screen.is_modal or screen is not app.screen or self._is_working():
+            screen, event = app.screen, self._events.popleft()
+            await app.on_event(event)
+            goes_to_a_widget = screen.is_modal or isinstance(event, MouseDown | MouseUp)
+            if goes_to_a_widget or screen is not app.screen or self._is_working():
                 self._is_waiting = True
                 app.run_worker(self._wait_for_effects())
 

@@ -17,6 +17,7 @@ NUMBER_WIDTH = 7  # columns, with the space before
 SPEED_WIDTH = 6  # columns: a speed has no sign
 INSPECTOR_HEIGHT = 8  # rows
 FEWEST_LIST_ROWS = 3  # the heading and two balls, which matter more than a blank line above
+FIRST_TO_GO = ("Picture", "Impacts", "Bounce", "Method", "Friction", "Energy")  # in a short window
 
 
 class Sidebar(SandboxWidget):
@@ -35,9 +36,9 @@ class Sidebar(SandboxWidget):
             *link_facts(self.linked_app.link_status if sandbox.is_running else LinkStatus()),
         ]
         is_inspecting = self.has_inspector and sandbox.selected_row is not None
-        if is_inspecting:
-            del facts[max(height - INSPECTOR_HEIGHT - 1, 0) :]
-        line = self._write_facts(cells, 0, facts) + 1
+        below = INSPECTOR_HEIGHT if is_inspecting else FEWEST_LIST_ROWS
+        facts = _most_needed(facts, max(height - below - 1, 0))
+        line = self._write_facts(cells, 0, facts) + bool(facts)
         if is_inspecting:
             self._write_inspector(cells, line)
             line += INSPECTOR_HEIGHT
@@ -100,6 +101,11 @@ class Sidebar(SandboxWidget):
 
     def on_mouse_scroll_up(self) -> None:
         self.request(partial(self.sandbox.select_next, -1))
+
+
+def _most_needed(facts: list[Fact], room: int) -> list[Fact]:
+    dropped = FIRST_TO_GO[: max(len(facts) - room, 0)]
+    return [(label, value) for label, value in facts if label not in dropped][:room]
 
 
 def _columns(vx: str, vy: str, speed: str) -> str:

@@ -41,5 +41,8 @@ class StatsFeed:
     def _write(self) -> None:
         sandbox = self._sandbox
         sandbox.catch_up()
+        if sandbox.revision == self._written:  # so that a rest costs the same with any ball count
+            self._writer.repeat(sandbox.simulation.time)
+            return
         self._written = sandbox.revision
         self._writer.write(sandbox.simulation, paused=sandbox.is_stopped, selected=sandbox.selected)

@@ -104,6 +104,11 @@ def test_caps(flow, answers, expected):
     assert traffic == pytest.approx(expected, rel=0.03)
 
 
+def test_a_local_terminal_that_never_answers_does_not_freeze_at_the_start():
+    _, whole, _ = run(new_flow(is_remote=False), lambda _: (1e8, 0), 700, seconds=1, answers=False)
+    assert whole >= 28
+
+
 def test_an_answer_to_no_probe_is_ignored():
     flow = new_flow()
     number = flow.sent(100, 0.0)

@@ -77,6 +77,13 @@ async def test_a_world_at_rest_wakes_for_a_new_ball():
 
 
 @in_event_loop
+async def test_a_short_pane_still_shows_gravity_time_and_velocities():
+    async with playing(size=(80, 10)) as (app, _):
+        shown = words(app.playground.sidebar)
+        assert all(text in shown for text in ("Earth", "0.00 s", "lob 3.00 4.00 5.00"))
+
+
+@in_event_loop
 async def test_the_list_follows_the_selected_ball_among_thousands():
     async with playing(crowd(10_000)) as (app, pilot):
         await pilot.press("shift+tab")

@@ -134,7 +134,7 @@ class EditorController:
             then()
         elif not self._is_filing:
             self._file(ask_first)
-        elif self.is_working:  # Typed right behind a save, which may yet fail.
+        elif self.is_working:  # Asked for during a long save, which may yet fail.
             self._after_filing = lambda: self.has_unsaved_edits or then()
 
     # The file
