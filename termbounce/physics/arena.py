@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from termbounce.physics.arrays import NONE, Floats, Indices, Vectors, first_of_each
+from termbounce.physics.arrays import Floats, Vectors
 from termbounce.physics.geometry.surface_index import SurfaceIndex
 from termbounce.physics.geometry.surfaces import Surfaces
 from termbounce.scene.schema import Edges, Scene
@@ -49,13 +49,3 @@ class Arena:
         clearance = limit.copy()
         np.minimum.at(clearance, point, self.surfaces.distance(surface, points[point]))
         return clearance
-
-    def touched(self, points: Vectors, reach: Floats) -> Indices:
-        """The nearest surface to each point, or NONE where none is within reach."""
-        point, surface = self.index.near(points, reach)
-        distance = self.surfaces.distance(surface, points[point])
-        nearest = first_of_each(point, distance)
-        nearest = nearest[distance[nearest] < reach[point[nearest]]]
-        touched = np.full(len(points), NONE)
-        touched[point[nearest]] = surface[nearest]
-        return touched

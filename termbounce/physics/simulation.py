@@ -16,6 +16,7 @@ from termbounce.physics import sleep, tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import NONE, Indices, Mask, where_true
 from termbounce.physics.balls import Balls
+from termbounce.physics.flight.landing import initial_supports
 from termbounce.physics.labels import Labels
 from termbounce.physics.ledger import Ledger
 from termbounce.physics.memory import keep_freed_memory
@@ -205,8 +206,7 @@ class Simulation:
         new.id = np.arange(self.next_id, self.next_id + len(new))
         self.next_id += len(new)
         new.pressed = self._is_in_a_wall(new)
-        touched = self._arena.touched(new.position, new.radius * (1 + tolerances.SLOP))
-        new.support = np.where(new.discrete, NONE, touched)
+        new.support = initial_supports(new, self._arena)
         self.ledger.added += new.energy(self.gravity)
         self.balls = self.balls.joined(new)
 

@@ -29,10 +29,10 @@ def time_calm(tick: Tick, holding: Holding) -> None:
     """A ball on an exact path is calm only at rest. One in a pile may tremble a little."""
     balls = tick.balls
     is_calm = (balls.velocity == 0) & (balls.spin == 0)
-    if len(holding.steered):
-        a, b = holding.links
+    a, b = holding.links
+    if len(a) or len(holding.steered):
         in_pile = balls.pressed & ~balls.asleep
-        in_pile[a[balls.pressed[b]]] = in_pile[b[balls.pressed[a]]] = True
+        in_pile[a] = in_pile[b] = True
         rows = where_true(in_pile)
         radius = balls.radius[rows]
         speed = np.maximum(np.abs(balls.velocity[rows]), np.abs(balls.spin[rows]) * radius)

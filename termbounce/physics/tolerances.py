@@ -22,6 +22,7 @@ LEAST_IMPACT_SPEED = 1e-6  # m/s. Ends inelastic collapse where no gravity sets 
 DAMPED_STOP_SPEED = 1e-6  # m/s. Damping alone would never reach zero.
 LEAST_SLIDE = 0.05  # steps. The shortest slide on a peg or a wall's end, so that time moves on.
 GENTLE_TURN = math.radians(10.0001)  # rad. A joint up to 10 degrees is part of a curve.
+TYPED_ANGLE = 0.005  # rad. A new ball this near to parallel with its wall was meant to be.
 FOLLOWING_GAP = 0.5  # radii. How far a ball may lift off a curve and still be following it.
 
 # Balls that have no room to move
@@ -37,7 +38,7 @@ LEAST_ROUNDS = 64  # For each piece of a step, however many pieces share them.
 FORECASTS_PER_ROUND = 2_000  # Pairs, on average. Bounds the time and memory of busy rounds.
 FORECASTS_PER_BALL = 200  # On top of those.
 FORECASTS_PER_LEG = 8  # What a new leg costs, in pairs.
-FEW_WAITING = 8  # Events. With more left over, all balls wait, so that none runs into another.
+WAITING_GROUP = 128  # Balls. Up to so many neighbours wait with one that has to.
 INELASTIC_ROUNDS = (5, 24, 200)  # Of impacts between balls: always; if few; and for a lone shock.
 INELASTIC_IMPACTS = 150  # In a step. More than this is not few.
 LEADING_SHARE = 0.25  # Of the fastest closing speed. A faster impact is part of the shock.

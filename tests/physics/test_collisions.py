@@ -176,3 +176,9 @@ def test_a_shock_crosses_a_long_lossy_row(speed):
     row = [ball(3 + 0.2 * n + 4j, radius=0.1, restitution=0.99) for n in range(60)]
     striker = ball(2.8 - speed / 100 + 4j, speed, radius=0.1, restitution=0.99)
     assert run(world(striker, *row), 0.1).velocity[-1] == approx(speed * 0.995**60)
+
+
+def test_a_drop_onto_a_resting_ball_is_three_impacts():
+    simulation = world(ball(8 + 0.25j), ball(8 + 5j), gravity=EARTH)
+    run(simulation, 1.5)
+    assert simulation.ledger.collisions == 3

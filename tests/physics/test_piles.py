@@ -200,3 +200,10 @@ def test_an_elastic_column_passes_a_blow_down_and_back_up():
 def test_a_stack_that_glides_slowly_stays_awake():
     stack = (ball(8 + height * 1j, 0.01, restitution=0.5) for height in (0.25, 0.75))
     assert run(world(*stack, gravity=EARTH), 2).velocity == approx([0.01, 0.01])
+
+
+def test_a_ball_that_hits_a_large_pile_does_not_drive_others_through_it():
+    simulation = world(swarm(120, radius=0.12, **SAND), gravity=EARTH, size=(3, 6))
+    assert until_still(simulation, 10)
+    simulation.add_ball(ball(1.5 + 4j, -20j, radius=0.3))
+    assert max(worst_overlap(balls) for balls in steps(simulation, 0.5)) < 0.5

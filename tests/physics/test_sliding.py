@@ -192,3 +192,17 @@ def test_a_weightless_ball_goes_round_the_inside_of_a_ring():
 def test_from_rest_a_ball_gains_gravity_less_its_deceleration(deceleration, rate):
     balls = run(world(ball(8 + 8j, deceleration=deceleration), gravity=EARTH), 1, rate)
     assert balls.velocity[0] == approx(-1j * (G - deceleration))
+
+
+def test_a_curve_typed_to_three_decimals_is_still_smooth():
+    points = np.round(arc(8 + 5j, 4, 180, 360, 400), 3)
+    along = (points[67] - points[66]) / abs(points[67] - points[66])
+    start = np.round((points[66] + points[67]) / 2 + 0.25j * along, 3)
+    simulation = world(ball(start, restitution=0.8), wall(*points), gravity=EARTH)
+    run(simulation, 2)
+    assert (simulation.ledger.lost, simulation.ledger.collisions) == approx((0, 0), abs=1e-9)
+
+
+def test_a_ball_thrown_at_the_floor_from_contact_bounces():
+    balls = run(world(ball(1 + 0.25j, 5 - 0.05j), gravity=EARTH), 1 / 240, rate=240)
+    assert balls.velocity[0] == approx(5 + (0.05 - G / 240) * 1j)

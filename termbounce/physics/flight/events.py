@@ -37,12 +37,6 @@ class Events(NamedTuple):
         np.minimum.at(soonest, both, np.concatenate((rank, rank)))
         return self.select(order[(soonest[a] == rank) & (soonest[b] == rank)])
 
-    def wait(self, legs: Legs) -> None:
-        """Stop the balls where these events would have happened, for the rest of the step."""
-        for side in self.first, self.second:
-            is_current = legs.is_current(side)
-            np.minimum.at(legs.end, side[is_current], self.time[is_current])
-
 
 NO_EVENTS = Events(np.empty(0), NO_INDICES, NO_INDICES, NO_INDICES)
 

@@ -28,8 +28,8 @@ BLIND = -np.inf  # a travel with which a ball reaches no surface
 class Forecaster:
     """Looks ahead from each new leg, to the end of the step."""
 
-    def __init__(self, tick: Tick, legs: Legs, neighbours: Neighbours) -> None:
-        self._tick, self._legs, self._neighbours = tick, legs, neighbours
+    def __init__(self, tick: Tick, legs: Legs, neighbours: Neighbours, holding: Holding) -> None:
+        self._tick, self._legs, self._neighbours, self._holding = tick, legs, neighbours, holding
         self._budget = tolerances.FORECASTS_PER_ROUND * tick.rounds
         self._budget += tolerances.FORECASTS_PER_BALL * len(tick.balls)
 
@@ -37,12 +37,12 @@ class Forecaster:
     def is_exhausted(self) -> bool:
         return self._budget < 0
 
-    def from_the_start(self, holding: Holding) -> Events:
-        tick, launch, steered = self._tick, self._legs.first, holding.steered
+    def from_the_start(self) -> Events:
+        tick, launch, steered = self._tick, self._legs.first, self._holding.steered
         travel = launch.travel(tick.dt)
         if tick.arena.ball_collisions and len(steered):
             self._neighbours.cover(steered, launch.position[steered], travel[steered])
-        pairs = holding.unsolved(*self._neighbours.within(travel), tick.balls)
+        pairs = self._holding.unsolved(*self._neighbours.within(travel), tick.balls)
         travel[where_true(tick.balls.asleep | tick.balls.discrete)] = BLIND
         return merged(
             _ball_impacts(tick, self._legs, *pairs),
@@ -55,7 +55,7 @@ class Forecaster:
         self._budget -= tolerances.FORECASTS_PER_LEG * len(new)
         if tick.arena.ball_collisions:
             self._neighbours.cover(launch.ball, launch.position, travel)
-            own, other = self._neighbours.of(launch.ball)
+            own, other = self._holding.outside_crowd(*self._neighbours.of(launch.ball))
             pairs = _with_earlier_legs(legs, legs.current[own], legs.current[other])
             self._budget -= len(pairs[0])
             yield _ball_impacts(tick, legs, *pairs)

@@ -55,7 +55,7 @@ def carry_out(tick: Tick, due: Events, legs: Legs, holding: Holding) -> tuple[La
     new = legs.add(launch, causes)
     if np.count_nonzero(is_stuck := causes.stalls > tolerances.STALL_LIMIT):
         is_stuck |= is_stuck[partner]
-        legs.end[new[is_stuck]] = launch.time[is_stuck]
+        legs.wait(new[is_stuck], launch.time[is_stuck])
         tick.balls.jammed[launch.ball[is_stuck]] = True
     return launch, new
 

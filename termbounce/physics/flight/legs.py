@@ -70,7 +70,7 @@ class Legs:
 
     def __init__(self, balls: Balls, gravity: complex, dt: float) -> None:
         """Every ball starts in free fall. `first` is a view through which to change that."""
-        self.dt = dt
+        self.dt, self.has_waiting = dt, False
         self.count = self._ball_count = len(balls)
         self.current: Indices = np.arange(len(balls))
         self._allocate(2 * len(balls) + 32)
@@ -140,11 +140,18 @@ class Legs:
         self.current[self.ball[resumed]] = resumed
         return resumed
 
-    def stop_all(self, time: float) -> None:
+    def wait(self, legs: Indices, time: Floats) -> None:
+        """End these legs with nothing to follow: their balls stand until the step is over."""
+        is_current = self.is_current(legs)
+        np.minimum.at(self.end, legs[is_current], time[is_current])
+        self.has_waiting |= len(legs) > 0
+
+    def stop_at(self, time: Floats) -> None:
+        """Have each ball wait from its time on. Balls that have met must have the same time."""
         later = self.later()
-        too_late = self.previous[later[self.start[later] > time]]
-        self.undo_after(too_late[self.start[too_late] <= time])
-        self.end[self.current] = np.minimum(self.end[self.current], time)
+        too_late = self.previous[later[self.start[later] > time[self.ball[later]]]]
+        self.undo_after(too_late)
+        self.wait(self.current, time)
 
     def _as_stored(self, legs: Indices | slice) -> Launch:
         motion = self.position[legs], self.velocity[legs], self.acceleration[legs]

@@ -56,4 +56,5 @@ class Ration:
         balls.jammed[a] = balls.jammed[b] = True
         depth = speed * (self._tick.dt - events.time)
         is_deep = depth > tolerances.RESTING_OVERLAP * np.minimum(balls.radius[a], balls.radius[b])
-        events.select(is_deep).wait(self._legs)
+        for side in events.first, events.second:
+            self._legs.wait(side[is_deep], events.time[is_deep])

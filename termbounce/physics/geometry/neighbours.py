@@ -4,7 +4,7 @@ import numpy as np
 
 from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
-from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Mask, Vectors, where_true
+from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Vectors, where_true
 from termbounce.physics.balls import Balls
 from termbounce.physics.geometry import circles
 
@@ -29,7 +29,6 @@ class Neighbours:
         self._balls, self._arena = balls, arena
         self.first = self.second = NO_INDICES
         self.gap: Floats = np.empty(0)  # between each pair, at the start of the step
-        self._muted: Mask | None = None
         if arena.ball_collisions:
             speed = np.abs(balls.velocity)
             brisk = brisk_speed(speed, len(balls) - int(np.count_nonzero(balls.asleep)))
@@ -40,11 +39,6 @@ class Neighbours:
     def include_woken(self) -> None:
         self._leeway = self._awake_leeway * ~self._balls.asleep
         self._search()
-
-    def mute(self, crowd: Mask) -> None:
-        """Leave out, from now on, the pairs whose balls are both in the crowd."""
-        self._muted = crowd
-        self._keep(self.first, self.second)
 
     def cover(self, rows: Indices, points: Vectors, travel: Floats) -> None:
         """Grow circles to hold paths that go so far from these points."""
@@ -99,9 +93,6 @@ class Neighbours:
         self._keep(first[can_meet], second[can_meet])
 
     def _keep(self, first: Indices, second: Indices) -> None:
-        if self._muted is not None:
-            heard = where_true(~(self._muted[first] & self._muted[second]))
-            first, second = first[heard], second[heard]
         self.first, self.second = first, second
         position, radius = self._balls.position, self._balls.radius
         distance = np.abs(self._arena.shortest(position.take(first) - position.take(second)))

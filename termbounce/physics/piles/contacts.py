@@ -54,7 +54,7 @@ def approaches(tick: Tick, neighbours: Neighbours) -> Approaches | None:
         return None
 
     slack = tolerances.CONTACT_MARGIN * balls.radius + abs(arena.gravity) * dt * dt
-    a, b = neighbours.within(np.abs(balls.velocity) * dt + slack / 2)
+    a, b = neighbours.within(_likely_speed(balls) * dt + slack / 2)
     offset = arena.shortest(balls.position[a] - balls.position[b])
     distance = np.abs(offset)
     gap = distance - balls.radius[a] - balls.radius[b]
@@ -76,10 +76,12 @@ def approaches(tick: Tick, neighbours: Neighbours) -> Approaches | None:
     )
 
 
-def crowd_around_piles(balls: Balls, near: Approaches) -> Mask:
-    """The inelastic balls that are in a pile, or about to run into one."""
+def crowd_around(core: Mask, balls: Balls, near: Approaches) -> Mask:
+    """The inelastic balls that are among these, or about to run into them."""
     is_lossy = balls.restitution < 1
-    crowd = balls.pressed & is_lossy
+    crowd: Mask = core & is_lossy
+    if not np.count_nonzero(crowd):
+        return crowd
     a, b = near.contacts.first, near.contacts.second
     for _ in range(tolerances.CROWD_SPREAD):
         frontier = where_true(crowd[a] != crowd[b])
@@ -102,10 +104,9 @@ def between_balls(tick: Tick, near: Approaches, was_loaded: Mask, crowd: Mask) -
     is_resting = is_slow & (is_lossy | is_touching | balls.pressed[a] | balls.pressed[b])
     has_settled = is_lossy & (pair.gap < -tolerances.TOUCH)
     is_jammed = (balls.jammed[a] | balls.jammed[b]) & (is_touching | is_lossy)
-    is_buried = pair.gap < -tolerances.DEEP_OVERLAP * pair.radius
 
     is_contact = near.is_closing_in & (is_resting | has_settled | is_jammed)
-    is_contact |= is_buried | (crowd[a] & crowd[b])
+    is_contact |= crowd[a] & crowd[b]
     return pair.select(where_true(is_contact & ~(balls.asleep[a] | balls.asleep[b])))
 
 
@@ -113,7 +114,7 @@ def with_surfaces(tick: Tick, rows: Indices, crowd: Mask) -> Contacts:
     """The contacts of these balls with walls, pegs and edges."""
     balls, arena, dt = tick.balls, tick.arena, tick.dt
     surfaces, fall = arena.surfaces, abs(arena.gravity) * dt
-    travel = (np.abs(balls.velocity[rows]) + fall) * dt + tolerances.MAX_PUSH * balls.radius[rows]
+    travel = (_likely_speed(balls)[rows] + fall) * dt + tolerances.MAX_PUSH * balls.radius[rows]
     which, surface = arena.index.near(balls.position[rows], balls.radius[rows] + travel)
     ball = rows[which]
     normal, distance = surfaces.facing(surface, balls.position[ball])
@@ -135,6 +136,14 @@ def with_surfaces(tick: Tick, rows: Indices, crowd: Mask) -> Contacts:
         np.minimum(balls.friction[ball], surfaces.friction[surface]) * ~balls.discrete[ball],
     )
     return contacts.select(~_is_hidden(contacts, distance[kept]))
+
+
+def _likely_speed(balls: Balls) -> Floats:
+    """In a small jam, any ball may be pushed along as fast as the fastest."""
+    speed: Floats = np.abs(balls.velocity)
+    if 0 < np.count_nonzero(balls.jammed) <= tolerances.WAITING_GROUP:
+        speed[balls.jammed] = speed[balls.jammed].max()
+    return speed
 
 
 def _is_hidden(contacts: Contacts, distance: Floats) -> Mask:

@@ -22,7 +22,7 @@ def correct_energy(tick: Tick, legs: Legs, holding: Holding) -> None:
     mass, velocity, is_lossless = balls.mass[rows], balls.velocity[rows], balls.is_lossless(rows)
     drift = holding.drift[holding.steered.searchsorted(rows)]
     fall = dot(legs.velocity[rows] - drift, gravity) * legs.end[rows]
-    own_loss = holding.kinetic_taken + holding.taken_back * (legs.end[rows] < legs.dt) + mass * fall
+    own_loss = holding.kinetic_taken + holding.taken_back * ~legs.is_current(rows) + mass * fall
     if own_loss.sum() >= 0 and not is_lossless.any():
         return
     root = lowest_linked(len(balls), *holding.links)[rows]

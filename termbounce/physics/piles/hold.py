@@ -31,13 +31,14 @@ def hold_piles(tick: Tick, neighbours: Neighbours, loads: Loads) -> tuple[Holdin
 
     # A ball that leans on one surface and nothing else has an exact path without the solver.
     is_loaded, is_pair = impulse.real > 0, contacts.second != NONE
-    is_held = (network.total(is_loaded * (1.0 + is_pair))[:-1] >= 2) | was_jammed[rows]
+    is_leaning = network.total(is_loaded * (1.0 + is_pair))[:-1] >= 2
+    is_held = is_leaning | was_jammed[rows]
     held, steered = where_true(is_held), where_true(is_held | (drift != 0))
     kinetic_taken = _impose(tick, rows[held], Motion(after.velocity[held], after.rim_speed[held]))
     balls.pressed[rows[steered]] = True
+    _keep_jammed(tick, rows[is_leaning & was_jammed[rows]])
     is_new = is_loaded & (guess == 0) & is_held[network.first]
     _note_impacts(tick, contacts.select(where_true(is_new)), velocity_in)
-    _mute(neighbours, crowd & balls.pressed, contacts.overlapping_by(tolerances.DEEP_OVERLAP))
 
     holding = Holding(
         held=rows[held],
@@ -46,6 +47,8 @@ def hold_piles(tick: Tick, neighbours: Neighbours, loads: Loads) -> tuple[Holdin
         steered=rows[steered],
         drift=drift[steered],
         links=(contacts.first[is_pair], contacts.second[is_pair]),
+        crowd=crowd & balls.pressed,
+        were_jammed=where_true(was_jammed),
         squeezed=contacts.overlapping_by(tolerances.RESTING_OVERLAP),
     )
     new_loads = Loads(contacts.key[is_loaded], impulse[is_loaded] / dt)
@@ -62,8 +65,9 @@ def _lasting_contacts(
     batches, crowd, is_member = [], np.zeros(len(balls), bool), balls.pressed & ~balls.asleep
     if near:
         was_loaded = loads.of(near.contacts.key) != 0
-        if np.count_nonzero(was_loaded) + np.count_nonzero(balls.jammed) > tolerances.CROWD:
-            crowd = find.crowd_around_piles(balls, near)
+        is_large = np.count_nonzero(was_loaded) > tolerances.CROWD
+        crowd = find.crowd_around(balls.pressed if is_large else balls.jammed, balls, near)
+        crowd[near.contacts.overlapping_by(tolerances.DEEP_OVERLAP)] = True
         batches.append(pairs := find.between_balls(tick, near, was_loaded, crowd))
         is_member[pairs.first] = is_member[pairs.second] = True
     if not np.count_nonzero(is_member):
@@ -118,6 +122,12 @@ def _impose(tick: Tick, rows: Indices, motion: Motion) -> Floats:
     return taken
 
 
+def _keep_jammed(tick: Tick, rows: Indices) -> None:
+    """Inelastic balls that are still ploughing through others would only jam again."""
+    is_moving = np.abs(tick.balls.velocity[rows]) > abs(tick.arena.gravity) * tick.dt
+    tick.balls.jammed[rows] = is_moving & (tick.balls.restitution[rows] < 1)
+
+
 def _note_impacts(tick: Tick, new: Contacts, velocity_in: Vectors) -> None:
     """A new contact that closed faster than a step's fall is an impact that a pile absorbed."""
     least = abs(tick.arena.gravity) * tick.dt + tolerances.LEAST_IMPACT_SPEED
@@ -127,10 +137,3 @@ def _note_impacts(tick: Tick, new: Contacts, velocity_in: Vectors) -> None:
     rows = rows[rows != NONE]
     speed_in, speed_out = np.abs(velocity_in[rows]), np.abs(tick.balls.velocity[rows])
     tick.balls.note_impacts(rows, tick.start, speed_in, speed_out)
-
-
-def _mute(neighbours: Neighbours, crowd: Mask, buried: Indices) -> None:
-    """Within a crowd, and among balls buried in each other, there are no single impacts."""
-    crowd[buried] = True
-    if np.count_nonzero(crowd):
-        neighbours.mute(crowd)

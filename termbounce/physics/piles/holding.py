@@ -5,7 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import NO_INDICES, Floats, Indices, Vectors, clamp, dot, look_up
+from termbounce.physics.arrays import (
+    NO_INDICES,
+    Floats,
+    Indices,
+    Mask,
+    Vectors,
+    clamp,
+    dot,
+    look_up,
+    where_true,
+)
 from termbounce.physics.balls import Balls
 from termbounce.physics.flight.legs import Causes, Launch, Legs
 from termbounce.physics.piles.loads import pair_keys
@@ -25,6 +35,8 @@ class Holding(NamedTuple):
     steered: Indices = NO_INDICES  # held or drifting
     drift: Vectors = np.empty(0, complex)  # of the steered
     links: tuple[Indices, Indices] = NO_INDICES, NO_INDICES  # the pairs that the solver kept apart
+    crowd: Mask = np.empty(0, bool)  # for every ball; among these there are no single impacts
+    were_jammed: Indices = NO_INDICES
     squeezed: Indices = NO_INDICES  # too far into another to be left so
 
     def steer(self, first: Launch, balls: Balls) -> None:
@@ -39,10 +51,17 @@ class Holding(NamedTuple):
         """These pairs of balls, without those whose first legs the solver has settled."""
         if not (len(first) and len(self.steered)):
             return first, second
+        first, second = self.outside_crowd(first, second)
         a, b = self.links
         solved = np.sort(pair_keys(a, b)[balls.pressed[a] & balls.pressed[b]])
         found, _ = look_up(pair_keys(first, second), solved)
         return np.delete(first, found), np.delete(second, found)
+
+    def outside_crowd(self, first: Indices, second: Indices) -> tuple[Indices, Indices]:
+        if not len(self.steered):
+            return first, second
+        kept = where_true(~(self.crowd[first] & self.crowd[second]))
+        return first[kept], second[kept]
 
     def release(self, tick: Tick, launch: Launch, causes: Causes) -> None:
         """At an event, take back the drift, and from a moving ball the gravity given in advance."""
@@ -51,6 +70,8 @@ class Holding(NamedTuple):
         balls, gravity, dt = tick.balls, tick.arena.gravity, tick.dt
         which, place = look_up(causes.previous, self.steered)
         launch.velocity[which] -= self.drift[place]
+        is_struck = causes.partner != np.arange(len(causes.partner))
+        self.crowd[launch.ball[is_struck]] = False  # or it would fly through the others
         which, place = look_up(causes.previous, self.held)
         if gravity and len(which):
             rows, down = launch.ball[which], gravity / abs(gravity)
