@@ -41,7 +41,7 @@ def part_of(path):
 IMPORTS = [(part_of(path), name) for path in PACKAGE.rglob("*.py") for name in imports_of(path)]
 
 
-@pytest.mark.parametrize("part", DEPTH)
+@pytest.mark.parametrize("part", sorted(DEPTH))
 def test_a_part_imports_only_from_lower_layers(part):
     used = {name.split(".")[1] for by, name in IMPORTS if by == part and "termbounce." in name}
     others = (used & DEPTH.keys()) - {part}
