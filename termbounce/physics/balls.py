@@ -82,6 +82,10 @@ class Balls:
     def select(self, rows: Indices | Mask) -> Self:
         return type(self)(*(column[rows] for column in self.columns()))
 
+    def put(self, rows: Indices, others: Self) -> None:
+        for column, values in zip(self.columns(), others.columns(), strict=True):
+            column[rows] = values
+
     def joined(self, other: Self) -> Self:
         return type(self)(*map(np.concatenate, zip(self.columns(), other.columns(), strict=True)))
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from termbounce.physics import discrete, edges, sleep
+from termbounce.physics import coasting, discrete, edges, sleep
 from termbounce.physics.arrays import NO_INDICES, Indices
 from termbounce.physics.drag import apply_drag
 from termbounce.physics.flight.arrival import arrive
@@ -26,6 +26,21 @@ class Outcome(NamedTuple):
 
 def advance(tick: Tick, loads: Loads, drains: Drains, may_sleep: bool) -> Outcome:
     """Move the balls and book what happens. Those that leave are named, but not yet removed."""
+    if sorting := coasting.sort_out(tick, drains):
+        busy = tick._replace(balls=tick.balls.select(sorting.busy))
+        coasting.coast(tick, sorting.acceleration)
+        loads, drained, by_drain = _take_stages(busy, loads, drains, may_sleep)
+        tick.balls.put(sorting.busy, busy.balls)
+        drained = sorting.busy[drained]
+    else:
+        loads, drained, by_drain = _take_stages(tick, loads, drains, may_sleep)
+    edges.wrap_round(tick)
+    return Outcome(loads, drained, by_drain, edges.gone_for_good(tick))
+
+
+def _take_stages(
+    tick: Tick, loads: Loads, drains: Drains, may_sleep: bool
+) -> tuple[Loads, Indices, Indices]:
     balls, arena, ledger = tick.balls, tick.arena, tick.ledger
     before = balls.position
 
@@ -48,5 +63,4 @@ def advance(tick: Tick, loads: Loads, drains: Drains, may_sleep: bool) -> Outcom
     sleep.time_calm(tick, holding)
     if may_sleep:
         sleep.settle(tick, holding.links)
-    edges.wrap_round(tick)
-    return Outcome(loads, drained, by_drain, edges.gone_for_good(tick))
+    return loads, drained, by_drain

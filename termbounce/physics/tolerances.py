@@ -47,6 +47,11 @@ MAX_DISCRETE_WALLS = 8  # That a discrete ball is moved out of in one step.
 MAX_PAIRS = 300_000  # Candidates. Past this, balls in an overfull strip see only some of it.
 FULL_STRIP = 64  # Balls in three cells of the grid. Only balls on top of each other make more.
 
+# Letting balls that meet nothing skip most of the step
+
+COASTING_BALLS = 1_000  # With fewer in the world, sorting them out costs more than it saves.
+BUSY_SHARE = 0.6  # Of the balls. Likewise, if more than this may meet something.
+
 # Taking a step in pieces
 
 LONGEST_PIECE = 1 / 16  # s. Piles need short steps, and events are cheaper in them.

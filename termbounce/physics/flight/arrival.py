@@ -14,17 +14,17 @@ def arrive(tick: Tick, legs: Legs, holding: Holding) -> None:
     balls, ledger, gravity = tick.balls, tick.ledger, tick.arena.gravity
     first, later = slice(len(balls)), legs.later()
     ledger.lost += _work_against_contacts(balls, legs, holding, gravity)
-    position, velocity, _ = legs.motion_at(first, legs.end[first])
-    spin = legs.spin_at(first, legs.end[first])
-    holding.remove_drift(tick, velocity, legs)
+    position, velocity, _ = legs.motion_at(first, legs.dt)
+    spin = legs.spin_at(first, legs.dt)
     np.copyto(balls.support, legs.support[first], where=~balls.asleep)
 
-    if len(later):
-        last = later[legs.is_current(later)]
-        rows, end = legs.ball[last], legs.end[last]
+    if len(rows := where_true(legs.end[first] < legs.dt)):
+        last = legs.current[rows]
+        end = legs.end[last]
         position[rows], velocity[rows], _ = legs.motion_at(last, end)
         spin[rows], balls.support[rows] = legs.spin_at(last, end), legs.support[last]
         _book_events(tick, legs, later)
+    holding.remove_drift(tick, velocity, legs)
 
     balls.angle += (balls.spin + spin) * (legs.dt / 2)
     # Friction that stops a ball leaves rounding behind.

@@ -8,6 +8,7 @@ from termbounce.physics import tolerances
 from termbounce.physics.arrays import Floats, Indices, Mask, Vectors, where_true
 from termbounce.physics.balls import Balls
 
+Times = Floats | float  # one for each leg, or one for all
 UNDONE = -1.0  # the end of a leg that turned out never to happen
 
 
@@ -28,8 +29,12 @@ class Launch:
     def travel(self, dt: float) -> Floats:
         """The most that each ball can move in the rest of the step."""
         left = dt - self.time
-        mean_speed: Floats = np.abs(self.velocity) + np.abs(self.acceleration) * (left * 0.5)
-        return mean_speed * left + tolerances.TOUCH
+        travel: Floats = np.abs(self.acceleration)  # in place, which a large scene feels
+        travel *= left / 2
+        travel += np.abs(self.velocity)
+        travel *= left
+        travel += tolerances.TOUCH
+        return travel
 
 
 @dataclass(slots=True)
@@ -91,11 +96,11 @@ class Legs:
         mean_velocity = self.velocity[legs] + self.acceleration[legs] * (time / 2)
         return self.position[legs] + mean_velocity * time
 
-    def motion_at(self, legs: Indices | slice, time: Floats) -> tuple[Vectors, Vectors, Vectors]:
+    def motion_at(self, legs: Indices | slice, time: Times) -> tuple[Vectors, Vectors, Vectors]:
         """Position, velocity and acceleration."""
         return advanced(self.position[legs], self.velocity[legs], self.acceleration[legs], time)
 
-    def spin_at(self, legs: Indices | slice, time: Floats) -> Floats:
+    def spin_at(self, legs: Indices | slice, time: Times) -> Floats:
         return self.spin[legs] + self.spin_rate[legs] * time
 
     def is_current(self, legs: Indices) -> Mask:
@@ -175,10 +180,14 @@ class Legs:
 
 
 def advanced(
-    position: Vectors, velocity: Vectors, acceleration: Vectors, time: Floats
+    position: Vectors, velocity: Vectors, acceleration: Vectors, time: Times
 ) -> tuple[Vectors, Vectors, Vectors]:
-    gain = acceleration * time
-    return position + (velocity + gain * 0.5) * time, velocity + gain, acceleration
+    final = acceleration * time
+    final += velocity
+    moved = final + velocity
+    moved *= time / 2
+    moved += position
+    return moved, final, acceleration
 
 
 def coasting(

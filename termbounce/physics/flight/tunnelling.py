@@ -14,7 +14,7 @@ def count_tunnelled(tracks: Tracks, legs: Legs, arena: Arena) -> int:
     if not arena.has_walls:
         return 0
     surfaces = arena.surfaces
-    track, surface = tracks.near(arena.index)
+    track, surface = tracks.near(arena.index, ignore_edges=True)
     start = surfaces.local(surface, tracks.start.take(track))
     end = surfaces.local(surface, tracks.end.take(track))
     crossing = where_true(end.imag / start.imag <= 0)

@@ -53,6 +53,14 @@ def within_bounds_of(chosen: Mask, centre: Vectors, reach: Floats) -> Indices:
     return where_true(is_within)
 
 
+def in_line_with(chosen: Indices, centre: Vectors, radius: Floats) -> tuple[Indices, Indices]:
+    """Pairs (one of a few chosen circles, any circle) of which one is above the other."""
+    left, right = centre.real - radius, centre.real + radius
+    is_in_line = (left[chosen, None] < right) & (right[chosen, None] > left)
+    which, other = np.divmod(where_true(is_in_line.ravel()), len(centre))
+    return chosen[which], other
+
+
 def _confirmed(a: Indices, b: Indices, centre: Vectors, radius: Floats) -> tuple[Indices, Indices]:
     distance = np.abs(centre.take(a) - centre.take(b))
     overlaps = where_true(distance < radius.take(a) + radius.take(b))

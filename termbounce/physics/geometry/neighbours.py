@@ -10,7 +10,7 @@ from termbounce.physics.geometry import circles
 
 BRISK = 2.5  # mean speeds; under one ball in a hundred of a gas is faster
 HEADROOM = 1.5  # on a speed; an impact between equals gives at most the root of 2
-FEW_GROWN = 24  # circles; testing more against every ball is slower than searching afresh
+FEW_GROWN = 32  # circles; testing more against every ball is slower than searching afresh
 
 
 def brisk_speed(speeds: Floats, awake: int) -> float:
@@ -46,22 +46,22 @@ class Neighbours:
         escapes = where_true(needed > self._leeway[rows])
         if not len(escapes):
             return
-        rows = rows[escapes]
+        rows, old_leeway = rows[escapes], self._leeway.copy()
         self._leeway[rows] = HEADROOM * needed[escapes]
-        if len(rows) > FEW_GROWN:
+        if len(rows) > FEW_GROWN or self._arena.edges == "wrap":
             self._search()
             return
-        centre, reach = self._balls.position, self._balls.radius + self._leeway
-        distance = np.abs(self._arena.shortest(centre[rows, None] - centre))
-        which, other = (distance < reach[rows, None] + reach).nonzero()
-        has_grown = np.zeros(len(centre), bool)
-        has_grown[rows] = True
-        is_new = ~has_grown[other] | (other > rows[which])
-        is_kept = ~(has_grown[self.first] | has_grown[self.second])
-        self._keep(
-            np.concatenate((self.first[is_kept], rows[which[is_new]])),
-            np.concatenate((self.second[is_kept], other[is_new])),
-        )
+        reach = self._balls.radius + self._leeway
+        first, second = circles.in_line_with(rows, self._balls.position, reach)
+        gap = self._gap_between(first, second)
+        is_near = gap < self._leeway[first] + self._leeway[second]
+        old_room = old_leeway[first] + old_leeway[second]
+        is_listed = (gap < old_room - tolerances.TOUCH) & (old_room > 0)  # twice does no harm
+        is_twice = (self._leeway[second] > old_leeway[second]) & (second <= first)
+        new = where_true(is_near & ~(is_listed | is_twice))
+        self.first = np.concatenate((self.first, first[new]))
+        self.second = np.concatenate((self.second, second[new]))
+        self.gap = np.concatenate((self.gap, gap[new]))
 
     def within(self, travel: Floats) -> tuple[Indices, Indices]:
         """The pairs that could touch if each ball went so far."""
@@ -93,7 +93,9 @@ class Neighbours:
         self._keep(first[can_meet], second[can_meet])
 
     def _keep(self, first: Indices, second: Indices) -> None:
-        self.first, self.second = first, second
+        self.first, self.second, self.gap = first, second, self._gap_between(first, second)
+
+    def _gap_between(self, first: Indices, second: Indices) -> Floats:
         position, radius = self._balls.position, self._balls.radius
-        distance = np.abs(self._arena.shortest(position.take(first) - position.take(second)))
-        self.gap = distance - radius.take(first) - radius.take(second)
+        gap: Floats = np.abs(self._arena.shortest(position.take(first) - position.take(second)))
+        return gap - radius.take(first) - radius.take(second)

@@ -6,6 +6,7 @@ from termbounce.physics.arrays import (
     NO_INDICES,
     Floats,
     Indices,
+    Mask,
     Vectors,
     expand_ranges,
     where_true,
@@ -13,6 +14,7 @@ from termbounce.physics.arrays import (
 from termbounce.physics.geometry.surfaces import Surfaces
 
 MAX_LEVEL = 8  # the finest grid is 256 cells wide, so a column or a row is one byte
+CELLS = np.int32(4**MAX_LEVEL)  # in that grid
 MAX_LEVEL_ENTRIES = 1_000_000  # bounds the memory that thousands of long walls take
 FEW_PAIRS = 512  # up to here, naming every surface takes fewer NumPy calls than looking them up
 HALF_DIAGONAL = 0.5**0.5  # of a cell, in widths
@@ -39,7 +41,7 @@ class SurfaceIndex:
         member: Indices = np.arange(len(surfaces))
         corner = np.zeros(len(surfaces), complex)  # of each entry's cell, in cells
         members, counts = [member], [np.array([len(member)])]
-        clearance = np.zeros((1, 1))
+        clearance = np.zeros((2, 1, 1))  # from all surfaces, and from all but the edges
         while len(counts) <= MAX_LEVEL and len(member) <= MAX_LEVEL_ENTRIES:
             side = 1 << len(counts)
             width = span / side
@@ -50,13 +52,13 @@ class SurfaceIndex:
             cell = (corner.imag * side + corner.real).astype(np.uint16)
             members.append(member[cell.argsort(kind="stable")])
             counts.append(np.bincount(cell, minlength=side * side))
-            nearest = np.full(side * side, width)
-            np.minimum.at(nearest, cell, gap)
-            inherited = clearance.repeat(2, axis=0).repeat(2, axis=1)
-            clearance = np.maximum(inherited, nearest.reshape(side, side))
+            nearest = np.full((2, side * side), width)
+            np.minimum.at(nearest[0], cell, gap)
+            np.minimum.at(nearest[1], cell, np.where(surfaces.is_edge[member], width, gap))
+            clearance = np.maximum(_enlarged(clearance, 2), nearest.reshape(2, side, side))
 
         coarseness = 1 << MAX_LEVEL + 1 - len(counts)
-        self._clearance = clearance.repeat(coarseness, axis=0).repeat(coarseness, axis=1).ravel()
+        self._clearance = _enlarged(clearance, coarseness).ravel()
         self._finest, self._span = len(counts) - 1, span
         self._all_pairs = np.divmod(np.arange(FEW_PAIRS), len(surfaces))
         self._members = np.concatenate(members)
@@ -64,15 +66,18 @@ class SurfaceIndex:
         self._first = self._count.cumsum() - self._count
         self._level_start = (4 ** np.arange(len(counts)) - 1) // 3
 
-    def near(self, points: Vectors, reach: Floats) -> tuple[Indices, Indices]:
-        """Pairs (point, surface), by point: all within reach, and some that are further."""
+    def near(
+        self, points: Vectors, reach: Floats, ignore_edges: Mask | bool = False
+    ) -> tuple[Indices, Indices]:
+        """Pairs (point, surface), by point: all within reach, and some that are not asked for."""
         if not self._surface_count:
             return NO_INDICES, NO_INDICES
         # Moving a point onto the grid takes it no further from any surface.
         place = (points - self._origin).view(float)
         place *= (1 << MAX_LEVEL) / self._span
         cell = place.clip(0, (1 << MAX_LEVEL) - 1, out=place).astype(np.uint8).view("<u2")
-        close = where_true(self._clearance.take(cell) < reach)
+        clearance = self._clearance.take(cell + CELLS * ignore_edges)
+        close = where_true(clearance < reach)
         if not len(close):
             return NO_INDICES, NO_INDICES
         if len(close) * self._surface_count <= FEW_PAIRS:
@@ -86,3 +91,7 @@ class SurfaceIndex:
         listed = self._level_start.take(level) + (row >> coarser << level) + (column >> coarser)
         point, entry = expand_ranges(self._first.take(listed), self._count.take(listed))
         return close.take(point), self._members.take(entry)
+
+
+def _enlarged(maps: Floats, factor: int) -> Floats:
+    return maps.repeat(factor, axis=1).repeat(factor, axis=2)

@@ -94,7 +94,7 @@ class Holding(NamedTuple):
         """Take the drift out of the first legs' velocities, and book the height that it gave."""
         if len(rows := self.steered):
             balls, ledger, gravity = tick.balls, tick.ledger, tick.arena.gravity
-            velocity[rows] -= self.drift
+            velocity[rows] -= self.drift * legs.is_current(rows)
             moved = balls.mass[rows] * self.drift * legs.end[rows]
             ledger.added -= float(dot(moved, gravity).sum())
             # The work of contacts is reckoned along the path, of which drift is no true part.

@@ -18,14 +18,14 @@ class Drains:
         middle = (self._low + self._high).view(complex).ravel() / 2
         radius = np.hypot(*(self._high - self._low).T) / 2
         discs: list[Piece] = [(at, at, size, None) for at, size in zip(middle, radius, strict=True)]
-        self._index = SurfaceIndex(Surfaces.from_pieces(discs))
+        self.index = SurfaceIndex(Surfaces.from_pieces(discs))
 
     @np.errstate(divide="ignore", invalid="ignore", over="ignore")
     def entered(self, tracks: Tracks) -> tuple[Indices, Indices]:
         """The balls whose centres entered a drain, however briefly, and the first one each did."""
         if not self.names:
             return NO_INDICES, NO_INDICES
-        track, drain = tracks.near(self._index)
+        track, drain = tracks.near(self.index)
         if not len(track):
             return track, drain
         start = tracks.start[track].view(float).reshape(-1, 2)
@@ -35,6 +35,7 @@ class Drains:
         enters = np.fmax.reduce(np.minimum(low, high), axis=1, initial=0)
         leaves = np.fmin.reduce(np.maximum(low, high), axis=1, initial=1)
         inside = where_true(enters <= leaves)
-        track, drain = track[inside], drain[inside]
-        soonest = first_of_each(tracks.ball[track], 2 * tracks.leg[track] + enters[inside])
-        return tracks.ball[track[soonest]], drain[soonest] % len(self.names)
+        leg, drain = tracks.leg[track[inside]], drain[inside]
+        ball = tracks.ball_of_leg[leg]
+        soonest = first_of_each(ball, 2 * leg + enters[inside])
+        return ball[soonest], drain[soonest] % len(self.names)
