@@ -5,8 +5,11 @@ import pytest
 
 from termbounce.physics.arrays import lowest_linked
 from termbounce.physics.geometry import circles
+from termbounce.physics.geometry.neighbours import HEADROOM, Neighbours
 from termbounce.physics.geometry.surface_index import SurfaceIndex
 from termbounce.physics.geometry.surfaces import Surfaces
+from termbounce.scene.schema import Swarm
+from tests.physics.worlds import world
 
 
 def points(random, count, size):
@@ -28,6 +31,21 @@ def test_overlapping_circles_are_each_found_once(count, variety, stray):
     overlaps = np.abs(centre[a] - centre[b]) < radius[a] + radius[b]
     found = circles.overlapping(centre, radius)
     assert as_sorted_pairs(*found) == as_sorted_pairs(a[overlaps], b[overlaps])
+
+
+@pytest.mark.parametrize("grown", [1, 10, 100])
+def test_balls_that_speed_up_gain_the_neighbours_that_they_can_reach(grown):
+    gas, random = world(Swarm(count=400, radius=0.1, speed=1)), np.random.default_rng(grown)
+    balls, travel = gas.balls, np.full(400, 1 / 60)
+    neighbours = Neighbours(balls, gas._arena, 1 / 60)
+    for scale in 1, 2 * HEADROOM:
+        rows = random.choice(400, grown, replace=False)
+        travel[rows] = scale * random.uniform(0.5, 1, grown)
+        neighbours.cover(rows, balls.position[rows], travel[rows])
+    a, b = np.triu_indices(400, 1)
+    can_meet = np.abs(balls.position[a] - balls.position[b]) - 0.2 < travel[a] + travel[b]
+    found = neighbours.within(travel)
+    assert as_sorted_pairs(*found) == as_sorted_pairs(a[can_meet], b[can_meet])
 
 
 def test_circles_overlap_across_seams_and_corners():

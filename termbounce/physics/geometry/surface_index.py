@@ -14,7 +14,7 @@ from termbounce.physics.arrays import (
 from termbounce.physics.geometry.surfaces import Surfaces
 
 MAX_LEVEL = 8  # the finest grid is 256 cells wide, so a column or a row is one byte
-CELLS = np.int32(4**MAX_LEVEL)  # in that grid
+CELLS = 4**MAX_LEVEL  # in that grid
 MAX_LEVEL_ENTRIES = 1_000_000  # bounds the memory that thousands of long walls take
 FEW_PAIRS = 512  # up to here, naming every surface takes fewer NumPy calls than looking them up
 HALF_DIAGONAL = 0.5**0.5  # of a cell, in widths
@@ -75,9 +75,10 @@ class SurfaceIndex:
         # Moving a point onto the grid takes it no further from any surface.
         place = (points - self._origin).view(float)
         place *= (1 << MAX_LEVEL) / self._span
-        cell = place.clip(0, (1 << MAX_LEVEL) - 1, out=place).astype(np.uint8).view("<u2")
-        clearance = self._clearance.take(cell + CELLS * ignore_edges)
-        close = where_true(clearance < reach)
+        cell = place.clip(0.0, (1 << MAX_LEVEL) - 1.0, out=place).astype(np.uint8).view("<u2")
+        entry = cell.astype(np.intp)
+        entry += CELLS * ignore_edges
+        close = where_true(self._clearance.take(entry) < reach)
         if not len(close):
             return NO_INDICES, NO_INDICES
         if len(close) * self._surface_count <= FEW_PAIRS:
