@@ -80,6 +80,14 @@ def test_balls_that_start_in_each_other_part_gently(places, restitution):
     assert simulation.ledger.tunnelled == 0
 
 
+@pytest.mark.parametrize("velocity", [0, 3, 3j, -3, -3j, 60 + 20j])
+@pytest.mark.parametrize("place", [6 + 3j, 7.5 + 4j, 9 + 5j], ids=["end", "middle", "joint"])
+def test_a_ball_that_starts_with_its_centre_on_a_wall_has_not_tunnelled(place, velocity):
+    simulation = world(ball(place, velocity), wall(6 + 3j, 9 + 5j, 8 + 2j), gravity=(0, -9.81))
+    run(simulation, 0.2)
+    assert simulation.ledger.tunnelled == 0
+
+
 def test_thousands_on_one_point_spread_out():
     simulation = world(*[ball(8 + 4j, radius=0.05)] * 3000)
     balls = run(simulation, 0.1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import where_true
 from termbounce.physics.flight.legs import Legs
@@ -17,7 +18,9 @@ def count_tunnelled(tracks: Tracks, legs: Legs, arena: Arena) -> int:
     track, surface = tracks.near(arena.index, ignore_edges=True)
     start = surfaces.local(surface, tracks.start.take(track))
     end = surfaces.local(surface, tracks.end.take(track))
-    crossing = where_true(end.imag / start.imag <= 0)
+    # A ball placed with its centre on a wall is on neither side, and may leave by either.
+    is_off_the_line = np.abs(start.imag) > tolerances.ROOT_GAP
+    crossing = where_true(is_off_the_line & (end.imag * np.sign(start.imag) <= tolerances.ROOT_GAP))
     if not len(crossing):
         return 0
     surface, start, end = surface[crossing], start[crossing], end[crossing]
