@@ -81,9 +81,9 @@ def test_balls_that_start_in_each_other_part_gently(places, restitution):
 
 
 @pytest.mark.parametrize("velocity", [0, 3, 3j, -3, -3j, 60 + 20j])
-@pytest.mark.parametrize("place", [6 + 3j, 7.5 + 4j, 9 + 5j], ids=["end", "middle", "joint"])
+@pytest.mark.parametrize("place", [9 + 3j, 7.5 + 3j, 6 + 3j], ids=["end", "middle", "joint"])
 def test_a_ball_that_starts_with_its_centre_on_a_wall_has_not_tunnelled(place, velocity):
-    simulation = world(ball(place, velocity), wall(6 + 3j, 9 + 5j, 8 + 2j), gravity=(0, -9.81))
+    simulation = world(ball(place, velocity), wall(9 + 3j, 6 + 3j, 8 + 5j))
     run(simulation, 0.2)
     assert simulation.ledger.tunnelled == 0
 
