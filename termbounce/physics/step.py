@@ -41,6 +41,7 @@ def advance(tick: Tick, loads: Loads, drains: Drains, may_sleep: bool) -> Outcom
 def _take_stages(
     tick: Tick, loads: Loads, drains: Drains, may_sleep: bool
 ) -> tuple[Loads, Indices, Indices]:
+    """Returns the first three parts of the outcome."""
     balls, arena, ledger = tick.balls, tick.arena, tick.ledger
     before = balls.position
 

@@ -36,7 +36,8 @@ def bounce_balls(tick: Tick, launch: Launch, causes: Causes, pairs: int) -> None
     share = mass[::-1] / (mass[0] + mass[1])  # the reduced mass over each ball's own
     is_counted = is_impact & (relative.real < -tolerances.LEAST_IMPACT_SPEED)
     np.abs(velocity, out=causes.speed_in[both].reshape(shape), where=is_counted)
-    causes.stalls[both].reshape(shape)[:, is_impact != is_counted] += tolerances.LANDING_STALLS
+    stalls = causes.stalls[both].reshape(shape)
+    stalls += tolerances.LANDING_STALLS * (is_impact != is_counted)
     causes.lost[:pairs] += lost * share[0] * mass[0]
     velocity += impulse * normal * (share * OPPOSITE)
     spin -= 2 * impulse.imag * share / radius
