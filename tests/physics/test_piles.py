@@ -88,6 +88,14 @@ def test_a_ball_that_starts_with_its_centre_on_a_wall_has_not_tunnelled(place, v
     assert simulation.ledger.tunnelled == 0
 
 
+def test_a_ball_that_starts_across_both_walls_of_a_wedge_stays_between_them():
+    wedge = wall(8 + 3.5j, 5 + 2.25j), wall(5 + 1.75j, 9.75 + 4j)
+    too_large = ball(6 + 2.25j, 0.02 + 0.03j, radius=0.5, friction=1.5, rolling_resistance=0.1)
+    simulation = world(too_large, *wedge, gravity=(0, -1.62))
+    run(simulation, 0.2)
+    assert simulation.ledger.tunnelled == 0
+
+
 def test_thousands_on_one_point_spread_out():
     simulation = world(*[ball(8 + 4j, radius=0.05)] * 3000)
     balls = run(simulation, 0.1)

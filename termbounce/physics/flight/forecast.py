@@ -44,9 +44,11 @@ class Forecaster:
             self._neighbours.cover(steered, launch.position[steered], travel[steered])
         pairs = self._holding.unsolved(*self._neighbours.within(travel), tick.balls)
         travel[where_true(tick.balls.asleep | tick.balls.discrete)] = BLIND
+        is_resting = launch.resting_until > 0
+        is_resting[steered] = False  # in a wedge, drift can lead into a ball's own support
         return merged(
             _ball_impacts(tick, self._legs, *pairs),
-            _surface_impacts(tick, launch, launch.ball, travel),
+            _surface_impacts(tick, launch, launch.ball, travel, is_resting),
             _support_ends(launch, launch.ball, tick.dt),
         )
 
@@ -60,7 +62,7 @@ class Forecaster:
             self._budget -= len(pairs[0])
             yield _ball_impacts(tick, legs, *pairs)
         travel[tick.balls.discrete[launch.ball]] = BLIND
-        yield _surface_impacts(tick, launch, new, travel)
+        yield _surface_impacts(tick, launch, new, travel, launch.resting_until > 0)
         yield _support_ends(launch, new, tick.dt)
 
 
@@ -72,14 +74,17 @@ def _support_ends(launch: Launch, legs: Indices, dt: float) -> Events:
     return Events(launch.resting_until[leaving], legs, legs, np.full(len(legs), NONE))
 
 
-def _surface_impacts(tick: Tick, launch: Launch, legs: Indices, travel: Floats) -> Events:
+def _surface_impacts(
+    tick: Tick, launch: Launch, legs: Indices, travel: Floats, is_resting: Mask
+) -> Events:
+    """A resting ball moves along its support, and so cannot hit it."""
     balls, arena, dt = tick.balls, tick.arena, tick.dt
     radius = balls.radius.take(launch.ball)
     reach = radius + travel
     which, surface = arena.index.near(launch.position, reach)
     if not len(which):
         return NO_EVENTS
-    if np.count_nonzero(is_resting := launch.resting_until > 0):
+    if np.count_nonzero(is_resting):
         kept = where_true(~is_resting.take(which) | (surface != launch.support.take(which)))
         which, surface = which.take(kept), surface.take(kept)
     surfaces = arena.surfaces
