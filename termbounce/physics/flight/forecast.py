@@ -40,9 +40,7 @@ class Forecaster:
     def from_the_start(self) -> Events:
         tick, launch, steered = self._tick, self._legs.first, self._holding.steered
         travel = launch.travel(tick.dt)
-        if tick.arena.ball_collisions and len(steered):
-            self._neighbours.cover(steered, launch.position[steered], travel[steered])
-        pairs = self._holding.unsolved(*self._neighbours.within(travel), tick.balls)
+        pairs = self._holding.unsolved(*self._neighbours.set_out(travel, steered), tick.balls)
         travel[where_true(tick.balls.asleep | tick.balls.discrete)] = BLIND
         is_resting = launch.resting_until > 0
         is_resting[steered] = False  # in a wedge, drift can lead into a ball's own support

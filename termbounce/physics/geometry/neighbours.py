@@ -30,6 +30,7 @@ class Neighbours:
         self.first = self.second = NO_INDICES
         self.gap: Floats = np.empty(0)  # between each pair, at the start of the step
         if arena.ball_collisions:
+            self._roamed = np.zeros(len(balls))  # how far from its start any known path goes
             speed = np.abs(balls.velocity)
             brisk = brisk_speed(speed, len(balls) - int(np.count_nonzero(balls.asleep)))
             self._awake_leeway = (np.maximum(speed, brisk) + abs(arena.gravity) * dt) * dt
@@ -40,9 +41,19 @@ class Neighbours:
         self._leeway = self._awake_leeway * ~self._balls.asleep
         self._search()
 
+    def set_out(self, travel: Floats, steered: Indices) -> tuple[Indices, Indices]:
+        """Take note of how far each ball's first path goes, and give the pairs that could meet."""
+        if not self._arena.ball_collisions:
+            return NO_INDICES, NO_INDICES
+        self._roamed[:] = travel
+        if len(steered):  # only these can be faster than their circles allow
+            self.cover(steered, self._balls.position[steered], travel[steered])
+        return self.within(travel)
+
     def cover(self, rows: Indices, points: Vectors, travel: Floats) -> None:
         """Grow circles to hold paths that go so far from these points."""
         needed = np.abs(points - self._balls.position[rows]) + travel
+        self._roamed[rows] = np.maximum(self._roamed[rows], needed)
         escapes = where_true(needed > self._leeway[rows])
         if not len(escapes):
             return
@@ -69,14 +80,18 @@ class Neighbours:
         return self.first[near], self.second[near]
 
     def of(self, rows: Indices) -> tuple[Indices, Indices]:
-        """Pairs (one of these balls, a neighbour). Two of these balls pair up both ways round."""
+        """Pairs (one of these balls, a neighbour that their paths so far could bring it to).
+
+        Two of these balls pair up both ways round.
+        """
         is_asked = np.zeros(len(self._balls), bool)
         is_asked[rows] = True
         forward, backward = (where_true(is_asked.take(side)) for side in (self.first, self.second))
-        return (
-            np.concatenate((self.first[forward], self.second[backward])),
-            np.concatenate((self.second[forward], self.first[backward])),
-        )
+        own = np.concatenate((self.first[forward], self.second[backward]))
+        other = np.concatenate((self.second[forward], self.first[backward]))
+        gap = self.gap[np.concatenate((forward, backward))]
+        near = where_true(gap < self._roamed[own] + self._roamed[other])
+        return own[near], other[near]
 
     def _search(self) -> None:
         centre, reach = self._balls.position, self._balls.radius + self._leeway
