@@ -63,7 +63,7 @@ def real_time() -> None:
         ("gas, 40,000", loads.gas(40_000), 0),
         ("rain, 20,000", loads.rain(20_000), 0),
         ("rain, 100,000", loads.rain(100_000), 0),
-        ("rain, 100,000, after 8 s", loads.rain(100_000), 8),
+        ("rain, 100,000, after 10 s", loads.rain(100_000), 10),
         ("rain, 100,000, after 30 s", loads.rain(100_000), 30),
         ("the same, frictionless: all slide", loads.rain(100_000, friction=0), 30),
     ]:

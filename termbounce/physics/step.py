@@ -28,7 +28,7 @@ def advance(tick: Tick, loads: Loads, drains: Drains, may_sleep: bool) -> Outcom
     """Move the balls and book what happens. Those that leave are named, but not yet removed."""
     if sorting := coasting.sort_out(tick, drains):
         busy = tick._replace(balls=tick.balls.select(sorting.busy))
-        coasting.coast(tick, sorting.acceleration)
+        coasting.coast(tick, sorting.is_gliding)
         loads, drained, by_drain = _take_stages(busy, loads, drains, may_sleep)
         tick.balls.put(sorting.busy, busy.balls)
         drained = sorting.busy[drained]

@@ -24,7 +24,8 @@ ODD_KINDS = [{"damping": 0.5}, {"deceleration": 1.5}, {"method": "discrete"}, {"
 def test_each_step_agrees_with_one_that_takes_every_stage(edges, gravity, monkeypatch):
     swarms = [Swarm(count=300, radius=0.03, speed=3, **kind) for kind in KINDS]
     swarms += [Swarm(**{"count": 20, "radius": 0.1, "speed": 9} | kind) for kind in ODD_KINDS]
-    things = wall(1 + 6j, 6 + 4j, 9 + 3.6j, 12 + 5j), Peg(position=(4, 2), radius=0.5)
+    things = wall(1 + 6j, 6 + 4j, 9 + 3.6j, 12 + 5j), wall(15 + 3j, 9 + 1j, friction=0)
+    things += (Peg(position=(4, 2), radius=0.5),)
     drain = Drain(region=((13, 0), (13.2, 0.5)))
     quick = world(*swarms, *things, drain, gravity=gravity, edges=edges, ball_collisions=False)
     start, coasted, coast = books(quick), [], coasting.coast

@@ -7,7 +7,7 @@ from termbounce.physics.arrays import NONE, Floats, Indices, Vectors, where_true
 from termbounce.physics.drag import hold_by_deceleration
 from termbounce.physics.flight import impacts
 from termbounce.physics.flight.events import Events
-from termbounce.physics.flight.legs import Causes, Launch, Legs, coasting
+from termbounce.physics.flight.legs import Causes, Launch, Legs, free_fall
 from termbounce.physics.flight.support import rest_on_supports
 from termbounce.physics.piles.holding import Holding
 from termbounce.physics.tick import Tick
@@ -66,7 +66,9 @@ def _interrupt(
     """A launch into free fall from these legs, as yet with no impact, and their accelerations."""
     position, velocity, pull = legs.motion_at(ended, time)
     spin, support = legs.spin_at(ended, time), legs.support[ended]
-    launch = coasting(legs.ball[ended], time, position, velocity, spin, support, tick.arena.gravity)
+    launch = free_fall(
+        legs.ball[ended], time, position, velocity, spin, support, tick.arena.gravity
+    )
     headway = np.abs(velocity) * (time - legs.start[ended])
     is_stalled = np.maximum(headway, headway[partner]) < tolerances.STALL_DISTANCE
     stalls = (legs.stalls[ended] + 1) * is_stalled

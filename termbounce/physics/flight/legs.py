@@ -190,7 +190,7 @@ def advanced(
     return moved, final, acceleration
 
 
-def coasting(
+def free_fall(
     ball: Indices,
     time: Floats,
     position: Vectors,
@@ -199,7 +199,6 @@ def coasting(
     support: Indices,
     gravity: complex,
 ) -> Launch:
-    """A launch into free fall."""
     count = len(ball)
     falling, flying = np.full(count, gravity), np.full(count, np.nan)
     return Launch(ball, time, position, velocity, falling, spin, np.zeros(count), support, flying)

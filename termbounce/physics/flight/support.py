@@ -68,7 +68,7 @@ def slide_or_roll(
     gravity: Vectors,
     friction: Floats,
     rolling_resistance: Floats,
-    duration: Floats,
+    duration: Floats | float,
 ) -> tuple[Floats, Floats]:
     """The accelerations of the centre and of the rim, for a disc on top of the real axis.
 
