@@ -1,5 +1,6 @@
 """Timing engines in turns, and judging what they did."""
 
+import gc
 import time
 import tracemalloc
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ class Accuracy:
 
 def milliseconds_per_step(engines: list[Engine], steps: int) -> list[float]:
     """Taking turns means that a busy moment of the machine falls on all alike."""
+    gc.collect()  # or freeing the last load's pymunk bodies would be timed with this one
     spent = [0.0] * len(engines)
     for _ in range(steps // TURN):
         for number, engine in enumerate(engines):
