@@ -45,8 +45,11 @@ def expand_ranges(first: Indices, count: Indices) -> tuple[Indices, Indices]:
 
     Ranges of 2 from 10 and of 1 from 20 give ([0, 0, 1], [10, 11, 20]).
     """
-    owner = np.arange(len(count)).repeat(count)
-    return owner, np.arange(len(owner)) + (first + count - count.cumsum()).take(owner)
+    ends = count.cumsum()
+    owner = np.bincount(ends)[:-1].cumsum()  # quicker than np.repeat
+    member = (first + count - ends).take(owner)
+    member += np.arange(len(owner))
+    return owner, member
 
 
 def first_of_each(groups: Indices, ranking: Floats | Indices) -> Indices:
