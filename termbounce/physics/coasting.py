@@ -76,9 +76,8 @@ def _stays_on_support(tick: Tick, has_one: Mask, middle: Vectors, reach: Floats)
     # Picking out most of the balls costs more than trying all of them.
     rows = where_true(has_one) if 2 * np.count_nonzero(has_one) < len(balls) else slice(None)
     support, reach, to_local = balls.support[rows], reach[rows], surfaces.direction.conjugate()
-    turn = to_local.take(support)
-    local = (middle[rows] - surfaces.start.take(support)) * turn
-    is_lying = np.abs((balls.velocity[rows] * turn).imag) < tolerances.CREEP_SPEED
+    local = surfaces.local(support, middle[rows])
+    is_lying = np.abs((balls.velocity[rows] * to_local.take(support)).imag) < tolerances.CREEP_SPEED
     is_lying &= np.abs(local.imag) - balls.radius[rows] < tolerances.TOUCH
     is_lying &= local.imag * (tick.arena.gravity * to_local).imag.take(support) < 0
     is_lying &= (local.real > reach) & (local.real + reach < surfaces.length.take(support))

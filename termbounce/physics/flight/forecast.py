@@ -86,22 +86,16 @@ def _surface_impacts(
         kept = where_true(~is_resting.take(which) | (surface != launch.support.take(which)))
         which, surface = which.take(kept), surface.take(kept)
     surfaces = arena.surfaces
-    local, length = surfaces.local(surface, launch.position[which]), surfaces.length[surface]
-    thickness = surfaces.thickness[surface]
-    kept = where_true(np.abs(from_segment(local, length)) - thickness < reach[which])
+    local = surfaces.local(surface, launch.position[which])
+    offset = from_segment(local, surfaces.length[surface])
+    kept = where_true(np.abs(offset) - surfaces.thickness[surface] < reach[which])
     if not len(kept):
         return NO_EVENTS
 
     which, surface = which[kept], surface[kept]
-    start, to_local = launch.time[which], surfaces.direction[surface].conjugate()
-    time = start + timing.time_to_segment(
-        local[kept],
-        launch.velocity[which] * to_local,
-        launch.acceleration[which] * to_local,
-        length[kept],
-        radius[which] + thickness[kept],
-        dt - start,
-    )
+    start = launch.time[which]
+    motion = local[kept], launch.velocity[which], launch.acceleration[which]
+    time = start + timing.time_to_surface(surfaces, surface, *motion, radius[which], dt - start)
     hits = where_true(time < dt)
     if not len(hits):
         return NO_EVENTS

@@ -92,10 +92,6 @@ class Legs:
         launch.spin = self.spin_at(legs, launch.time)
         return launch
 
-    def position_at(self, legs: Indices, time: Floats) -> Vectors:
-        mean_velocity = self.velocity[legs] + self.acceleration[legs] * (time / 2)
-        return self.position[legs] + mean_velocity * time
-
     def motion_at(self, legs: Indices | slice, time: Times) -> tuple[Vectors, Vectors, Vectors]:
         """Position, velocity and acceleration."""
         return advanced(self.position[legs], self.velocity[legs], self.acceleration[legs], time)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from termbounce.physics import tolerances
-from termbounce.physics.arrays import Floats, Vectors, dot, squared, where_true
+from termbounce.physics.arrays import Floats, Indices, Vectors, dot, squared, where_true
+from termbounce.physics.geometry.surfaces import Surfaces
 
 
 @np.errstate(divide="ignore", invalid="ignore", over="ignore")
@@ -70,6 +71,22 @@ def time_to_disc(
         rows, elapsed, offset, excess = rows[going], elapsed[going], offset[going], excess[going]
         acceleration, distance, horizon = acceleration[going], distance[going], horizon[going]
     return result
+
+
+def time_to_surface(
+    surfaces: Surfaces,
+    which: Indices,
+    local: Vectors,
+    velocity: Vectors,
+    acceleration: Vectors | complex,
+    radius: Floats,
+    horizon: Floats,
+) -> Floats:
+    """When balls touch these surfaces. `local` is their position as `Surfaces.local` gives it."""
+    to_local = surfaces.direction[which].conjugate()
+    motion = local, velocity * to_local, acceleration * to_local
+    distance = radius + surfaces.thickness[which]
+    return time_to_segment(*motion, surfaces.length[which], distance, horizon)
 
 
 def time_to_segment(

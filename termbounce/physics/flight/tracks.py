@@ -23,7 +23,7 @@ class Tracks(NamedTuple):
     def of(cls, legs: Legs, balls: Balls) -> Self:
         """The balls must have arrived: each one's last track ends where it is now."""
         first, later = slice(len(balls)), legs.later()
-        turns = legs.position_at(later, legs.start[later])
+        turns, _, _ = legs.motion_at(later, legs.start[later])
         leg = np.concatenate((legs.ball[first], later))
         start = np.concatenate((legs.position[first], turns))
         end = np.concatenate((balls.position, balls.position[legs.ball[later]]))

@@ -76,9 +76,9 @@ class SurfaceIndex:
         place = (points - self._origin).view(float)
         place *= (1 << MAX_LEVEL) / self._span
         cell = place.clip(0.0, (1 << MAX_LEVEL) - 1.0, out=place).astype(np.uint8).view("<u2")
-        entry = cell.astype(np.intp)
-        entry += CELLS * ignore_edges
-        close = where_true(self._clearance.take(entry) < reach)
+        on_map = cell.astype(np.intp)
+        on_map += CELLS * ignore_edges
+        close = where_true(self._clearance.take(on_map) < reach)
         if not len(close):
             return NO_INDICES, NO_INDICES
         if len(close) * self._surface_count <= FEW_PAIRS:

@@ -11,7 +11,7 @@ from termbounce.physics import tolerances
 from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import Floats, Mask, Vectors, expand_ranges, where_true
 from termbounce.physics.balls import Balls
-from termbounce.physics.flight.timing import time_to_segment
+from termbounce.physics.flight.timing import time_to_surface
 from termbounce.physics.geometry import circles
 from termbounce.scene.schema import Emitter
 
@@ -67,15 +67,9 @@ class Emitters:
 def _flight_time(balls: Balls, arena: Arena, longest: Floats) -> Floats:
     travel = (np.abs(balls.velocity) + abs(arena.gravity) * longest) * longest
     ball, surface = arena.index.near(balls.position, balls.radius + travel)
-    to_local = arena.surfaces.direction[surface].conjugate()
-    time = time_to_segment(
-        arena.surfaces.local(surface, balls.position[ball]),
-        balls.velocity[ball] * to_local,
-        arena.gravity * to_local,
-        arena.surfaces.length[surface],
-        balls.radius[ball] + arena.surfaces.thickness[surface],
-        longest[ball],
-    )
+    local = arena.surfaces.local(surface, balls.position[ball])
+    motion = local, balls.velocity[ball], arena.gravity
+    time = time_to_surface(arena.surfaces, surface, *motion, balls.radius[ball], longest[ball])
     soonest = longest.copy()
     np.minimum.at(soonest, ball, time)
     return soonest
