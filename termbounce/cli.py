@@ -43,6 +43,7 @@ examples:
   termbounce run gas --no-balls --format jsonl | jq .energy"""
 
 SCENE_HELP = "a scene file, or the name of a demo"
+SHORTEST_STATS_INTERVAL = 0.01  # s
 
 
 class Parser(argparse.ArgumentParser):
@@ -81,6 +82,17 @@ class Parser(argparse.ArgumentParser):
     def add_seed(self) -> None:
         help_text = "the seed of all randomness (default: the scene's)"
         self.add_argument("--seed", type=_seed, metavar="N", help=help_text)
+
+    def add_overrides(self) -> None:
+        help_text = "change a value of the scene, as in ball.1.mass=2; repeatable"
+        self.add_argument(
+            "--set",
+            dest="overrides",
+            action="append",
+            default=[],
+            metavar="PATH=VALUE",
+            help=help_text,
+        )
 
     def add_number(
         self, option: str, bounds: tuple[float, float], default: float | None, help_text: str
@@ -130,8 +142,13 @@ def _play_parser() -> Parser:
     add, defaults = parser.add_argument, AppOptions()
     add("scene", nargs="?", metavar="SCENE", help=f"{SCENE_HELP} (default: welcome)")
     add("--version", action="version", version=f"termbounce {__version__}")
-    add("--stats", type=_stats_file, metavar="FILE", help="append ten samples a second to FILE")
+    parser.add_overrides()
     add("--paused", action="store_true", help="start paused")
+    add("--tour", action="store_true", help="play the demos in turn, with nothing but the canvas")
+    add("--stats", type=_stats_file, metavar="FILE", help="append samples to FILE as JSON lines")
+    intervals = SHORTEST_STATS_INTERVAL, limits.MAX_DURATION
+    parser.add_number("--stats-every S", intervals, defaults.stats_every, "time between those")
+    add("--no-balls", dest="with_balls", action="store_false", help="leave the balls out of those")
     parser.add_seed()
     frame_rates = limits.MIN_FRAME_RATE, limits.MAX_FRAME_RATE
     parser.add_number("--fps N", frame_rates, defaults.fps, "pictures a second")
@@ -204,7 +221,13 @@ def parse_arguments(words: Sequence[str]) -> tuple[str, argparse.Namespace]:
     parser = _play_parser()
     if words and (meant := _misspelt_command(words[0])):
         parser.error(f"{shortened(words[0])} is not a command, a file or a demo. {meant}")
-    return "play", parser.parse(words)
+    arguments = parser.parse(words)
+    if arguments.tour and (arguments.scene or arguments.overrides):
+        parser.error("--tour plays the demos as they are, so it takes no SCENE and no --set.")
+    tunes_stats = arguments.stats_every != AppOptions.stats_every or not arguments.with_balls
+    if tunes_stats and not arguments.stats:
+        parser.error("--stats-every and --no-balls shape the lines of --stats FILE: give that too.")
+    return "play", arguments
 
 
 def _misspelt_command(word: str) -> str:

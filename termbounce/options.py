@@ -6,7 +6,11 @@ from pathlib import Path
 
 @dataclass(frozen=True, kw_only=True)
 class AppOptions:
+    overrides: tuple[str, ...] = ()  # each PATH=VALUE, as typed after --set
+    tour: bool = False
     stats: Path | None = None
+    stats_every: float = 0.1  # s of the wall clock
+    with_balls: bool = True  # whether a stats line lists balls
     fps: float = 30.0
     paused: bool = False
     seed: int | None = None  # None: the scene's own

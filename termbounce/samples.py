@@ -39,6 +39,7 @@ class Sample(Struct):
     tunnelled: int
     asleep: int
     drained: dict[str, int]
+    timestamp: float | UnsetType = UNSET  # s since the Unix epoch
     paused: bool | UnsetType = UNSET
     selected: int | UnsetType = UNSET
     balls: list[BallSample] | UnsetType = UNSET

@@ -1,4 +1,4 @@
-"""Keeping users' text as text, wherever it is shown."""
+"""Text for people to read: users' words kept harmless, and numbers kept short."""
 
 import os
 import re
@@ -20,3 +20,26 @@ def _harmless(found: re.Match[str]) -> str:
 
 def path_text(path: str | os.PathLike[str]) -> str:
     return printable(os.fspath(path))
+
+
+def fitted(value: float, width: int, decimals: int = 2) -> str:
+    """The value in at most `width` characters, with as many of the decimals as fit."""
+    for places in range(decimals, -1, -1):
+        text = f"{value:z.{places}f}"
+        if len(text) <= width:
+            return text
+    for places in range(decimals, -1, -1):
+        text = _short_exponent(f"{value:.{places}e}")
+        if len(text) <= width:
+            break
+    return text
+
+
+def significant(value: float, digits: int = 5) -> str:
+    """The value to a number of significant digits, without trailing zeros."""
+    return _short_exponent(f"{value:z.{digits}g}")
+
+
+def _short_exponent(text: str) -> str:
+    digits, has_exponent, exponent = text.partition("e")
+    return f"{digits}e{int(exponent)}" if has_exponent else text

@@ -7,8 +7,7 @@ from rich.cells import cell_len, set_cell_size
 
 from termbounce.samples import BallSample, Sample
 from termbounce.scene.schema import Scene
-from termbounce.text import printable
-from termbounce.ui.numbers import fitted
+from termbounce.text import fitted, printable
 
 # Widths in cells, chosen so that both tables fit 80 columns.
 TIME_WIDTH = 8

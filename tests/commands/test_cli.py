@@ -67,6 +67,10 @@ def test_a_swarm_that_cannot_fit_is_named_with_its_file(termbounce, scene_file, 
         ("--seed 1.5", "whole number"),
         ("--glyphs dots", "braille"),
         ("--stats ramp.TOML", "is a scene"),
+        ("--stats s --stats-every 0", "--stats-every"),
+        ("--stats-every 5", "--stats FILE"),
+        ("--no-balls", "--stats FILE"),
+        ("--tour slopes", "no SCENE"),
         ("--pasued", 'Did you mean "--paused"?'),
         ("scenez", 'Did you mean "scenes"?'),
         ("welcom", 'Did you mean "welcome"?'),
@@ -98,8 +102,11 @@ def test_the_app_gets_its_options(termbounce, monkeypatch):
     monkeypatch.setattr("termbounce.ui.launch.launch", lambda *given: launches.append(given) or 0)
     termbounce()
     words = "--stats s --fps 9 --paused --seed 4 --glyphs ASCII --bandwidth 56 --cell-aspect 1.8"
-    termbounce(*words.split(), "slopes")
+    termbounce(*words.split(), "--stats-every", 2, "--no-balls", "--set", "world.seed=1", "slopes")
     chosen = AppOptions(
+        overrides=("world.seed=1",),
+        stats_every=2,
+        with_balls=False,
         stats=Path("s"),
         fps=9,
         paused=True,
