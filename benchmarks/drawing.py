@@ -7,6 +7,7 @@ the physics between frames is not timed.
 import argparse
 import statistics
 import time
+from collections import deque
 from dataclasses import dataclass
 from math import inf
 
@@ -14,6 +15,7 @@ import numpy as np
 
 from termbounce.physics.simulation import Simulation
 from termbounce.render.escapes import Encoder
+from termbounce.render.overlays import Overlays, Snapshot
 from termbounce.render.painter import Painter
 from termbounce.render.palette import DARK
 from termbounce.render.viewport import Viewport, canvas_aspect
@@ -24,6 +26,7 @@ from termbounce.terminal.replies import probe
 from termbounce.terminal.sender import Sender, Wanted
 
 STEPS_PER_FRAME = 2
+TRAIL_STEPS = 72
 CELL_ASPECT = 2.0
 HEAVY_FRAMES = 10  # at most, for the loads whose physics is slow
 
@@ -78,13 +81,16 @@ def measure(case: Load, frames: int) -> tuple[float, float]:
     view = Viewport(simulation.size, columns, rows, CELL_ASPECT)
     painter, sender, encoder = Painter(), Sender(), Encoder()
     is_picture = np.ones((rows, columns), bool)
+    trails = deque(maxlen=TRAIL_STEPS)
+    overlays = Overlays(trails=trails, arrows=case.has_marks)
     sizes, times = [], []
     for _ in range(1 + (min(frames, HEAVY_FRAMES) if case.is_heavy else frames)):
         for _ in range(STEPS_PER_FRAME):
             simulation.step()
+            if case.has_marks:
+                trails.append(Snapshot.of(simulation))
         start = time.process_time()
-        marks = case.has_marks
-        cells = painter.paint(simulation, view, DARK, "braille", trails=marks, arrows=marks)
+        cells = painter.paint(simulation, view, DARK, "braille", overlays)
         frame = sender.next_frame(Wanted(cells, is_picture), encoder, inf)
         times.append(time.process_time() - start)
         sizes.append(len(frame.data) + len(probe(columns)))

@@ -6,6 +6,7 @@ import traceback
 import numpy as np
 
 from benchmarks.soak.outcome import Outcome, peak_megabytes
+from termbounce.render.overlays import Overlays
 from termbounce.render.painter import Painter
 from termbounce.render.palette import DARK
 from termbounce.render.viewport import Viewport
@@ -52,4 +53,4 @@ def _play(sandbox: Sandbox, painter: Painter, last_step: int) -> None:
         if not np.isfinite(simulation.balls.position + simulation.balls.velocity).all():
             raise ArithmeticError(f"a ball's state is not finite at {simulation.time:.2f} s")
         view = Viewport(simulation.size, *CANVAS)
-        painter.paint(simulation, view, DARK, "braille", trails=True, selected=sandbox.selected)
+        painter.paint(simulation, view, DARK, "braille", Overlays(selected=sandbox.selected))

@@ -1,13 +1,13 @@
 """The picture of a running simulation."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from termbounce.physics.arrays import Indices
 from termbounce.physics.simulation import Simulation
 from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_balls, draw_halo, seam_images
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
+from termbounce.render.overlays import NO_OVERLAYS, Overlays
 from termbounce.render.palette import Palette
 from termbounce.render.scenery import draw_scenery, label_drains
 from termbounce.render.trails import Trails
@@ -50,13 +50,10 @@ class Painter:
         view: Viewport,
         palette: Palette,
         glyphs: str,
-        *,
-        trails: bool = False,
-        arrows: bool = False,
-        selected: int | None = None,
-        preview: ArrayLike | None = None,
+        overlays: Overlays = NO_OVERLAYS,
     ) -> Cells:
-        """One frame. `selected` is a ball's id, and `preview` a path of points in the world."""
+        selected, preview, arrows = overlays.selected, overlays.preview, overlays.arrows
+        trails = bool(overlays.trails)
         scene, balls = simulation.scene, simulation.balls
         backdrop = self._backdrop_for(scene, view, palette, glyphs)
         dots = backdrop.scenery.copy()

@@ -1,8 +1,8 @@
-"""Where the world lies on the canvas: to scale, as large as fits, and centred."""
+"""Where the world lies on the canvas: to scale, and either whole or zoomed in on a point."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import floor
+from math import floor, isclose
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,8 @@ from termbounce.physics.arrays import Vectors
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
 
 EDGE_DOTS = 1  # kept free on each side, for the line that marks the world's edge
+MIN_ZOOM = 1 / 16  # out far enough to follow what leaves an open world
+MAX_ZOOM = 2**20  # the smallest ball then shows round in the largest world
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Viewport:
     columns: int
     rows: int
     cell_aspect: float = 2.0
+    zoom: float = 1.0  # at 1 the world is as large as fits
+    centre: complex | None = None  # the point in the middle of the canvas; None for the world's
 
     @cached_property
     def dot_size(self) -> complex:
@@ -30,18 +34,51 @@ class Viewport:
         across = max(
             self.world_size.real / room.real, self.world_size.imag / (room.imag * dot_aspect)
         )
-        return complex(across, across * dot_aspect)
+        return complex(across, across * dot_aspect) / self.zoom
 
     @property
     def cell_size(self) -> complex:
         return complex(self.dot_size.real * DOTS_ACROSS, self.dot_size.imag * DOTS_DOWN)
 
+    @property
+    def middle(self) -> complex:
+        return self.world_size / 2 if self.centre is None else self.centre
+
     @cached_property
     def origin(self) -> complex:
         """The world's bottom left corner, on a corner of the dots so that floors look level."""
-        spare_across = self.columns * DOTS_ACROSS - self.world_size.real / self.dot_size.real
-        spare_down = self.rows * DOTS_DOWN - self.world_size.imag / self.dot_size.imag
-        return complex(round(spare_across / 2), self.rows * DOTS_DOWN - round(spare_down / 2))
+        left = self.columns * DOTS_ACROSS / 2 - self.middle.real / self.dot_size.real
+        below = self.rows * DOTS_DOWN / 2 - self.middle.imag / self.dot_size.imag
+        return complex(round(left), self.rows * DOTS_DOWN - round(below))
+
+    @property
+    def visible(self) -> tuple[complex, complex]:
+        """The points of the world at the canvas's bottom left and top right corners."""
+        return self.from_cell(-0.5, self.rows - 0.5), self.from_cell(self.columns - 0.5, -0.5)
+
+    def shows(self, point: complex) -> bool:
+        column, row = self.to_cell(point)
+        return 0 <= column < self.columns and 0 <= row < self.rows
+
+    def zoomed(self, factor: float, about: complex | None = None) -> "Viewport":
+        """Magnified, with the point `about` staying where it is. Back at 1, the world is whole."""
+        zoom = min(max(self.zoom * factor, MIN_ZOOM), MAX_ZOOM)
+        if isclose(zoom, 1):
+            return replace(self, zoom=1.0, centre=None)
+        about = self.middle if about is None else about
+        return replace(self, zoom=zoom, centre=about + (self.middle - about) * self.zoom / zoom)
+
+    def panned(self, columns: float, rows: float) -> "Viewport":
+        """Looking this many cells to the right and down."""
+        cell = self.cell_size
+        return self.centred_on(self.middle + complex(columns * cell.real, -rows * cell.imag))
+
+    def centred_on(self, point: complex) -> "Viewport":
+        return replace(self, centre=complex(point))
+
+    def to_dot(self, point: complex) -> complex:
+        size = self.dot_size
+        return self.origin + complex(point.real / size.real, -point.imag / size.imag)
 
     def to_dots(self, points: ArrayLike) -> Vectors:
         points = np.asarray(points, np.complex128)
@@ -56,7 +93,7 @@ class Viewport:
         return np.asarray(np.multiply(metres, per_metre), np.complex128)
 
     def to_cell(self, point: complex) -> tuple[int, int]:
-        dot = complex(self.to_dots(point))
+        dot = self.to_dot(point)
         return floor(dot.real / DOTS_ACROSS), floor(dot.imag / DOTS_DOWN)
 
     def from_cell(self, column: float, row: float) -> complex:

@@ -6,6 +6,7 @@ import math
 from textual import events
 
 from termbounce.render.cells import Cells
+from termbounce.render.overlays import Overlays
 from termbounce.render.painter import Painter
 from termbounce.render.viewport import Viewport
 from termbounce.sandbox.aiming import Aim
@@ -39,10 +40,11 @@ class Canvas(SandboxWidget):
             self._viewport(width, height),
             self.palette,
             self.linked_app.glyphs,
-            trails=self.trails,
-            arrows=self.arrows,
-            selected=self.sandbox.selected,
-            preview=aim.path() if aim else None,
+            Overlays(
+                arrows=self.arrows,
+                selected=self.sandbox.selected,
+                preview=aim.path() if aim else None,
+            ),
         )
         if aim:
             speed, angle = cmath.polar(aim.velocity)

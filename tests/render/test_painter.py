@@ -3,6 +3,7 @@ import pytest
 
 from termbounce.physics.simulation import Simulation
 from termbounce.render.glyphs import BRAILLE_BITS, BRAILLE_BLANK, GLYPH_SETS
+from termbounce.render.overlays import Overlays
 from termbounce.render.painter import Painter
 from termbounce.render.palette import DARK, LIGHT
 from termbounce.render.viewport import Viewport
@@ -24,7 +25,7 @@ def simulate(things, edges="open"):
 
 
 def paint(simulation, painter=None, **options):
-    return (painter or Painter()).paint(simulation, VIEW, DARK, "braille", **options)
+    return (painter or Painter()).paint(simulation, VIEW, DARK, "braille", Overlays(**options))
 
 
 def lit(cells):
@@ -113,7 +114,11 @@ def test_any_size_and_shape_of_cell_can_be_painted(glyphs, edges):
         for _ in range(2):
             simulation.step()
             cells = painter.paint(
-                simulation, view, LIGHT, glyphs, trails=True, arrows=True, selected=0, preview=[1j]
+                simulation,
+                view,
+                LIGHT,
+                glyphs,
+                Overlays(trails=True, arrows=True, selected=0, preview=[1j]),
             )
         assert cells.glyph.shape == (rows, columns)
         assert cells.text().strip()
