@@ -9,18 +9,30 @@ from typing import NamedTuple
 FOLDER = Path(str(files("termbounce.demo_scenes"))).resolve()
 DEFAULT_DEMO = "welcome"
 
+# Demos are offered in this order.
+TOPICS = {
+    "Bouncing": ("welcome", "edges", "tunnelling", "friction"),
+    "Collisions": ("cradle", "billiards", "pi"),
+    "Slopes and rolling": ("slopes", "rolling", "race", "brachistochrone", "loop"),
+    "Pendulums and springs": ("pendulum", "chaos", "springs", "atwood"),
+    "Orbits": ("orbits", "figure-eight"),
+    "Crowds": ("gas", "piston", "galton", "fountain", "pile", "hourglass", "drum"),
+    "Games": ("pinball", "breakout"),
+}
+
 
 class Demo(NamedTuple):
     name: str
     title: str
     description: str
     path: Path
+    topic: str = ""
 
 
 def demo_paths() -> dict[str, Path]:
-    """Each demo's file by its name: the default first, then in alphabetical order."""
-    paths = sorted(FOLDER.glob("*.toml"), key=lambda path: (path.stem != DEFAULT_DEMO, path.stem))
-    return {path.stem: path for path in paths}
+    """Each demo's file by its name: topic by topic, the default first."""
+    paths = {name: FOLDER / f"{name}.toml" for names in TOPICS.values() for name in names}
+    return {name: path for name, path in paths.items() if path.exists()}
 
 
 def demos() -> list[Demo]:
@@ -30,7 +42,8 @@ def demos() -> list[Demo]:
 
 def _described(name: str, path: Path) -> Demo:
     data = tomllib.loads(path.read_text(encoding="utf-8"))
-    return Demo(name, data["title"], data["description"], path)
+    topic = next(topic for topic, names in TOPICS.items() if name in names)
+    return Demo(name, data["title"], data["description"], path, topic)
 
 
 def is_demo(path: Path) -> bool:

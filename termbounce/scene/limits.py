@@ -1,7 +1,10 @@
 """The largest and smallest inputs that termbounce accepts."""
 
 MAX_BALLS = 250_000
-MAX_SEGMENTS = 50_000  # wall segments and pegs together
+MAX_SEGMENTS = 50_000  # wall segments, arcs and pegs together
+MAX_LINKS = 10_000
+MAX_PULLEYS = 100  # that one string runs over
+MAX_ATTRACTING = 500  # balls, where they attract each other
 MIN_EMITTER_RATE = 0.001  # balls/s
 MAX_EMITTER_RATE = 10_000.0  # balls/s
 
@@ -16,12 +19,32 @@ MAX_SPIN = 100_000.0  # rad/s
 MAX_ACCELERATION = 1_000.0  # m/s^2, for gravity and deceleration
 MAX_DAMPING = 1_000.0  # 1/s
 MAX_FRICTION = 10.0  # also bounds rolling resistance
+MAX_AIR_DRAG = 1e6  # kg/m
+MAX_ATTRACTION = 1e12  # m^3/(kg s^2)
+MAX_PULL = 1e12  # m^3/s^2
+MIN_INERTIA = 0.01  # I / (m r^2); no body within the radius passes a hoop's 1
+MAX_ANGLE = 3_600.0  # degrees
+
+MIN_LINK_LENGTH = 0.001  # m
+MAX_LINK_LENGTH = 100_000.0  # m
+REACH_TOLERANCE = 0.01  # the share of its length by which a rod or a string may miss its ends
+MIN_STIFFNESS = 1e-9  # N/m
+MAX_STIFFNESS = 1e15  # N/m, and N s/m of damping
+MAX_SPRING_RATE = 20_000.0  # 1/s: sqrt(stiffness / mass), and damping / mass
+MIN_PERIOD = 0.001  # s
+MAX_SURFACE_SPEED = 1_000.0  # m/s, of a moving surface's fastest point, and of a kick
+MAX_SURFACE_SPIN = 1_000.0  # rad/s
+
+MAX_TRAILS = 600.0  # s
+MAX_ZOOM = 1_000.0
+MIN_PLAY_SPEED = 0.02  # simulated seconds a second
+MAX_PLAY_SPEED = 8.0
 
 MIN_STEP_RATE = 1.0  # steps/s
 MAX_STEP_RATE = 100_000.0  # steps/s
 
-MAX_SOURCES = 1_000  # of swarms, of emitters and of drains, each
-MAX_WHOLE_NUMBER = 2**63 - 1  # for seeds and an emitter's limit
+MAX_SOURCES = 1_000  # of swarms, of emitters, of drains and of gates, each
+MAX_WHOLE_NUMBER = 2**63 - 1  # for seeds, an emitter's limit and a surface's hits
 MAX_NAME_LENGTH = 200  # characters, for names, colours and the title
 MAX_DESCRIPTION_LENGTH = 2_000  # characters
 

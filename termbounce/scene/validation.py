@@ -12,6 +12,7 @@ from termbounce.scene.explanations import shown
 from termbounce.scene.schema import (
     FORMAT,
     REPEATED_TABLES,
+    SINGLE_TABLES,
     Ball,
     BallTraits,
     Drain,
@@ -21,6 +22,7 @@ from termbounce.scene.schema import (
     Scene,
     Swarm,
     Table,
+    View,
     Wall,
     WorldSettings,
 )
@@ -30,11 +32,11 @@ from termbounce.scene.tables import table_from_data
 def scene_from_data(data: Mapping[str, Any]) -> Scene:
     """Check the types, ranges and geometry of data as `tomllib` gives it."""
     _check_format(data.get("format"))
-    top = {key: data[key] for key in data if key != "world" and key not in REPEATED_TABLES}
+    top = {key: data[key] for key in data if key not in SINGLE_TABLES | REPEATED_TABLES}
     scene = table_from_data(Scene, top)
     world = _world_from(data.get("world", {}))
     tables = {name: _tables_from(name, data.get(name, []), world) for name in REPEATED_TABLES}
-    scene = replace(scene, world=world, **tables)
+    scene = replace(scene, world=world, view=table_from_data(View, data.get("view", {})), **tables)
     check_totals(
         balls=len(scene.ball) + sum(swarm.count for swarm in scene.swarm),
         segments=len(scene.peg) + sum(len(wall.points) - 1 + wall.closed for wall in scene.wall),
