@@ -118,6 +118,10 @@ class TermbounceApp(LinkedApp):
         self.playground.canvas.drop_aim()
         self.playground.show_changes()
 
+    def resume(self) -> None:
+        if self.sandbox.paused:
+            self.playground.change(self.sandbox.toggle_pause)
+
     @property
     def scene_name(self) -> str:
         return path_text(self.scene_path.name) if self.scene_path else "Untitled"

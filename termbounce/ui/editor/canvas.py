@@ -1,5 +1,7 @@
 """The editor's canvas: shows the picture, and turns the mouse's cells into points."""
 
+from typing import Protocol
+
 from textual import events
 from textual.message import Message
 
@@ -7,10 +9,17 @@ from termbounce.editing.workbench import Workbench
 from termbounce.render.cells import Cells
 from termbounce.terminal.widget import LEFT_BUTTON
 from termbounce.ui.editor import picture
-from termbounce.ui.editor.controller import Host
 from termbounce.ui.editor.panel import Panel
 
 MOUSE_REACH = 0.75  # cell heights: a click on the cell next to a line still hits it
+
+
+class Window(Protocol):
+    """What decides the shape in which a scene will run."""
+
+    cell_aspect: float
+
+    def canvas_aspect(self) -> float: ...
 
 
 class EditorCanvas(Panel):
@@ -21,7 +30,7 @@ class EditorCanvas(Panel):
             super().__init__()
             self.event, self.point, self.reach = event, point, reach
 
-    def __init__(self, bench: Workbench, host: Host) -> None:
+    def __init__(self, bench: Workbench, host: Window) -> None:
         super().__init__(bench)
         self._host = host
         self._sheet: picture.Sheet | None = None

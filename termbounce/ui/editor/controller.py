@@ -31,6 +31,8 @@ class Host(Protocol):
     def run_scene(self, scene: Scene, path: Path | None) -> None:
         """Raises SceneError, and keeps the running scene, if this one cannot run."""
 
+    def resume(self) -> None: ...
+
 
 class EditorController:
     """Owns the open document: edits it, saves it, reloads it, and never drops it unasked."""
@@ -105,10 +107,15 @@ class EditorController:
         self.when_safe(lambda: self._show(Document.from_text("")))
 
     def leave(self) -> None:
-        """Run what was edited. Raises SceneError, and stays in the editor, if it cannot run."""
-        if self._document and self._document.scene != self._running:
-            self._run(self._document)
+        """Run the scene from its start. Raises SceneError, and stays, if it cannot run."""
+        assert self._document
+        self._run(self._document)
+        self.host.resume()
         self._close_screen()
+
+    def reload(self) -> None:
+        """Load the file again, over any edits."""
+        self.reloader.reload(over_edits=True)
 
     def opened(self, scene: Scene, path: Path | None) -> None:
         """The app has started another scene."""

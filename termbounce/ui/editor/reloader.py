@@ -1,10 +1,8 @@
 """Follow the open file as it changes on disk."""
 
-from __future__ import annotations
-
 import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from textual.app import App
 
@@ -12,16 +10,26 @@ from termbounce.editing.document import Document
 from termbounce.editing.files import FileWatch
 from termbounce.scene.errors import SceneError
 
-if TYPE_CHECKING:
-    from termbounce.ui.editor.controller import EditorController
-
 POLL_INTERVAL = 0.25  # s; a change is taken at the second poll that sees it
 PROBLEM_SHOWN_FOR = 30.0  # s: long enough to read a message while mending the file
 EDITS_KEPT = "Your unsaved edits are kept. To load the file instead, press L in the editor."
 
 
+class Owner(Protocol):
+    """Whoever holds the open document."""
+
+    @property
+    def is_busy(self) -> bool: ...
+
+    def holds(self, document: Document) -> bool: ...
+
+    async def load_document(self) -> Document: ...
+
+    def adopt(self, newer: Document) -> None: ...
+
+
 class Reloader:
-    def __init__(self, app: App[Any], editor: EditorController) -> None:
+    def __init__(self, app: App[Any], editor: Owner) -> None:
         self._app = app
         self._editor = editor
         self._watch: FileWatch | None = None

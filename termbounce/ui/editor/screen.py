@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from textual import events
 from textual.app import ComposeResult
@@ -20,8 +20,7 @@ from termbounce.editing.workbench import Line, Workbench
 from termbounce.scene.errors import SceneError
 from termbounce.ui.editor import keys
 from termbounce.ui.editor.bars import KeyRows, StatusLine, TitleBar, ValueList
-from termbounce.ui.editor.canvas import EditorCanvas
-from termbounce.ui.editor.controller import EditorController
+from termbounce.ui.editor.canvas import EditorCanvas, Window
 from termbounce.ui.editor.form_dialog import FormDialog
 from termbounce.ui.editor.help import EditorCommands, EditorHelp
 from termbounce.ui.editor.panel import Panel
@@ -31,6 +30,23 @@ WIDE = 130  # columns from which the list of values is shown
 TALL = 10  # rows from which the footer is shown
 
 
+class Controller(Protocol):
+    """Does what concerns the file or the rest of the app."""
+
+    @property
+    def host(self) -> Window: ...
+
+    def leave(self) -> None: ...
+
+    def save(self) -> None: ...
+
+    def save_as(self) -> None: ...
+
+    def new(self) -> None: ...
+
+    def reload(self) -> None: ...
+
+
 class EditorScreen(Screen[None]):
     CSS_PATH = Path(__file__).with_name("screen.tcss")
     BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
@@ -38,7 +54,7 @@ class EditorScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012 - Textual's own type
     VERTICAL_BREAKPOINTS = [(0, "-low"), (TALL, "-tall")]  # noqa: RUF012
 
-    def __init__(self, controller: EditorController, document: Document) -> None:
+    def __init__(self, controller: Controller, document: Document) -> None:
         super().__init__()
         self._controller = controller
         self.bench = Workbench(document)
@@ -193,7 +209,7 @@ class EditorScreen(Screen[None]):
             if self.bench.document.path is None:
                 raise SceneError("this scene has no file yet")
             self.bench.cancel()
-            self._controller.reloader.reload(over_edits=True)
+            self._controller.reload()
 
     def action_help(self) -> None:
         self.app.push_screen(EditorHelp())

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from termbounce.options import AppOptions
 from termbounce.scene.loading import load
 from termbounce.ui.app import TermbounceApp
-from tests.ui.driving import until, words
+from tests.ui.driving import FEW_FRAMES, until, words
 
 RAMP = """\
 # For Monday's class
@@ -20,7 +20,7 @@ points = [[1, 6], [9, 2]]
 
 
 def app_for(path):
-    return TermbounceApp(load(path), path, AppOptions(paused=True))
+    return TermbounceApp(load(path), path, AppOptions(paused=True, fps=FEW_FRAMES))
 
 
 @asynccontextmanager

@@ -19,9 +19,9 @@ async def test_a_ramp_is_drawn_with_its_measures_shown_and_then_runs(path):
         assert status(app) == "new wall length 2.5 m angle -36.9° (8, 4.5) to (10, 3)"
         await pilot.press("enter", "up", "up", "f", "left", "b", "e")
         assert app.screen is app.playground
-        simulation = app.sandbox.simulation
-        assert [wall.points for wall in simulation.scene.wall] == [((8, 4.5), (10, 3))]
-        assert list(simulation.balls.position) == [9.9 + 4j]
+        scene = app.sandbox.simulation.scene
+        assert [wall.points for wall in scene.wall] == [((8, 4.5), (10, 3))]
+        assert [ball.position for ball in scene.ball] == [(9.9, 4)]
 
 
 @in_event_loop
@@ -43,9 +43,12 @@ async def test_placing_moving_deleting_and_undoing(path):
 
 
 @in_event_loop
-async def test_leaving_without_an_edit_keeps_the_run(path):
-    async with opened(path, "full_stop", "e", "left", "e") as (app, _):
-        assert app.sandbox.simulation.steps == 1
+async def test_leaving_runs_from_the_start_even_if_paused_and_unedited(path):
+    async with opened(path, "b", "full_stop", "e") as (app, pilot):
+        assert app.sandbox.paused and len(app.sandbox.simulation.balls) == 2
+        await pilot.press("e")
+        assert not app.sandbox.paused and len(app.sandbox.simulation.balls) == 1
+        await until(lambda: app.sandbox.simulation.steps > 1)
 
 
 @in_event_loop
@@ -130,7 +133,7 @@ async def test_in_a_stretched_scene_a_ball_appears_where_it_was_put(path):
         await pilot.press("e")
         simulation = app.sandbox.simulation
         assert simulation.size == complex(*sheet.shown.world.size)
-        assert simulation.balls.position[0] == complex(simulation.size.real / 4, 4)
+        assert simulation.scene.ball[0].position == (simulation.size.real / 4, 4)
 
 
 @in_event_loop
