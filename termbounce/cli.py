@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from termbounce import __version__
-from termbounce.commands.endings import EXIT_BAD_INPUT, exit_status_of
-from termbounce.options import AppOptions
+from termbounce.commands.endings import EXIT_BAD_INPUT, complain, exit_status_of
+from termbounce.options import NOT_ON_WINDOWS, AppOptions
 from termbounce.scene import limits
 from termbounce.scene.demos import demo_paths
 from termbounce.scene.errors import nearest, shortened, span, suggestion
@@ -241,6 +241,9 @@ def _misspelt_command(word: str) -> str:
 def main(words: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
     command, arguments = parse_arguments(sys.argv[1:] if words is None else words)
+    if sys.platform == "win32" and command in ("play", "watch"):
+        complain(NOT_ON_WINDOWS)
+        return EXIT_BAD_INPUT
 
     # Nothing here is large linear algebra, and NumPy would start a thread for every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+NOT_ON_WINDOWS = "the app and `watch` need a POSIX terminal: on Windows, use WSL or ssh, or `run`"
+
 
 @dataclass(frozen=True, kw_only=True)
 class AppOptions:

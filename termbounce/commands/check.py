@@ -1,6 +1,7 @@
 """`termbounce check`: whether each scene would run."""
 
 from termbounce.commands.endings import EXIT_BAD_INPUT, complain
+from termbounce.commands.output import write_line
 from termbounce.physics.simulation import Simulation
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in, load, locate
@@ -18,7 +19,7 @@ def check(scenes: list[str]) -> int:
             complain(error)
             status = EXIT_BAD_INPUT
         else:
-            print(f"{path_text(name)}: ok ({_contents(simulation)})", flush=True)
+            write_line(f"{path_text(name)}: ok ({_contents(simulation)})")
     return status
 
 

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 from msgspec import UNSET, json
@@ -12,7 +13,9 @@ from termbounce.scene.schema import Scene
 from termbounce.text import printable
 
 BALL_COLUMNS = ("t", "id", "name", "x", "y", "vx", "vy", "spin", "radius", "mass")
-FORMULA_STARTS = ("=", "+", "-", "@")
+# Where a formula could start. A spreadsheet that splits at semicolons takes no notice of quotes
+# that opened in the middle of its cell, so quoting alone does not protect what follows one.
+FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@])')
 
 
 class CsvFormat:
@@ -73,10 +76,7 @@ def _text_cell(text: str) -> bytes:
     """`text` quoted as needed, and never something that a spreadsheet would calculate."""
     if not text:
         return b""
-    text = printable(text)
-    if text.lstrip().startswith(FORMULA_STARTS):
-        text = f"'{text}"
-    # Where a spreadsheet splits at semicolons too, an unquoted one would start a new cell.
+    text = FORMULA_START.sub("'", printable(text))
     quoting = csv.QUOTE_ALL if ";" in text else csv.QUOTE_MINIMAL
     cell = io.StringIO()
     csv.writer(cell, lineterminator="", quoting=quoting).writerow([text])  # type: ignore[arg-type]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from termbounce.commands.csv_format import CsvFormat
+from termbounce.commands.output import write
 from termbounce.commands.progress import progress_bar
 from termbounce.commands.table_format import TableFormat
 from termbounce.physics.simulation import Simulation
@@ -41,8 +42,7 @@ def run(
                 time.sleep(max(0.0, start + simulation.time - time.monotonic()))
             if step % steps_between == 0 or step == last_step:
                 state = sample(simulation, ALL_BALLS if with_balls else None)
-                sys.stdout.buffer.write(encode(state))
-                sys.stdout.buffer.flush()
+                write(encode(state))
             show_progress(simulation.time)
     return 0
 

@@ -147,3 +147,11 @@ def test_any_options_give_sound_numbers_or_a_usage_error(command, options):
     else:
         numbers = [value for value in vars(arguments).values() if isinstance(value, float)]
         assert all(0 <= number <= 1e7 for number in numbers)
+
+
+@pytest.mark.parametrize("words", [[], ["slopes"], ["watch", "stats.jsonl"]])
+def test_windows_is_told_what_to_use_instead(termbounce, monkeypatch, words):
+    monkeypatch.setattr(sys, "platform", "win32")
+    status, out, err = termbounce(*words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "WSL" in err

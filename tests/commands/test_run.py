@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import select
 import signal
 import time
 
@@ -116,17 +117,24 @@ def test_names_in_csv_are_never_formulas_or_codes(termbounce, scene_file):
     path = scene_file(balls_named(AWKWARD_NAMES))
     text = termbounce("run", path, "--seconds", 0, "--format", "csv").out
     assert text.startswith("\ufefft,")  # which is how Excel knows UTF-8
-    assert '"a;=1"' in text
-    harmless = ["'=1+1", "' @x", "'-2", 'a,"b"', "a;=1", "[/b]", r"\x1b[2J\x9b", "a b", "Мяч 球"]
+    harmless = ["'=1+1", "' @x", "'-2", 'a,"b"', "a;'=1", "[/b]", r"\x1b[2J\x9b", "a b", "Мяч 球"]
     assert [row["name"] for row in csv.DictReader(io.StringIO(text))] == harmless
     assert pd.read_csv(io.BytesIO(text.encode())).t.tolist() == [0] * len(harmless)
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_no_cell_is_a_formula_however_the_csv_is_split(termbounce, scene_file, delimiter):
+    path = scene_file(balls_named(["a;=1+1;b", "a; +1", 'a;"@x"', ";;-1", '"=1']))
+    text = termbounce("run", path, "--seconds", 0, "--format", "csv").out
+    cells = [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))]
 
 
 def test_a_drains_name_in_csv_is_one_inert_heading(termbounce, scene_file):
     path = scene_file(DROP.replace('"left"', '"я;=1\\u001b"'))
     text = termbounce("run", path, "--seconds", 0, "--format", "csv", "--no-balls").out
     assert text.startswith("\ufeff")
-    assert text.splitlines()[0].endswith(',"drained_я;=1\\x1b"')
+    assert text.splitlines()[0].endswith(',"drained_я;\'=1\\x1b"')
 
 
 def test_names_in_jsonl_are_exact_and_inert(termbounce, scene_file):
@@ -182,6 +190,21 @@ def test_a_reader_that_leaves_ends_it_quietly(start):
     process = start("run", "slopes", "--seconds", "1e6")
     process.stdout.readline()
     process.stdout.close()
+    assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_slow_reader_of_a_non_blocking_pipe_gets_everything(start, scene_file, unbuffered):
+    path = scene_file("[[swarm]]\ncount = 2000\nradius = 0.02")  # a line is more than a pipeful
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    process = start("run", path, "--seconds", "0.01", stdout=writer, env=environment)
+    os.close(writer)
+    select.select([reader], [], [], PATIENCE)
+    time.sleep(0.1)
+    with os.fdopen(reader) as pipe:
+        assert [len(json.loads(line)["balls"]) for line in pipe] == [2000, 2000]
     assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
 
 
