@@ -12,12 +12,12 @@ from termbounce.physics.arrays import Vectors
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import ALL_BALLS, sample
 from termbounce.scene import limits
-from termbounce.scene.bulk import check_totals
 from termbounce.scene.errors import SceneError, span
 from termbounce.scene.explanations import shown
+from termbounce.scene.rules import check_ball_fits
 from termbounce.scene.schema import Ball, Scene, WorldSettings
 from termbounce.scene.tables import table_from_data
-from termbounce.scene.validation import check_ball_fits
+from termbounce.scene.validation import check_totals
 
 Vector = Sequence[float] | NDArray[np.number[Any]]
 

@@ -6,10 +6,9 @@ from operator import is_
 from msgspec.structs import replace
 
 from termbounce.editing.draft import Draft, Entry, Kind
-from termbounce.scene.bulk import check_totals
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import Scene
-from termbounce.scene.validation import scene_from_data
+from termbounce.scene.validation import check_totals, scene_from_data
 
 # A scene can hold very many of these, and whether one is valid does not depend on the others.
 NUMEROUS: tuple[Kind, ...] = ("ball", "wall", "peg")

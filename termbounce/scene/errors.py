@@ -44,10 +44,10 @@ class SceneError(ValueError):
 def _place_of(keys: Keys) -> str:
     match keys:
         case (str(table), int(index), *inner):
-            return ", ".join([f"[[{table}]] number {index + 1}", *map(str, inner)])
-        case (table, key):
+            return f"[[{table}]] number {index + 1}, {_place_of(tuple(inner))}".removesuffix(", ")
+        case ("world" | "view" as table, key):
             return f"[{table}] {key}"
-    return ", ".join(map(str, keys))
+    return ".".join(map(str, keys))
 
 
 def shortened(text: str) -> str:

@@ -2,20 +2,35 @@
 
 import math
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from msgspec import inspect
-
 from termbounce.scene.errors import shortened, span, suggestion
+from termbounce.scene.kinds import Key
 
-PAIR_EXAMPLES = {
+# A value to copy, by the key's name or else by its shape.
+EXAMPLES = {
     "size": "[16, 9]",
     "gravity": "[0, -9.81]",
-    "velocity": "[3, 0]",
-    "position": "[8, 4.5]",
+    "angles": "[0, 180]",
+    "over": "[[7, 8], [9, 8]]",
+    "pair": "[3, 0]",
+    "point": "[8, 4.5]",
     "region": "[[0, 4], [16, 9]]",
     "points": "[[1, 6], [8, 3]]",
+    "ends": '["bob", [8, 8]]',
+    "plots": '["velocity", "energy"]',
+    "motion": '{ drive = "swing", shift = [3, 0], period = 2 }',
+}
+NOUNS = {
+    "point": "a pair of numbers, x and y",
+    "pair": "a pair of numbers",
+    "region": "two corners",
+    "points": "a list of points",
+    "ends": "two ends, each a ball's name or a point",
+    "choices": "a list",
+    "table": "a table",
 }
 QUOTED_NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?\s*", re.IGNORECASE)
 DECIMAL_COMMA_CURE = "Write decimals with a point, not a comma: 0.5."
@@ -23,73 +38,89 @@ ITEMS_SHOWN = 6  # of a list that a message repeats
 LARGEST_SHOWN = 10**30  # Python refuses to print an integer of thousands of digits
 
 
-def explain_value(key: str, value: Any, annotation: object) -> tuple[str, str]:
-    """The problem and the cure for a value that does not convert to its annotation."""
-    return _explain(key, value, inspect.type_info(annotation))
+Fault = tuple[str, str]  # the problem and the cure
 
 
-def _explain(key: str, value: Any, wanted: inspect.Type, unit: str = "") -> tuple[str, str]:
-    match wanted:
-        case inspect.UnionType(types=(optional, _)):
-            return _explain(key, value, optional)
-        case inspect.Metadata(type=inner, extra=extra):
-            return _explain(key, value, inner, (extra or {}).get("unit", ""))
-        case inspect.FloatType() | inspect.IntType():
-            return _explain_number(value, wanted, unit)
-        case inspect.TupleType() | inspect.VarTupleType():
-            return _explain_list(key, value, wanted)
-        case inspect.LiteralType(values=choices):
-            names = [str(choice) for choice in choices]
-            problem = f"{shown(value)} is not one of {', '.join(map(shown, names))}"
-            return problem, suggestion(shown(value).strip('"'), names) or "Write one of those."
-        case inspect.StrType(max_length=longest) if isinstance(value, str):
-            return f"{len(value):,} characters are too many", f"The limit is {longest:,}."
-        case inspect.StrType():
-            return f"{shown(value)} is not text", "Put it in double quotes."
-    return f"{shown(value)} is neither true nor false", "Write true or false, without quotes."
+def fault_in(value: Any, key: Key) -> Fault | None:
+    """What is wrong with a value for this key, if anything. It does not look into a table."""
+    match key.shape:
+        case "number" | "whole":
+            return _in_number(value, key)
+        case "choice":
+            return _in_choice(value, key)
+        case "flag" if not isinstance(value, bool):
+            problem = f"{shown(value)} is neither true nor false"
+            return problem, "Write true or false, in lower case and without quotes."
+        case "text" | "color" | "ball":
+            return _in_text(value, key)
+        case "flag":
+            return None
+        case "table" if isinstance(value, Mapping):
+            return None
+    return _in_list(value, key)
 
 
-def _explain_number(
-    value: Any, wanted: inspect.FloatType | inspect.IntType, unit: str
-) -> tuple[str, str]:
-    assert wanted.ge is not None and wanted.le is not None, "every number has a range"
-    noun = "a whole number" if isinstance(wanted, inspect.IntType) else "a number"
-    cure = f"Give {noun} {span(wanted.ge, wanted.le, unit)}."
-    if isinstance(value, str) and QUOTED_NUMBER.fullmatch(shortened(value)):
+def _in_number(value: Any, key: Key) -> Fault | None:
+    noun = "a whole number" if key.shape == "whole" else "a number"
+    is_number = type(value) in (int, float)
+    if is_number and key.lowest <= value <= key.highest:
+        if key.shape != "whole" or type(value) is int:
+            return None
+        problem = f"is not {noun}"
+    elif isinstance(value, str) and QUOTED_NUMBER.fullmatch(shortened(value)):
         cure = f"Remove the quotes. {DECIMAL_COMMA_CURE if ',' in value else ''}".strip()
         return f"{shown(value)} is in quotes, so it is text and not a number", cure
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"{shown(value)} is not a finite number", cure
-    if type(value) in (int, float) and not wanted.ge <= value <= wanted.le:
-        return f"{shown(value)} is out of range", cure
-    return f"{shown(value)} is not {noun}", cure
+    elif isinstance(value, float) and not math.isfinite(value):
+        problem = "is not a finite number"
+    else:
+        problem = "is out of range" if is_number else f"is not {noun}"
+    return f"{shown(value)} {problem}", f"Give {noun} {span(key.lowest, key.highest, key.unit)}."
 
 
-def _explain_list(
-    key: str, value: Any, wanted: inspect.TupleType | inspect.VarTupleType
-) -> tuple[str, str]:
-    is_pair = isinstance(wanted, inspect.TupleType)
-    item = wanted.item_types[0] if isinstance(wanted, inspect.TupleType) else wanted.item_type
-    of_points = isinstance(item, inspect.TupleType)
-    cure = f"Write it like {key} = {PAIR_EXAMPLES[key]}."
-    is_list = isinstance(value, list | tuple)
-    if is_list and (len(value) == 2 or not is_pair):
-        return _explain(key, next(each for each in value if not _suits(each, item)), item)
-    if of_points:
-        return f"{shown(value)} is not {'two corners' if is_pair else 'a list of points'}", cure
-    if is_list and any(type(a) is type(b) is int for a, b in pairwise(value)):
+def _in_choice(value: Any, key: Key) -> Fault | None:
+    if value in key.choices:
+        return None
+    listed = ", ".join(map(shown, key.choices))
+    if value is None:
+        return "this cannot be left out", f"Give one of {listed}."
+    cure = suggestion(shown(value).strip('"'), key.choices) or "Write one of those."
+    return f"{shown(value)} is not one of {listed}", cure
+
+
+def _in_text(value: Any, key: Key) -> Fault | None:
+    if not isinstance(value, str):
+        return f"{shown(value)} is not text", "Put it in double quotes."
+    if key.highest and len(value) > key.highest:
+        return f"{len(value):,} characters are too many", f"The limit is {key.highest:,}."
+    return None
+
+
+def _in_list(value: Any, key: Key) -> Fault | None:
+    is_list = isinstance(value, list | tuple) and key.shape != "table"
+    if is_list and (len(value) == 2 or key.shape in ("points", "choices")):
+        return next(filter(None, (_in_item(item, key) for item in value)), None)
+    return _misshapen(value, key.shape, key)
+
+
+def _in_item(item: Any, key: Key) -> Fault | None:
+    match key.shape, item:
+        case "choices", _:
+            return _in_choice(item, key)
+        case "pair" | "point", _:
+            return _in_number(item, key)
+        case "ends", str():
+            return None
+        case _, (x, y):
+            return _in_number(x, key) or _in_number(y, key)
+    return _misshapen(item, "point", key)
+
+
+def _misshapen(value: Any, shape: str, key: Key) -> Fault:
+    cure = f"Write it like {key.name} = {EXAMPLES.get(key.name) or EXAMPLES[key.shape]}."
+    could_be_split = shape in ("pair", "point") and isinstance(value, list | tuple)
+    if could_be_split and any(type(a) is type(b) is int for a, b in pairwise(value)):
         cure = f"{DECIMAL_COMMA_CURE} {cure}"
-    return f"{shown(value)} is not a pair of numbers, x and y", cure
-
-
-def _suits(value: Any, wanted: inspect.Type) -> bool:
-    """Whether an item of a list, which is a point or a number, is acceptable."""
-    match wanted:
-        case inspect.Metadata(type=inspect.FloatType(ge=lowest, le=highest)):
-            return type(value) in (int, float) and bool(lowest <= value <= highest)
-        case inspect.TupleType(item_types=(item, _)) if isinstance(value, list | tuple):
-            return len(value) == 2 and all(_suits(each, item) for each in value)
-    return False
+    return f"{shown(value)} is not {NOUNS[shape]}", cure
 
 
 def shown(value: object, depth: int = 2) -> str:
@@ -101,7 +132,7 @@ def shown(value: object, depth: int = 2) -> str:
             return f'"{shortened(value)}"'
         case int() if abs(value) > LARGEST_SHOWN:
             return "a huge number"
-        case dict():
+        case Mapping():
             return "a table"
         case list() | tuple():
             items = [shown(each, depth - 1) for each in value[: ITEMS_SHOWN if depth else 0]]

@@ -1,7 +1,7 @@
 """The largest and smallest inputs that termbounce accepts."""
 
 MAX_BALLS = 250_000
-MAX_SEGMENTS = 50_000  # wall segments, arcs and pegs together
+MAX_SEGMENTS = 50_000  # arcs, pegs and the segments of walls and gates together
 MAX_LINKS = 10_000
 MAX_PULLEYS = 100  # that one string runs over
 MAX_ATTRACTING = 500  # balls, where they attract each other
@@ -36,6 +36,7 @@ MAX_SURFACE_SPEED = 1_000.0  # m/s, of a moving surface's fastest point, and of 
 MAX_SURFACE_SPIN = 1_000.0  # rad/s
 
 MAX_TRAILS = 600.0  # s
+MIN_ZOOM = 1 / 16
 MAX_ZOOM = 1_000.0
 MIN_PLAY_SPEED = 0.02  # simulated seconds a second
 MAX_PLAY_SPEED = 8.0
@@ -49,6 +50,8 @@ MAX_NAME_LENGTH = 200  # characters, for names, colours and the title
 MAX_DESCRIPTION_LENGTH = 2_000  # characters
 
 MAX_FILE_SIZE = 50_000_000  # bytes: 200 for each of the most balls
+MAX_TABLES = 500_000  # in a file; more than all the other limits allow
+MAX_WORD_LENGTH = 999  # characters of a number or a bare key
 MAX_NESTING = 8  # levels of brackets or of dotted keys; the format itself needs four
 
 MIN_FRAME_RATE = 0.1  # frames/s
@@ -57,4 +60,5 @@ MIN_BANDWIDTH = 1.0  # kbit/s
 MAX_BANDWIDTH = 1e7  # kbit/s
 MIN_CELL_ASPECT = 0.5
 MAX_CELL_ASPECT = 4.0
+MAX_RUNS = 10_000  # of a sweep
 MAX_DURATION = 1e6  # s, for a run and for the time between its samples

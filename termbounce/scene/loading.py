@@ -2,13 +2,13 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from termbounce.scene import limits
-from termbounce.scene.bulk import check_bulk
 from termbounce.scene.demos import demo_paths
 from termbounce.scene.errors import SceneError, nearest
 from termbounce.scene.outline import line_of
@@ -21,10 +21,23 @@ BYTE_ORDER_MARK = "\ufeff"
 NEIGHBOURS_COMPARED = 2_000  # files of a folder that a misspelt name is compared with
 
 
-def load(name_or_path: str | os.PathLike[str]) -> Scene:
-    """Read a scene file, or the demo of that name. Raises `SceneError` if it is no good."""
+def load(name_or_path: str | os.PathLike[str] | Mapping[str, Any]) -> Scene:
+    """Read a scene file, the demo of that name, or a mapping shaped like a scene file.
+
+    Raises `SceneError` if it is no good.
+    """
+    if isinstance(name_or_path, Mapping):
+        return scene_from_data(name_or_path)
     path = locate(name_or_path)
     return parse(read_text(path), path_text(path))
+
+
+def loads(text: str) -> Scene:
+    """Read the text of a scene file. Raises `SceneError` if it is no good."""
+    if not isinstance(text, str):
+        raise TypeError(f"loads takes a scene file's text, not {type(text).__name__}")
+    _check_size(len(text))
+    return parse(text)
 
 
 def locate(name_or_path: str | os.PathLike[str]) -> Path:
@@ -77,7 +90,11 @@ def _check_readable(path: Path) -> None:
         found = "a directory" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
         cure = "Name a .toml file or a demo."
         raise SceneError(f"this is {found}, not a scene file", source=source, cure=cure)
-    if status.st_size > limits.MAX_FILE_SIZE:
+    _check_size(status.st_size, source)
+
+
+def _check_size(size: int, source: str = "") -> None:
+    if size > limits.MAX_FILE_SIZE:
         cure = f"The limit is {limits.MAX_FILE_SIZE // 10**6} MB; one [[swarm]] makes many balls."
         raise SceneError("the file is too large", source=source, cure=cure)
 
@@ -91,7 +108,6 @@ def parse(text: str, source: str = "") -> Scene:
     """The scene that `text` describes. `source` names it in errors."""
     text = text.removeprefix(BYTE_ORDER_MARK)
     try:
-        check_bulk(text)
         return scene_from_data(read_toml(text))
     except SceneError as error:
         error.source = source
@@ -105,8 +121,14 @@ def errors_in(path: Path) -> Iterator[None]:
     try:
         yield
     except SceneError as error:
-        if not error.source:
-            error.source = path_text(path)
-            with suppress(SceneError):
-                error.line = line_of(error.keys, read_text(path).removeprefix(BYTE_ORDER_MARK))
+        located(error, path)
         raise
+
+
+def located(error: SceneError, path: Path) -> SceneError:
+    """The error or warning, with the file and line of its keys, unless it has a source."""
+    if not error.source:
+        error.source = path_text(path)
+        with suppress(SceneError):
+            error.line = line_of(error.keys, read_text(path).removeprefix(BYTE_ORDER_MARK))
+    return error

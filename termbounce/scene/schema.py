@@ -48,6 +48,7 @@ Attraction = Annotated[float, _between(0, limits.MAX_ATTRACTION, "m^3/(kg s^2)")
 Pull = Annotated[float, _between(0, limits.MAX_PULL, "m^3/s^2")]
 Kick = Annotated[float, _between(0, limits.MAX_SURFACE_SPEED, "m/s")]
 Period = Annotated[float, _between(limits.MIN_PERIOD, limits.MAX_DURATION, "s")]
+Interval = Annotated[float, _between(0, limits.MAX_TRAILS, "s")]
 Length = Annotated[float, _between(limits.MIN_LINK_LENGTH, limits.MAX_LINK_LENGTH, "m")]
 Stiffness = Annotated[float, _between(limits.MIN_STIFFNESS, limits.MAX_STIFFNESS, "N/m")]
 Dashpot = Annotated[float, _between(0, limits.MAX_STIFFNESS, "N s/m")]
@@ -73,7 +74,9 @@ Edges = Literal["bounce", "wrap", "open"]
 Drive = Literal["steady", "once", "swing", "flip", "steer"]
 Side = Literal["left", "right"]
 LinkKind = Literal["rod", "string", "spring"]
-Plot = Literal["position", "velocity", "acceleration", "momentum", "energy", "phase", "speeds"]
+Plot = Literal[
+    "height", "position", "velocity", "acceleration", "momentum", "energy", "phase", "speeds"
+]
 
 
 class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -251,19 +254,21 @@ class Drain(Table, frozen=True, kw_only=True):
 class View(Table, frozen=True, kw_only=True):
     """How the app first shows the scene. It never changes the physics."""
 
-    trails: Annotated[float, _between(0, limits.MAX_TRAILS, "s")] = 0.0
+    trails: Interval = 0.0
+    trails_of: Literal["all", "selected"] = "all"
+    strobe: Interval = 0.0
     labels: bool = False
-    repeat: Period | None = None
-    speed: Annotated[float, _between(limits.MIN_PLAY_SPEED, limits.MAX_PLAY_SPEED)] = 1.0
     arrows: bool = False
     forces: bool = False
     axes: bool = False
-    plots: tuple[Plot, ...] = ()
-    zoom: Annotated[float, _between(1, limits.MAX_ZOOM)] = 1.0
-    follow: bool = False
-    select: BallName | None = None
-    strobe: bool = False
     center_of_mass: bool = False
+    plots: tuple[Plot, ...] = ()
+    select: BallName | None = None
+    zoom: Annotated[float, _between(limits.MIN_ZOOM, limits.MAX_ZOOM)] = 1.0
+    center: Point | None = None
+    follow: bool = False
+    speed: Annotated[float, _between(limits.MIN_PLAY_SPEED, limits.MAX_PLAY_SPEED)] = 1.0
+    repeat: Period | None = None
 
 
 class Scene(Table, frozen=True, kw_only=True):
@@ -288,15 +293,22 @@ class Scene(Table, frozen=True, kw_only=True):
         return {source.name for source in (*self.ball, *self.swarm, *self.emitter)}
 
     @property
+    def surfaces(self) -> tuple[Wall | Peg | Arc, ...]:
+        return (*self.wall, *self.peg, *self.arc)
+
+    @property
     def drain_names(self) -> tuple[str, ...]:
-        return _names("drain", self.drain)
+        return names_of("drain", self.drain)
 
     @property
     def gate_names(self) -> tuple[str, ...]:
-        return _names("gate", self.gate)
+        return names_of("gate", self.gate)
 
 
-def _names(kind: str, tables: Iterable[Drain | Gate]) -> tuple[str, ...]:
+def names_of(
+    kind: str, tables: Iterable[BallTraits | Surface | Link | Drain | Gate]
+) -> tuple[str, ...]:
+    """What tables of one kind are called: by their own names, or else gate1, gate2, ..."""
     return tuple(table.name or f"{kind}{number}" for number, table in enumerate(tables, start=1))
 
 

@@ -1,14 +1,10 @@
 """Giving a scene the shape of the canvas."""
 
-from typing import TypeVar
-
 from msgspec.structs import replace
 
 from termbounce.scene import limits
-from termbounce.scene.schema import Ball, Drain, Emitter, Peg, Point, Scene, Swarm
-
-Placed = TypeVar("Placed", Ball, Peg, Emitter)
-Spread = TypeVar("Spread", Swarm, Drain)
+from termbounce.scene.kinds import with_points
+from termbounce.scene.schema import REPEATED_TABLES, Point, Scene
 
 MOST_STRETCH = 4.0  # a sliver of a window gets margins, not a scene beyond recognition
 
@@ -27,22 +23,12 @@ def stretched(scene: Scene, aspect: float) -> Scene:
     def moved(point: Point) -> Point:
         return point[0] * x_scale, point[1] * y_scale
 
-    def at_new_position(thing: Placed) -> Placed:
-        return replace(thing, position=moved(thing.position))
-
-    def over_new_region(thing: Spread) -> Spread:
-        return replace(thing, region=thing.region and tuple(map(moved, thing.region)))
-
-    return replace(
-        scene,
-        world=replace(scene.world, size=moved(scene.world.size)),
-        wall=tuple(replace(wall, points=tuple(map(moved, wall.points))) for wall in scene.wall),
-        ball=tuple(at_new_position(ball) for ball in scene.ball),
-        peg=tuple(at_new_position(peg) for peg in scene.peg),
-        emitter=tuple(at_new_position(emitter) for emitter in scene.emitter),
-        swarm=tuple(over_new_region(swarm) for swarm in scene.swarm),
-        drain=tuple(over_new_region(drain) for drain in scene.drain),
-    )
+    tables = {
+        name: tuple(with_points(table, moved) for table in getattr(scene, name))
+        for name in REPEATED_TABLES
+    }
+    world = replace(scene.world, size=moved(scene.world.size))
+    return replace(scene, world=world, view=with_points(scene.view, moved), **tables)
 
 
 def _growth(wanted: float, side: float) -> float:

@@ -4,13 +4,15 @@ import re
 import tomllib
 from typing import Any
 
+from termbounce.scene.bulk import check_bulk
 from termbounce.scene.errors import SceneError, shortened
 from termbounce.scene.explanations import DECIMAL_COMMA_CURE
-from termbounce.scene.schema import REPEATED_TABLES
+from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES
 
 POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 LINE_START = 300  # characters of the faulty line that are searched for a slip
 ENCODING_CURE = "It holds UTF-16, another encoding or binary content: save the scene as UTF-8."
+TEXT_KEYS = "title|description|name|color|edges|method|kind|drive|key|select|trails_of"
 
 # The first pattern found in the faulty line gives the cure.
 SLIPS = (
@@ -21,16 +23,24 @@ SLIPS = (
     (r"[−–—]\s*\d", "Use a plain hyphen for the minus sign."),
     (r"[\u00a0\u200b\u202f\u3000\ufeff]", "It holds an invisible character: type it again."),
     (rf"^\[\[?\s*({'|'.join(REPEATED_TABLES)})\s*\]", r"Start every \1 with [[\1]]."),
-    (r"^\[+\s*world", "Have one [world] table, in single brackets."),
+    (rf"^\[+\s*({'|'.join(SINGLE_TABLES)})", r"Have one [\1] table, in single brackets."),
+    (r"\{[^}]*$|,\s*\}", "Keep { ... } on one line, with no comma before the }."),
+    (r"\{[^}]*\w\"?\s*:", "Write { key = value }, with equals signs."),
     (r"^(\w+)\s*:", r"Write \1 = value, with an equals sign."),
     (r"^(count|limit|seed)\s*=\s*\d+[, ]\d{3}", "Write a whole number without gaps: 1000."),
-    (r"^(points|region)\s*=\s*\[[^\[]*\]\s*,", r"Put brackets round all: \1 = [[1, 2], [3, 4]]."),
+    (
+        r"^(points|region|over|ends)\s*=\s*\[[^\[]*\]\s*,",
+        r"Put brackets round all: \1 = [[1, 2], [3, 4]].",
+    ),
     (r"(^|[\s\]])//", "Start a comment with #."),
     (r"=[^\"'#]*\d\s*[*/]\s*\d", "Work it out and write the number: 0.25."),
     (r"=\s*-?\d+,\d+\s*(#|$)|\d,0\d", DECIMAL_COMMA_CURE),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
     (r"(?i)[=\[,]\s*-?(nan|inf|infinity)\b", "Give a finite number."),
-    (r'^(title|description|name|color|edges|method)\s*=\s*[^"\'\s]', "Put text in double quotes."),
+    (
+        rf"\b({TEXT_KEYS})\s*=\s*[^\"'\s]|^(ends|plots)\s*=.*[\[,]\s*[^\W\d]",
+        "Put text in double quotes.",
+    ),
     (r"=\s*[(\d-][^\[\"]*,|\[.*[(;]", "Write a pair in square brackets with a comma: [1, 2]."),
     (r"[=\[,\s-]\.\d|\d\.(?!\d)", "Put a digit on both sides of a decimal point: 0.5, 5.0."),
     (r"=[^\"']*\d\s*[a-df-zA-Z°%]", "Leave out the unit: all values are in SI units."),
@@ -39,6 +49,7 @@ SLIPS = (
 
 def read_toml(text: str) -> dict[str, Any]:
     """The data in `text`, or a `SceneError` with the line and a likely cure."""
+    check_bulk(text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

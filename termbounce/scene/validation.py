@@ -6,46 +6,52 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from termbounce.scene.bulk import check_totals
-from termbounce.scene.errors import Keys, SceneError
+from termbounce.scene import limits
+from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
+from termbounce.scene.links import check_links
+from termbounce.scene.rules import placed
 from termbounce.scene.schema import (
     FORMAT,
     REPEATED_TABLES,
     SINGLE_TABLES,
-    Ball,
-    BallTraits,
-    Drain,
-    Emitter,
-    Point,
-    Region,
+    Arc,
+    Gate,
+    Peg,
     Scene,
-    Swarm,
     Table,
-    View,
     Wall,
     WorldSettings,
 )
 from termbounce.scene.tables import table_from_data
 
+TABLES = SINGLE_TABLES | REPEATED_TABLES
+COUNTED_KINDS = ("ball", "link", "swarm", "emitter", "drain", "gate")
+
 
 def scene_from_data(data: Mapping[str, Any]) -> Scene:
-    """Check the types, ranges and geometry of data as `tomllib` gives it."""
+    """Check the types, ranges and sense of data as `tomllib` gives it."""
     _check_format(data.get("format"))
-    top = {key: data[key] for key in data if key not in SINGLE_TABLES | REPEATED_TABLES}
-    scene = table_from_data(Scene, top)
-    world = _world_from(data.get("world", {}))
-    tables = {name: _tables_from(name, data.get(name, []), world) for name in REPEATED_TABLES}
-    scene = replace(scene, world=world, view=table_from_data(View, data.get("view", {})), **tables)
-    check_totals(
-        balls=len(scene.ball) + sum(swarm.count for swarm in scene.swarm),
-        segments=len(scene.peg) + sum(len(wall.points) - 1 + wall.closed for wall in scene.wall),
-        swarms=len(scene.swarm),
-        emitters=len(scene.emitter),
-        drains=len(scene.drain),
-    )
-    _check_drain_names(scene)
+    scene = table_from_data(Scene, {key: data[key] for key in data if key not in TABLES})
+    for name in SINGLE_TABLES:
+        scene = replace(scene, **{name: _single(name, data.get(name, {}), scene.world)})
+    lists = {name: _list_of_tables(name, data.get(name, ())) for name in REPEATED_TABLES}
+    _check_lengths(lists)
+    tables = {
+        name: tuple(table_at(name, each, scene.world, row) for row, each in enumerate(rows))
+        for name, rows in lists.items()
+    }
+    scene = replace(scene, **tables)
+    check_whole(scene)
     return scene
+
+
+def table_at(
+    kind: str, data: Mapping[str, Any], world: WorldSettings, row: int | None = None
+) -> Table:
+    """One table, checked as far as it can be alone. Errors name its `row`, if it has one."""
+    keys: Keys = (kind,) if kind in SINGLE_TABLES else () if row is None else (kind, row)
+    return placed(table_from_data(TABLES[kind], data, keys), world, keys)
 
 
 def _check_format(version: object) -> None:
@@ -55,82 +61,81 @@ def _check_format(version: object) -> None:
         raise SceneError(problem, keys=("format",), cure="Upgrade termbounce to read it.")
 
 
-def _world_from(data: object) -> WorldSettings:
-    if not isinstance(data, dict):
-        cure = "Start it with [world], in single brackets."
-        raise SceneError("a scene has one world, which is a table", keys=("world",), cure=cure)
-    return table_from_data(WorldSettings, data, ("world",))
+def _single(name: str, data: object, world: WorldSettings) -> Table:
+    if not isinstance(data, Mapping):
+        cure = f"Start it with [{name}], in single brackets."
+        raise SceneError(f"a scene has one {name}, which is a table", keys=(name,), cure=cure)
+    return table_at(name, data, world)
 
 
-def _tables_from(name: str, data: object, world: WorldSettings) -> tuple[Table, ...]:
-    if not isinstance(data, list | tuple) or not all(isinstance(each, dict) for each in data):
-        found = f"[{name}], in single brackets," if isinstance(data, dict) else shown(data)
+def _list_of_tables(name: str, data: object) -> list[Mapping[str, Any]]:
+    if not isinstance(data, list | tuple) or not all(isinstance(each, Mapping) for each in data):
+        found = f"[{name}], in single brackets," if isinstance(data, Mapping) else shown(data)
         cure = f"Start each {name} with [[{name}]], in double brackets."
         raise SceneError(f"{found} is not a list of tables", keys=(name,), cure=cure)
-    kind = REPEATED_TABLES[name]
-    return tuple(
-        _placed(table_from_data(kind, each, (name, index)), world, (name, index))
-        for index, each in enumerate(data)
-    )
+    return list(data)
 
 
-def _placed(table: Table, world: WorldSettings, keys: Keys) -> Table:
-    """The table once its geometry is checked, with its region's lower left corner first."""
-    if isinstance(table, BallTraits):
-        check_ball_fits(table, world, keys)
-    if isinstance(table, Wall) and len(set(table.points)) < 2:
-        cure = "Give at least two different points, like points = [[1, 6], [8, 3]]."
-        raise SceneError("a wall needs more than one point", keys=(*keys, "points"), cure=cure)
-    if isinstance(table, Swarm) and table.region is not None:
-        return replace(table, region=_part_inside(table.region, world, (*keys, "region")))
-    if isinstance(table, Drain):
-        return replace(table, region=_ordered(table.region, (*keys, "region")))
-    return table
+def _check_lengths(lists: Mapping[str, Any]) -> None:
+    check_totals(**{f"{name}s": len(lists[name]) for name in COUNTED_KINDS})
 
 
-def check_ball_fits(ball: BallTraits, world: WorldSettings, keys: Keys = ()) -> None:
-    """Refuse a ball that is wider than the world or has its centre outside."""
-    width, height = world.size
-    if 2 * ball.radius > min(width, height):
-        problem = f"a ball of radius {ball.radius:g} is too big for the {_named(world)}"
-        cure = f"Give at most {min(width, height) / 2:g}, or a larger [world] size."
-        raise SceneError(problem, keys=(*keys, "radius"), cure=cure)
-    if isinstance(ball, Ball | Emitter):
-        x, y = ball.position
-        if not (0 <= x <= width and 0 <= y <= height):
-            raise _outside(ball.position, world, (*keys, "position"))
+def check_totals(keys: Keys = (), /, **counts: int) -> None:
+    """Refuse too many of anything. What is not listed here is limited as sources are."""
+    totals = {
+        "balls": ("balls", limits.MAX_BALLS),
+        "segments": ("wall segments and pegs, with arcs and gates,", limits.MAX_SEGMENTS),
+        "links": ("links", limits.MAX_LINKS),
+        "attracting": ("balls that attract each other", limits.MAX_ATTRACTING),
+        "tables": ("tables", limits.MAX_TABLES),
+    }
+    for total, count in counts.items():
+        things, limit = totals.get(total, (total, limits.MAX_SOURCES))
+        if count > limit:
+            problem = f"{count:,} {things} are too many"
+            raise SceneError(problem, keys=keys, cure=f"The limit is {limit:,}.")
 
 
-def _ordered(region: Region, keys: Keys) -> Region:
-    (left, right), (bottom, top) = (sorted(ends) for ends in zip(*region, strict=True))
-    if left == right or bottom == top:
-        cure = "Give two opposite corners of a rectangle."
-        raise SceneError(f"{shown(region)} has no area", keys=keys, cure=cure)
-    return (left, bottom), (right, top)
+def segment_count(table: Wall | Peg | Arc | Gate) -> int:
+    """How much of the limit on segments it uses."""
+    if isinstance(table, Wall | Gate):
+        return len(table.points) - 1 + (isinstance(table, Wall) and table.closed)
+    return 1
 
 
-def _part_inside(region: Region, world: WorldSettings, keys: Keys) -> Region:
-    (left, bottom), (right, top) = _ordered(region, keys)
-    width, height = world.size
-    if right <= 0 or top <= 0 or left >= width or bottom >= height:
-        raise _outside(region, world, keys)
-    return (max(left, 0.0), max(bottom, 0.0)), (min(right, width), min(top, height))
+def check_whole(scene: Scene) -> None:
+    """What must hold between tables, each of which is sound."""
+    _check_lengths({name: getattr(scene, name) for name in REPEATED_TABLES})
+    balls = len(scene.ball) + sum(swarm.count for swarm in scene.swarm)
+    check_totals(balls=balls, segments=sum(map(segment_count, (*scene.surfaces, *scene.gate))))
+    if scene.world.attraction:
+        check_totals(("world", "attraction"), attracting=balls)
+    _check_unique("drain", scene.drain_names)
+    _check_unique("gate", scene.gate_names)
+    check_links(scene)
+    if scene.world.stretch and (things := why_not_stretch(scene)):
+        problem = f"a scene with {things} cannot stretch, which would bend circles and lengths"
+        raise SceneError(problem, keys=("world", "stretch"), cure="Remove stretch.")
+    if (name := scene.view.select) and name not in scene.ball_names:
+        cure = suggestion(name, scene.ball_names) or "Give a ball that name."
+        raise SceneError(f"no ball is named {shown(name)}", keys=("view", "select"), cure=cure)
 
 
-def _outside(place: Point | Region, world: WorldSettings, keys: Keys) -> SceneError:
-    width, height = world.size
-    cure = f"Keep x from 0 to {width:g} and y from 0 to {height:g}, or give a larger [world] size."
-    return SceneError(f"{shown(place)} is outside the {_named(world)}", keys=keys, cure=cure)
+def why_not_stretch(scene: Scene) -> str:
+    """What the scene holds that stretching would spoil, or "" if nothing."""
+    reasons = {
+        "arcs": scene.arc,
+        "links": scene.link,
+        "motion": any(surface.motion for surface in scene.surfaces),
+        "attraction": scene.world.attraction or any(peg.pull for peg in scene.peg),
+    }
+    return next((reason for reason, holds in reasons.items() if holds), "")
 
 
-def _named(world: WorldSettings) -> str:
-    return "{:g} by {:g} m world".format(*world.size)
-
-
-def _check_drain_names(scene: Scene) -> None:
+def _check_unique(kind: str, names: tuple[str, ...]) -> None:
     first_with: dict[str, int] = {}
-    for index, name in enumerate(scene.drain_names):
-        if first_with.setdefault(name, index) != index:
-            problem = f"{shown(name)} is already the name of drain number {first_with[name] + 1}"
-            cure = "Give each drain its own name."
-            raise SceneError(problem, keys=("drain", index, "name"), cure=cure)
+    for row, name in enumerate(names):
+        if first_with.setdefault(name, row) != row:
+            problem = f"{shown(name)} is already the name of {kind} number {first_with[name] + 1}"
+            cure = f"Give each {kind} its own name."
+            raise SceneError(problem, keys=(kind, row, "name"), cure=cure)

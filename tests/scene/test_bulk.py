@@ -7,7 +7,7 @@ import pytest
 from termbounce.scene import limits
 from termbounce.scene.bulk import check_bulk
 from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import parse
+from termbounce.scene.loading import load, parse
 
 BALL = "[[ball]]\nposition = [1.5, 1.5]\n"
 PEG = "[[peg]]\nposition = [1, 1]\n"
@@ -19,10 +19,8 @@ def wall_of(segments):
 
 TOO_MUCH = {
     "balls": (lambda: BALL * (limits.MAX_BALLS + 1), "250,001 balls"),
-    "inline balls": (lambda: f"ball = [{'{position = [1, 1]},' * 250_001}]", "250,001 balls"),
-    "balls and a swarm": (lambda: BALL * 2 + "[[swarm]]\ncount = 249_999", "250,001 balls"),
     "segments": (lambda: wall_of(limits.MAX_SEGMENTS) + PEG, "50,001 wall segments and pegs"),
-    "emitters": (lambda: "[[emitter]]\n" * 1001, "1,001 emitters"),
+    "links": (lambda: "[[link]]\n" * 10_001, "10,001 links"),
     "brackets": (lambda: "a = " + "[" * 9 + "]" * 9, "nested"),
     "open brackets": (lambda: "a = " + "[" * 5000, "nested"),
     "open brackets with siblings": (lambda: "a = " + "[[], " * 5000, "nested"),
@@ -30,9 +28,8 @@ TOO_MUCH = {
     "dotted key": (lambda: '"a" . ' * 5000 + "a = 1", "nested"),
     "dotted header": (lambda: f"[{'a.' * 5000}a]", "nested"),
     "digits": (lambda: "a = " + "9" * 5000, "too long"),
-    "text": (lambda: f'title = "{"a" * 200_000}"', "too long"),
-    "values": (lambda: f"a = [{'1,' * 300_000}]", "too many"),
-    "tables": (lambda: "[a]\n" * 400_000, "too many"),
+    "tables": (lambda: "[a]\n" * 500_001, "500,001 tables"),
+    "inline tables": (lambda: f"a = [{'{},' * 500_001}]", "500,001 tables"),
 }
 
 
@@ -61,6 +58,23 @@ def test_marks_in_strings_and_comments_do_not_count():
     assert parse(f'# {marks}\ntitle = \'{marks}\'\ndescription = """\n{marks}"""').title == marks
 
 
-def test_swarms_count_toward_the_limit_on_balls():
-    with pytest.raises(SceneError, match="250,001 balls"):
-        parse(BALL + "[[swarm]]\ncount = 1.25e5\n" * 2)
+LOOSE_BALL = {"position": [1, 1]}
+COUNTED = {
+    "250,001 balls": {"ball": [LOOSE_BALL], "swarm": [{"count": 125_000}] * 2},
+    "250,002 balls": {"ball": [LOOSE_BALL] * 250_002},
+    "50,001 wall segments": {
+        "wall": [{"points": [[0, 0], [1, 1]] * 24_999, "closed": True}],
+        "peg": [LOOSE_BALL],
+        "arc": [LOOSE_BALL | {"radius": 1}],
+        "gate": [{"points": [[0, 0], [1, 1]]}],
+    },
+    "10,001 links": {"link": [{}] * 10_001},
+    **{f"1,001 {kind}s": {kind: [{}] * 1001} for kind in ("swarm", "emitter", "drain", "gate")},
+    "501 balls that attract": {"world": {"attraction": 1}, "swarm": [{"count": 501}]},
+}
+
+
+@pytest.mark.parametrize("phrase", COUNTED)
+def test_every_total_is_counted_in_full_once_read(phrase):
+    with pytest.raises(SceneError, match=phrase):
+        load(COUNTED[phrase])

@@ -7,6 +7,15 @@ from termbounce.scene.loading import parse
 
 BALL = "[[ball]]\nposition = [1, 1]\n"
 DRAIN = "[[drain]]\nregion = [[0, 0], [1, 1]]\n"
+WALL = "[[wall]]\npoints = [[1, 1], [3, 1]]\n"
+GATE = WALL.replace("wall", "gate")
+PEG = "[[peg]]\nposition = [1, 1]\n"
+ARC = "[[arc]]\nposition = [1, 1]\nradius = 1\n"
+BOB = BALL + "name = 'bob'\n[[link]]\n"
+ROD = BOB + "ends = ['bob', [4, 5]]\n"
+STIFF = "kind = 'spring'\nstiffness = 3e8\n"
+WRAP = "[world]\nedges = 'wrap'\n"
+STRETCH = "[world]\nstretch = true\n"
 
 # The text, the line at fault, and what the message must say.
 MISTAKES = [
@@ -18,7 +27,7 @@ MISTAKES = [
     (BALL + "Radius = 1", 3, 'Did you mean "radius"?'),
     (BALL + "elasticity = 1", 3, 'Did you mean "restitution"?'),
     (BALL + "Bounce = 1", 3, 'Did you mean "restitution"?'),
-    (BALL + "speed = 1", 3, 'Did you mean "velocity"?'),
+    (BALL + "vx = 1", 3, 'Did you mean "velocity"?'),
     ("[[peg]]\nx = 1", 2, 'Did you mean "position"?'),
     ("[world]\nwidth = 1", 2, 'Did you mean "size"?'),
     (BALL + "zzz = 1", 3, "unknown key", "rolling_resistance"),
@@ -83,7 +92,84 @@ MISTAKES = [
     ('title = "a\n[world]', 1, "Close the quotes"),
     ('title = "C:\\my"', 1, "backslash"),
     ('description = """\n[[ball]]\n"""\n# [[ball]]\n' + BALL + "x = 1", 7, "number 1, x"),
-    ("ball = [\n{position = [1, 1]},\n{position = [1, 99]}]", None, "[[ball]] number 2, position"),
+    ("ball = [\n{position = [1, 1]},\n{position = [1, 99]}]", 3, "[[ball]] number 2, position"),
+    ("peg = [{position = [1, 1], motion = {drive = 'once', period = 1}},\n{}]", 2, "number 2"),
+    # However a table or a key is spelt, the line is its own.
+    ('[["ball"]]\nposition = [1, 1]\nmass = 0\n' + BALL + "mass = 1", 3, "number 1, mass"),
+    (BALL + "[[ 'ball' ]]\nposition = [1, 1]\n" + BALL + "mass = 0", 7, "number 3, mass"),
+    (BALL + '[["b\\u0061ll"]]\nposition = [1, 1]\n"mass" = 0', 5, "number 2, mass"),
+    ("title = 'a'\nworld.seed = 1\nworld . size = 3", 3, "[world] size"),
+    (BOB + 'ends = [\n["ball"]\n]\n' + BALL + "mass = 0", 10, "number 2, mass"),
+    (WALL * 2 + "[wall.motion]\ndrive = 'once'\nperiod = 0", 7, "number 2, motion.period"),
+    (WALL + "motion.drive = 'once'\nmotion.period = 0", 4, "motion.period"),
+    # Motion
+    (WALL + "motion = { drive = 'swng', period = 1 }", 3, "motion.drive", 'mean "swing"?'),
+    (WALL + "motion = { drive = 'once', peroid = 1 }", 3, "motion.peroid", 'mean "period"?'),
+    (WALL + "motion = { period = 1 }", 3, "drive is missing", '"steady", "once"'),
+    (WALL + "motion = { drive = 'once' }", 3, "period is missing", "from 0.001"),
+    (WALL + "motion = { drive = 'once', period = 1, shift = 3 }", 3, "shift = [3, 0]"),
+    (WALL + "motion = { drive = 'flip', period = 1, key = 'z' }", 3, '"left", "right"'),
+    (WALL + "motion = 'swing'", 3, "not a table", "motion = { drive ="),
+    (WALL + "motion = { drive = swing, period = 1 }", 3, "double quotes"),
+    (WALL + "motion = {\ndrive = 'swing' }", 3, "on one line"),
+    (WALL + "motion = { drive: 'swing' }", 3, "equals signs"),
+    (WALL + "period = 2", 3, "It belongs in motion = { ... }"),
+    (WALL + "motion = {drive = 'once', period = 0.002, shift = [3, 4]}", 3, "2,500 m/s", "0.005"),
+    (WALL + "motion = {drive = 'swing', period = 0.01, shift = [4, 0]}", 3, "1,256.64 m/s"),
+    (WALL + "motion = {drive = 'once', period = 0.01, turn = 360}", 3, "1,256.64 m/s"),
+    (PEG + "motion = {drive = 'steady', period = 0.001, turn = 90}", 3, "1,570.8 rad/s"),
+    # Surfaces and gates
+    (WALL + "name = 'edges'", 3, "Choose another name"),
+    (WALL + "hits = 0", 3, "whole number from 1"),
+    (PEG + "one_way = true", 3, "It belongs in [[wall]] or [[arc]]"),
+    (PEG + "pull = 1\nhits = 2", 4, "pulls cannot have hits"),
+    (PEG + "pull = 1\nmotion = {drive = 'once', period = 1}", 4, "attraction"),
+    ("[[arc]]\nposition = [1, 1]", 1, "radius is missing"),
+    (ARC + "angles = [30, 30]", 4, "no arc at all"),
+    (ARC + "angles = [0, 400]", 4, "over a full turn"),
+    (ARC + "angles = 90", 4, "angles = [0, 180]"),
+    ("[[gate]]\npoints = [[1, 1]]", 2, "a gate needs more than one point"),
+    (GATE + "name = 'a'\n" + GATE + "name = 'a'", 6, "name of gate number 1"),
+    (BALL + "rolls = false\nspin = 1", 4, "never spins"),
+    (BALL + "inertia = 2", 3, "from 0.01 to 1."),
+    # Links
+    (BOB + "ends = ['bbo', [8, 8]]", 5, 'no ball is named "bbo"', 'Did you mean "bob"?'),
+    (BOB + "ends = ['', [8, 8]]\n" + BALL, 5, 'no ball is named ""'),
+    (ROD + BALL + "name = 'bob'", 5, '2 balls are named "bob"'),
+    (BOB + "ends = ['bob', 'gas']\n[[swarm]]\ncount = 1\nname = 'gas'", 5, "is a swarm"),
+    (BOB + "ends = [[1, 1], [8, 8]]", 5, "both ends are fixed"),
+    (BOB + "ends = ['bob', 'bob']", 5, "the same ball"),
+    (BOB + "ends = ['bob', [1, 1]]", 5, "in one place"),
+    (BOB + "ends = ['bob', 8, 8]", 5, 'ends = ["bob", [8, 8]]'),
+    (BOB + "ends = [0, 1]", 5, 'ends = ["bob", [8, 8]]'),
+    (BOB + "ends = [bob, [8, 8]]", 5, "double quotes"),
+    (BOB, 4, "ends is missing"),
+    (ROD + "length = 4.9", 6, "a rod of 4.9 m cannot reach", "5 m apart"),
+    (ROD + "length = 5.1", 6, "cannot reach"),
+    (ROD + "kind = 'string'\nlength = 6\nover = [[1, 5]]", 7, "7 m apart over its pulleys"),
+    (ROD + "stiffness = 5", 6, 'kind = "spring"'),
+    (ROD + "over = [[2, 2]]", 6, 'kind = "string"'),
+    (ROD + f"kind = 'string'\nover = {[[2, 2]] * 101}", 7, "101 pulleys"),
+    (ROD + "kind = 'spring'\nstiffness = 5e8", 7, "too stiff", "3.99e+08 N/m"),
+    (ROD + "kind = 'spring'\ndamping = 3e4", 7, "too strongly damped"),
+    (ROD + STIFF + "[[link]]\nends = ['bob', [0, 0]]\n" + STIFF, 11, "number 2, stiffness"),
+    (ROD.replace("name", "method = 'discrete'\nname"), 6, "discrete method"),
+    # Combinations
+    (ROD + WRAP, 4, "a link has no meaning where edges wrap"),
+    (PEG + "pull = 1\n" + WRAP, 3, "pull has no meaning"),
+    (WRAP + "attraction = 1", 3, "attraction has no meaning"),
+    ("[world]\nattraction = 1\n[[swarm]]\ncount = 501", 2, "The limit is 500"),
+    (STRETCH + ROD, 2, "links cannot stretch"),
+    (STRETCH + ARC, 2, "arcs cannot stretch"),
+    (STRETCH + PEG + "motion = {drive = 'once', period = 1}", 2, "motion cannot stretch"),
+    (STRETCH + "attraction = 1", 2, "attraction cannot stretch"),
+    (STRETCH + PEG + "pull = 1", 2, "attraction cannot stretch"),
+    # The view
+    ("[[view]]", 1, "[view], in single brackets"),
+    ("[view]\ntrails = true", 2, "[view] trails", "from 0 to 600 s"),
+    ("[view]\nplots = ['enrgy']", 2, 'Did you mean "energy"?'),
+    ("[view]\nplots = 'energy'", 2, 'plots = ["velocity", "energy"]'),
+    (ROD + "[view]\nselect = 'Bob'", 7, 'Did you mean "bob"?'),
 ]
 
 
@@ -94,7 +180,7 @@ def test_the_message_names_place_cause_and_cure(mistake):
         with pytest.raises(SceneError) as caught:
             parse(saved, "ramp.toml")
         message = str(caught.value)
-        assert message.startswith(f"ramp.toml, line {line}: " if line else "ramp.toml: ")
+        assert message.startswith(f"ramp.toml, line {line}: ")
         assert [phrase for phrase in phrases if phrase not in message] == []
         assert caught.value.cure
 

@@ -1,13 +1,16 @@
 """Whatever goes in, out comes a scene that runs or a clear error."""
 
+import unicodedata
+
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from termbounce import SceneError, World
+from termbounce.scene.kinds import keys_of
 from termbounce.scene.loading import parse
-from termbounce.scene.schema import REPEATED_TABLES, WorldSettings
-from termbounce.scene.validation import scene_from_data
+from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Motion
+from termbounce.scene.validation import TABLES, scene_from_data
 
 TEXT = """\
 format = 1
@@ -19,15 +22,20 @@ edges = "bounce"
 position = [3.0, 8.0]
 velocity = [1, -2]
 color = "#ff8800"
+name = "bob"
+[[link]]
+ends = ["bob", [4, 8]]
 [[wall]]
 points = [[1.0, 6.0], [8.0, 3.0]]
+motion = { drive = "swing", shift = [3, 0], period = 2 }
 [[swarm]]
 count = 3
 region = [[0.0, 4.0], [16.0, 9.0]]
 [[drain]]
 region = [[0.0, 0.0], [2.0, 0.5]]
 """
-SCRAPS = [*"[]{}\"'#=,.-e09\\\n\r\t\0", '"""', "nan", "[[ball]]", "true"]
+SCRAPS = [*"é\x1b\x9b\u202e[]{}\"'#=,.-e09\\\n\r\t\0", '"""', "nan", "[[ball]]", "true"]
+DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 anything = st.recursive(
     st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.dates(),
@@ -47,39 +55,59 @@ def pair(x, y=None):
 
 point = pair(within(0.0, 16.0), within(0.0, 9.0))
 any_point = point | pair(within(-1e4, 1e4))
-VALUES = {
+# Narrower than their types, so that most scenes are accepted and small.
+BY_NAME = {
     "size": pair(within(16.0, 1e4)),
-    "gravity": pair(within(-1e3, 1e3)),
-    "edges": st.sampled_from(["bounce", "wrap", "open"]),
-    "ball_collisions": st.booleans(),
-    "seed": st.integers(0, 2**63 - 1),
     "position": point,
-    "velocity": pair(within(-1e5, 1e5)),
-    "spin": within(-1e5, 1e5),
-    "radius": within(0.001, 4.5),
-    "mass": within(1e-9, 1e12),
-    "restitution": within(0.0, 1.0),
-    "friction": within(0.0, 10.0),
-    "deceleration": within(0.0, 1e3),
-    "damping": within(0.0, 1e3),
-    "rolling_resistance": within(0.0, 10.0),
-    "method": st.sampled_from(["continuous", "discrete"]),
-    "points": st.lists(any_point, min_size=2, max_size=4),
-    "closed": st.booleans(),
-    "count": st.integers(0, 5),
     "region": pair(point),
-    "speed": within(0.0, 1e5),
-    "rate": within(0.001, 1e4),
+    "radius": within(0.001, 4.5),
+    "count": st.integers(0, 5),
     "limit": st.integers(0, 3),
-    "spread": within(0.0, 360.0),
+    "name": st.sampled_from(["a", "b"]),
+    "ends": pair(st.just("a"), st.just("b") | any_point),
 }
-REQUIRED = {"position", "points", "count", "region"}
+SOUND = {
+    "position": [1, 1],
+    "points": [[0, 0], [1, 1]],
+    "count": 1,
+    "region": [[0, 0], [3, 3]],
+    "radius": 1,
+    "ends": ["a", [2, 2]],
+    "drive": "swing",
+    "period": 1,
+}
 
 
-def tables(kind):
-    values = {key: VALUES[key] for key in kind.__struct_fields__ if key in VALUES}
-    required = {key: values.pop(key) for key in sorted(REQUIRED & values.keys())}
-    return st.fixed_dictionaries(required, optional=values)
+def values(key):
+    if key.name in BY_NAME:
+        return BY_NAME[key.name]
+    if key.table:
+        return tables(key.table)
+    return {
+        "number": lambda: within(key.lowest, key.highest),
+        "whole": lambda: st.integers(key.lowest, key.highest),
+        "pair": lambda: pair(within(key.lowest, key.highest)),
+        "flag": st.booleans,
+        "choice": lambda: st.sampled_from(key.choices),
+        "color": lambda: st.just("red"),
+        "point": lambda: any_point,
+        "points": lambda: st.lists(any_point, min_size=2, max_size=4),
+    }[key.shape]()
+
+
+@st.composite
+def tables(draw, kind):
+    """A few keys at a time, since nearly every table with half of them is refused."""
+    keys = keys_of(kind)
+    chosen = draw(st.sets(st.sampled_from(list(keys)), max_size=5))
+    return {
+        key.name: draw(values(key)) for key in keys.values() if key.required or key.name in chosen
+    }
+
+
+def acts_on_a_terminal(character):
+    is_direction_mark = unicodedata.bidirectional(character) in DIRECTION_OVERRIDES
+    return is_direction_mark or unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
 
 
 def runs_or_is_refused(make_scene):
@@ -87,7 +115,7 @@ def runs_or_is_refused(make_scene):
         world = World(make_scene())
     except SceneError as error:
         assert error.problem and error.cure
-        assert str(error).isprintable() or not str(error).isascii()
+        assert not any(map(acts_on_a_terminal, str(error)))
         assert len(str(error)) < 500
         return
     world.step()
@@ -106,6 +134,7 @@ def test_mistyped_text(slips):
 
 
 @given(st.text())
+@example("é\x1b[2J\x9b\u202e\u2028")
 def test_any_text(text):
     runs_or_is_refused(lambda: parse(text))
 
@@ -113,26 +142,27 @@ def test_any_text(text):
 @settings(max_examples=150)
 @given(st.data(), anything)
 def test_any_value_under_any_key(data, value):
-    name, kind = data.draw(st.sampled_from([("world", WorldSettings), *REPEATED_TABLES.items()]))
-    key = data.draw(st.sampled_from(kind.__struct_fields__))
-    sound = {"position": [1, 1], "points": [[0, 0], [1, 1]], "count": 1, "region": [[0, 0], [3, 3]]}
-    table = {each: sound[each] for each in kind.__struct_fields__ if each in sound} | {key: value}
-    runs_or_is_refused(lambda: scene_from_data({name: table if name == "world" else [table]}))
+    name, kind = data.draw(st.sampled_from([*TABLES.items(), ("motion", Motion)]))
+    keys = keys_of(kind)
+    table = {each: SOUND[each] for each in keys if keys[each].required}
+    table[data.draw(st.sampled_from(list(keys)))] = value
+    if kind is Motion:
+        name, table = "peg", {"position": [1, 1], "motion": table}
+    scene = {"ball": [{"position": [1, 1], "name": "a"}]}
+    scene[name] = table if name in SINGLE_TABLES else [table]
+    runs_or_is_refused(lambda: scene_from_data(scene))
 
 
-@given(st.sampled_from(["format", "title", "world", *REPEATED_TABLES]), anything)
+@given(st.sampled_from(["format", "title", *TABLES]), anything)
 def test_any_value_at_the_top(key, value):
     runs_or_is_refused(lambda: scene_from_data({key: value}))
 
 
-@settings(max_examples=30)
+@settings(max_examples=100)
 @given(
-    st.fixed_dictionaries(
-        {"world": tables(WorldSettings)},
-        optional={
-            name: st.lists(tables(kind), max_size=2) for name, kind in REPEATED_TABLES.items()
-        },
-    )
+    st.data(), tables(TABLES["world"]), st.sets(st.sampled_from(list(REPEATED_TABLES)), max_size=3)
 )
-def test_scenes_at_the_ends_of_every_range(data):
-    runs_or_is_refused(lambda: scene_from_data(data))
+def test_scenes_at_the_ends_of_every_range(data, world, names):
+    scene = {name: data.draw(st.lists(tables(TABLES[name]), max_size=2)) for name in sorted(names)}
+    scene["ball"] = [data.draw(tables(TABLES["ball"])) | {"name": name} for name in "ab"]
+    runs_or_is_refused(lambda: scene_from_data(scene | {"world": world}))

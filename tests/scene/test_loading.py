@@ -1,13 +1,16 @@
 """Scene files as people write and save them."""
 
 import os
+import tomllib
+from types import MappingProxyType
 
+import numpy as np
 import pytest
 
 from termbounce.scene import limits
 from termbounce.scene.demos import demo_paths, demos, is_demo
 from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import load, locate, parse, read_text
+from termbounce.scene.loading import load, loads, locate, parse, read_text
 from termbounce.scene.schema import Ball, Scene, Swarm, WorldSettings
 
 CLEAN = """\
@@ -57,6 +60,44 @@ def test_other_spellings_mean_the_same(tmp_path, spelling):
     path.write_bytes(SPELLINGS[spelling].encode())
     assert load(path) == MEANING
     assert read_text(path) == SPELLINGS[spelling]
+
+
+def test_text_and_mappings_mean_what_the_file_does():
+    data = tomllib.loads(CLEAN)
+    assert loads("\ufeff" + CLEAN) == load(data) == load(MappingProxyType(data)) == MEANING
+    assert data == tomllib.loads(CLEAN)
+
+
+def test_a_mapping_may_hold_numpy_values():
+    points = np.array([[0, 1], [2, 3]])
+    motion = {"drive": "Swing", "period": np.float32(2), "shift": (np.int64(1), 0)}
+    wall = {"points": points, "hits": np.float64(2), "closed": np.True_, "motion": motion}
+    plain = "points = [[0, 1], [2, 3]]\nhits = 2\nclosed = true\n"
+    plain += "motion = { drive = 'swing', period = 2, shift = [1, 0] }"
+    assert load({"wall": [wall]}) == loads(f"[[wall]]\n{plain}")
+    assert load({"wall": [wall | {"points": list(points)}]}) == loads(f"[[wall]]\n{plain}")
+
+
+def test_what_only_a_mapping_can_hold_is_refused():
+    endless = []
+    endless += [endless, endless]
+    assert "unknown key" in refusal({1: 2})
+    assert "not a number" in refusal({"ball": [{"position": endless}]})
+    assert "not a number" in refusal({"ball": [{"position": [1j, object()]}]})
+    assert "lone surrogate" in refusal({"ball": [{"position": [1, 1], "name": "a\ud800"}]})
+    assert "not one of" in refusal({"world": {"edges": "\ud800"}})
+    assert "unknown key" in refusal({"world": {"\ud800": 1}})
+
+
+def test_links_within_their_bounds_are_accepted():
+    bob = {"position": [1, 1], "name": "bob"}
+    for keys in (
+        {"length": 5.04},
+        {"kind": "string", "length": 9},
+        {"kind": "spring", "length": 1, "stiffness": 4e8, "damping": 2e4},
+    ):
+        scene = load({"ball": [bob], "link": [{"ends": ["bob", [4, 5]], **keys}]})
+        assert scene.link[0].length == keys["length"]
 
 
 def test_an_empty_file_is_an_empty_scene():

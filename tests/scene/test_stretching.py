@@ -14,6 +14,8 @@ wall = [{ points = [[0, 1], [5, 6]] }]
 peg = [{ position = [7, 8] }]
 emitter = [{ position = [9, 9] }]
 swarm = [{ count = 1, region = [[1, 1], [4, 4]] }, { count = 1 }]
+gate = [{ points = [[1, 0], [2, 3]] }]
+view = { center = [3, 3] }
 drain = [{ region = [[2, 0], [3, 1]] }]
 """)
 
@@ -26,6 +28,7 @@ def test_a_wide_canvas_scales_x_but_not_radii_or_speeds():
     assert (wide.peg[0].position, wide.emitter[0].position) == ((14, 8), (18, 9))
     assert [swarm.region for swarm in wide.swarm] == [((2, 1), (8, 4)), None]
     assert wide.drain[0].region == ((4, 0), (6, 1))
+    assert (wide.gate[0].points, wide.view.center) == (((2, 0), (4, 3)), (6, 3))
 
 
 def test_a_tall_canvas_grows_the_height():

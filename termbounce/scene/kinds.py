@@ -1,0 +1,157 @@
+"""What each kind of table holds, read from the types of the schema.
+
+Checks, messages, stretching and the editor work from these descriptions, so none of them has to
+know a kind by its name.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+
+from msgspec import NODEFAULT, inspect, structs
+
+from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Point, Table
+
+T = TypeVar("T", bound=Table)
+Move = Callable[[Point], Point]
+Shape = Literal[
+    "number", "whole", "flag", "text", "color", "choice", "choices", "pair",
+    "point", "points", "region",  # places in the world
+    "ball", "ends",  # a ball's name; two ends, each a ball's name or a point
+    "table", "tables",
+]  # fmt: skip
+
+KIND_NAMES = {kind: name for name, kind in (SINGLE_TABLES | REPEATED_TABLES).items()}
+WITH_POINTS: tuple[Shape, ...] = ("point", "points", "region", "ends", "table")
+
+
+class Key(NamedTuple):
+    """A key of a table. The unit and range are those of the numbers in it, however deep."""
+
+    name: str
+    annotation: Any
+    required: bool
+    default: Any
+    shape: Shape
+    optional: bool = False  # whether None is a value of it
+    unit: str = ""
+    lowest: float = 0
+    highest: float = 0  # of a text, its most characters
+    choices: tuple[str, ...] = ()
+    table: type[Table] | None = None
+
+
+@cache
+def keys_of(kind: type[Table]) -> dict[str, Key]:
+    return {
+        field.name: Key(
+            field.name,
+            field.type,
+            field.required,
+            None if field.default is NODEFAULT else field.default,
+            choices=_choices(field.type),
+            **_described(inspect.type_info(field.type)),
+        )
+        for field in structs.fields(kind)
+    }
+
+
+def _choices(annotation: Any) -> tuple[str, ...]:
+    """In the order written, which msgspec does not keep."""
+    arguments = get_args(annotation)
+    if get_origin(annotation) is Literal or not arguments:
+        return arguments
+    return _choices(arguments[0])
+
+
+def _described(info: inspect.Type) -> dict[str, Any]:
+    """The fields of a `Key` that follow from its type. An outer type overrules an inner one."""
+    match info:
+        case inspect.Metadata(type=inner, extra=extra):
+            return _described(inner) | (extra or {})
+        case inspect.UnionType(types=(inner, inspect.NoneType())):
+            return _described(inner) | {"optional": True}
+        case inspect.UnionType(types=(_, point)):
+            return _described(point)
+        case inspect.FloatType() | inspect.IntType():
+            shape = "whole" if isinstance(info, inspect.IntType) else "number"
+            return {"shape": shape, "lowest": info.ge, "highest": info.le}
+        case inspect.StrType(max_length=longest):
+            return {"shape": "text", "highest": longest}
+        case inspect.LiteralType():
+            return {"shape": "choice"}
+        case inspect.TupleType(item_types=(item, _)):
+            return _described(item) | {"shape": "pair"}
+        case inspect.VarTupleType(item_type=item):
+            inner_fields = _described(item)
+            return inner_fields | {"shape": f"{inner_fields['shape']}s"}
+        case inspect.StructType(cls=table):
+            return {"shape": "table", "table": table}
+    return {"shape": "flag"}
+
+
+@cache
+def keys_shaped(kind: type[Table], *shapes: Shape) -> tuple[Key, ...]:
+    return tuple(key for key in keys_of(kind).values() if key.shape in shapes)
+
+
+def points_of(table: Table) -> list[Point]:
+    """Every place that a table names, in the order of its keys. A region gives two corners."""
+    found: list[Point] = []
+
+    def noted(point: Point) -> Point:
+        found.append(point)
+        return point
+
+    with_points(table, noted)
+    return found
+
+
+def with_points(table: T, move: Move) -> T:
+    """The table with `move` applied to every place that it names."""
+    values = {key.name: getattr(table, key.name) for key in keys_shaped(type(table), *WITH_POINTS)}
+    return structs.replace(table, **dict(_moved(type(table), values, move, tuple)))
+
+
+def moved_values(kind: type[Table], values: Mapping[str, Any], move: Move) -> dict[str, Any]:
+    """Likewise for a table as plain data: the keys that hold places, with their new values."""
+    return dict(_moved(kind, values, move, list))
+
+
+def _moved(
+    kind: type[Table], values: Mapping[str, Any], move: Move, sequence: Callable[[Any], Any]
+) -> Iterator[tuple[str, Any]]:
+    def place(value: Any) -> Any:
+        return value if isinstance(value, str) else sequence(move((value[0], value[1])))
+
+    for key in keys_shaped(kind, *WITH_POINTS):
+        if not (value := values.get(key.name)):
+            continue
+        if isinstance(value, Table):
+            yield key.name, with_points(value, move)
+        elif key.table:
+            if inner := moved_values(key.table, value, move):
+                yield key.name, {**value, **inner}
+        else:
+            yield key.name, place(value) if key.shape == "point" else sequence(map(place, value))
+
+
+def balls_named(table: Table) -> list[str]:
+    """The names by which a table refers to balls."""
+    values = (getattr(table, key.name) for key in keys_shaped(type(table), "ball", "ends"))
+    items = (item for value in values for item in (value if type(value) is tuple else [value]))
+    return [item for item in items if item and isinstance(item, str)]
+
+
+def renamed_values(
+    kind: type[Table], values: Mapping[str, Any], old: str, new: str
+) -> dict[str, Any]:
+    """The keys of a table, as plain data, that refer to the ball `old`, now referring to `new`."""
+    changes: dict[str, Any] = {}
+    for key in keys_shaped(kind, "ball", "ends"):
+        value = values.get(key.name)
+        if value == old:
+            changes[key.name] = new
+        elif key.shape == "ends" and value and old in value:
+            changes[key.name] = [new if end == old else end for end in value]
+    return changes

@@ -1,0 +1,22 @@
+from termbounce.scene.advice import warnings, warnings_on
+from termbounce.scene.loading import load, located
+
+BALL = "[[ball]]\nposition = [1, 1]\n"
+WALL = "[[wall]]\npoints = [[0, 0], [1, 0]]\n"
+
+
+def test_a_coefficient_above_every_balls_is_pointed_out_once(tmp_path):
+    path = tmp_path / "ramp.toml"
+    path.write_text(BALL + WALL + "friction = 0.1\n" + (WALL + "friction = 0.8\n") * 3)
+    (warning,) = warnings(load(path))
+    message = str(located(warning, path))
+    assert "line 8: [[wall]] number 2, friction: 0.8 has no effect" in message
+    assert "no ball has over 0.2 (and so for 2 more)" in message
+
+
+def test_one_ball_that_it_counts_for_is_enough():
+    peg = {"position": [5, 5], "friction": 0.8, "restitution": 1}
+    scene = load({"peg": [peg], "swarm": [{"count": 1}, {"count": 1, "friction": 0.8}]})
+    assert [warning.keys for warning in warnings(scene)] == [("peg", 0, "restitution")]
+    assert [warning.keys for warning in warnings_on(scene.peg[0], scene)] == [("restitution",)]
+    assert warnings_on(scene.swarm[1], scene) == []
