@@ -1,25 +1,40 @@
-"""A grid of character cells, held in NumPy so that two grids compare in one call."""
+"""A grid of character cells, and text as the glyphs that fill them."""
 
 import unicodedata
 from functools import lru_cache
 
 import numpy as np
+from librt.vecs import vec
+from mypy_extensions import i32
 from numpy.typing import NDArray
 from rich.cells import split_graphemes
 
+from termbounce.render.loops.grid import (
+    BOLD,
+    DIM,
+    FIRST_CLUSTER,
+    INHERIT,
+    REVERSE,
+    SPACE,
+    UNDERLINE,
+    WIDE_TAIL,
+    Grid,
+)
+
+__all__ = [
+    "BOLD",
+    "DIM",
+    "INHERIT",
+    "REVERSE",
+    "SPACE",
+    "UNDERLINE",
+    "Cells",
+    "Ints",
+    "text_of_glyph",
+]
+
 Ints = NDArray[np.int32]
 
-# A colour is 0xRRGGBB, INDEXED + n for an entry of the terminal's own palette, or INHERIT.
-INHERIT = -1
-INDEXED = 1 << 24
-
-BOLD, DIM, ITALIC, UNDERLINE, REVERSE, STRIKE = (1 << bit for bit in range(6))
-WIDE = 1 << 6  # on the left half of a character that takes two cells
-
-# A glyph is a code point, WIDE_TAIL, or the number of a letter with combining marks.
-SPACE = ord(" ")
-WIDE_TAIL = 0
-FIRST_CLUSTER = 0x110000  # one past the last code point
 MAX_MARKS = 4  # on one letter: enough for any script, and about as many as terminals keep
 
 _clusters: list[str] = []
@@ -27,22 +42,38 @@ _cluster_glyphs: dict[str, int] = {}
 
 
 class Cells:
-    """Glyph, foreground, background and attributes, each an array indexed [row, column]."""
+    """Glyph, foreground, background and attributes. As arrays [row, column] they are read-only."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self.planes: Ints = np.empty((4, height, width), np.int32)
-        self.glyph, self.foreground, self.background, self.attributes = self.planes
-        self.glyph[:] = SPACE
-        self.foreground[:] = self.background[:] = INHERIT
-        self.attributes[:] = 0
+        self.grid = Grid(width, height)
+
+    @property
+    def glyph(self) -> Ints:
+        return self._array(self.grid.glyph)
+
+    @property
+    def foreground(self) -> Ints:
+        return self._array(self.grid.foreground)
+
+    @property
+    def background(self) -> Ints:
+        return self._array(self.grid.background)
+
+    @property
+    def attributes(self) -> Ints:
+        return self._array(self.grid.attributes)
+
+    @property
+    def planes(self) -> Ints:
+        return np.stack([self.glyph, self.foreground, self.background, self.attributes])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cells) and np.array_equal(self.planes, other.planes)
 
     def copy(self) -> "Cells":
         duplicate = Cells(self.width, self.height)
-        duplicate.planes[:] = self.planes
+        duplicate.paste(0, 0, self)
         return duplicate
 
     def write(
@@ -59,79 +90,40 @@ class Cells:
         glyphs = glyphs_of(text)
         if limit is not None and len(glyphs) > limit:
             glyphs = _shortened(glyphs, limit)
-        end = column + len(glyphs)
-        left, right = max(column, 0), min(end, self.width)
-        if 0 <= row < self.height and left < right:
-            self.glyph[row, left:right] = glyphs[left - column : right - column]
-            self.foreground[row, left:right] = foreground
-            self.background[row, left:right] = background
-            self.attributes[row, left:right] = attributes
-            if not text.isascii():
-                is_wide = glyphs[left - column + 1 : right - column + 1] == WIDE_TAIL
-                self.attributes[row, left : left + len(is_wide)][is_wide] |= WIDE
-            self._mend_at(row, left)
-            self._mend_at(row, right)
-        return end
+        self.grid.write(column, row, glyphs, foreground, background, attributes)
+        return column + len(glyphs)
 
     def paste(self, column: int, row: int, other: "Cells") -> None:
         """Copy another grid in with its top left corner here, clipped to this one."""
-        left, right = max(column, 0), min(column + other.width, self.width)
-        top, bottom = max(row, 0), min(row + other.height, self.height)
-        if left < right and top < bottom:
-            self.planes[:, top:bottom, left:right] = other.planes[
-                :, top - row : bottom - row, left - column : right - column
-            ]
-            self.mend()
+        self.grid.paste(column, row, other.grid)
 
-    def mend(self) -> None:
-        """Blank the half that is left of any wide character that lost its other half."""
-        is_head = (self.attributes & WIDE) != 0
-        is_tail = self.glyph == WIDE_TAIL
-        if is_head.any() or is_tail.any():
-            is_pair = is_head[:, :-1] & is_tail[:, 1:]
-            is_orphan = is_head | is_tail
-            is_orphan[:, :-1] &= ~is_pair
-            is_orphan[:, 1:] &= ~is_pair
-            self.glyph[is_orphan] = SPACE
-            self.attributes[is_orphan] &= ~WIDE
-
-    def line(self, row: int) -> str:
-        return text_of(self.glyph[row])
+    def line(self, row: int, start: int = 0, end: int | None = None) -> str:
+        glyphs = self.grid.glyph[row * self.width : (row + 1) * self.width]
+        return "".join(map(text_of_glyph, glyphs[start:end]))
 
     def text(self) -> str:
         return "\n".join(self.line(row) for row in range(self.height))
 
-    def _mend_at(self, row: int, column: int) -> None:
-        """Like `mend`, for the one boundary to the left of `column`."""
-        head_before = column > 0 and bool(self.attributes[row, column - 1] & WIDE)
-        tail_after = column < self.width and self.glyph[row, column] == WIDE_TAIL
-        if head_before and not tail_after:
-            self.glyph[row, column - 1] = SPACE
-            self.attributes[row, column - 1] &= ~WIDE
-        elif tail_after and not head_before:
-            self.glyph[row, column] = SPACE
+    def _array(self, plane: vec[i32]) -> Ints:
+        return np.frombuffer(memoryview(plane), np.int32).reshape(self.height, self.width)
 
 
 @lru_cache(maxsize=1024)
-def glyphs_of(text: str) -> Ints:
+def glyphs_of(text: str) -> vec[i32]:
     """One glyph for each cell that Rich gives the text. Control characters get none.
 
     Terminals disagree on the width of joined emoji and of emoji variants, so those are cut
     down to their first character, which every terminal keeps within the cells set aside.
     """
     if text.isascii() and text.isprintable():
-        return np.frombuffer(text.encode(), np.uint8).astype(np.int32)
+        return vec[i32](list(text.encode()))
     glyphs = []
     for start, end, width in split_graphemes(text)[0]:
         if width:
             glyphs.append(_glyph_of(text[start], text[start + 1 : end]))
         if width == 2:
             glyphs.append(WIDE_TAIL if split_graphemes(text[start])[1] == 2 else SPACE)
-    return np.array(glyphs, np.int32)
-
-
-def text_of(glyphs: Ints) -> str:
-    return "".join(map(text_of_glyph, glyphs.tolist()))
+    return vec[i32](glyphs)
 
 
 def text_of_glyph(glyph: int) -> str:
@@ -158,10 +150,10 @@ def _is_mark(character: str) -> bool:
     return unicodedata.category(character) in ("Mn", "Mc") and not is_variant
 
 
-def _shortened(glyphs: Ints, limit: int) -> Ints:
+def _shortened(glyphs: vec[i32], limit: int) -> vec[i32]:
     if limit <= 0:
         return glyphs[:0]
-    kept = glyphs[:limit].copy()
+    kept = glyphs[:limit]
     if kept[-1] == WIDE_TAIL:
         kept[-2] = SPACE
     kept[-1] = ord("…")

@@ -1,48 +1,57 @@
 """A canvas of coloured dots, two across and four down to a character cell."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from librt.vecs import vec
+from mypy_extensions import i32
+from numpy.typing import ArrayLike, NDArray
 
-from termbounce.physics.arrays import Vectors
-from termbounce.render import raster
-from termbounce.render.cells import INHERIT, Cells, Ints
-from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN, glyph_table
-
-COLOR_BITS = 25  # 0xRRGGBB and the INDEXED flag
-COLOR_MASK = (1 << COLOR_BITS) - 1
-RING_SIDES = (12, 96)  # the fewest and most straight pieces in a ring
-DOT_BITS = (1 << np.arange(DOTS_ACROSS * DOTS_DOWN, dtype=np.uint8))[:, None]
+from termbounce.render.cells import Cells, Ints
+from termbounce.render.glyphs import glyph_table
+from termbounce.render.loops import balls, batches, figures
+from termbounce.render.loops.raster import COLOR_BITS, COLOR_MASK, PAPER_LAYER, Raster
 
 
 class Layer(IntEnum):
-    """A cell has one colour, and takes it from the highest layer that has a dot there."""
+    """A dot keeps its highest layer. A cell has one colour, and takes it from its highest dots."""
 
-    TRAIL = 1
-    SCENERY = 2
-    MARK = 3
-    BALL = 4
-    CURSOR = 5
+    PAPER = PAPER_LAYER  # shows only in cells that hold nothing else
+    TRAIL = 2
+    SCENERY = 3
+    MARK = 4
+    BALL = 5
+    CURSOR = 6
 
 
 class Dots:
     """Points are complex, x to the right and y down. Arguments are scalars or arrays."""
 
     def __init__(self, columns: int, rows: int) -> None:
-        self.columns, self.rows = columns, rows
-        self.width, self.height = columns * DOTS_ACROSS, rows * DOTS_DOWN
-        # [y, x]: the layer above the colour's bits, or 0 where the dot is dark.
-        self.ink: Ints = np.zeros((self.height, self.width), np.int32)
+        self.raster = Raster(columns, rows)
+
+    @property
+    def width(self) -> int:
+        return self.raster.width
+
+    @property
+    def height(self) -> int:
+        return self.raster.height
+
+    @property
+    def ink(self) -> Ints:
+        """[y, x], to read: the layer above the colour's bits, or 0 where the dot is dark."""
+        return np.frombuffer(memoryview(self.raster.ink), np.int32).reshape(self.height, self.width)
 
     def copy(self) -> "Dots":
-        duplicate = Dots(self.columns, self.rows)
-        duplicate.ink[:] = self.ink
+        duplicate = Dots(0, 0)
+        duplicate.raster = self.raster.copy()
         return duplicate
 
     def points(self, at: ArrayLike, color: ArrayLike, layer: Layer = Layer.BALL) -> None:
-        at, _, ink = _shapes(at, 0, color, layer)
-        self._paint(raster.points(at, self.width, self.height), ink)
+        places, _, inks = _shapes(at, at, color, layer)
+        batches.points(self.raster, places, inks)
 
     def lines(
         self,
@@ -53,9 +62,17 @@ class Dots:
         dash: int = 0,
     ) -> None:
         """Straight lines; with `dash`, that many dots on and as many off."""
-        start, end, ink = _shapes(start, end, color, layer)
-        for covered in raster.lines(start, end, self.width, self.height, dash):
-            self._paint(covered, ink)
+        batches.lines(self.raster, *_shapes(start, end, color, layer), dash)
+
+    def arrows(
+        self,
+        tail: ArrayLike,
+        tip: ArrayLike,
+        color: ArrayLike,
+        layer: Layer = Layer.MARK,
+        dash: int = 0,
+    ) -> None:
+        figures.arrows(self.raster, *_shapes(tail, tip, color, layer), dash)
 
     def polyline(
         self, points: ArrayLike, color: int, layer: Layer = Layer.BALL, dash: int = 0
@@ -74,9 +91,9 @@ class Dots:
         dash: int = 0,
     ) -> None:
         """The outlines of upright rectangles."""
-        a, b, _ = _shapes(corner, opposite, color, layer)
-        corners = np.stack([a, b.real + 1j * a.imag, b, a.real + 1j * b.imag])
-        self.lines(corners, np.roll(corners, 1, axis=0), color, layer, dash)
+        a, b = np.broadcast_arrays(np.asarray(corner, complex), np.asarray(opposite, complex))
+        corners = np.stack([a, b.real + 1j * a.imag, b, a.real + 1j * b.imag, a])
+        self.lines(corners[:-1], corners[1:], color, layer, dash)
 
     def discs(
         self,
@@ -84,16 +101,18 @@ class Dots:
         radii: ArrayLike,
         color: ArrayLike,
         layer: Layer = Layer.BALL,
-        pitch: int = 1,
+        glyphs: str = "braille",
+        forms: ArrayLike = balls.PLAIN,
+        angles: ArrayLike = 0.0,
     ) -> None:
         """Filled ellipses with half axes `radii` (across + i down), each at least one dot.
 
-        With a `pitch`, they are shaped on a grid that much coarser, and light one dot a square.
+        They are shaped for the glyph set. `forms` makes them balls, hoops or blocks.
         """
-        centre, radii, ink = _shapes(centre, radii, color, layer)
-        width, height = self.width // pitch, self.height // pitch
-        for shape, x, y in raster.discs(centre * (1 / pitch), radii * (1 / pitch), width, height):
-            self._paint(raster.Covered(shape, x * pitch, y * pitch), ink)
+        centres, half_axes, inks = _shapes(centre, radii, color, layer)
+        turns = vec[float](_flat(angles, (len(inks),), np.float64))
+        kinds = vec[i32](_flat(forms, (len(inks),), np.int32))
+        balls.balls(self.raster, centres, half_axes, turns, kinds, inks, glyphs)
 
     def rings(
         self,
@@ -104,52 +123,30 @@ class Dots:
         dash: int = 0,
     ) -> None:
         """The outlines of the ellipses that `discs` would fill."""
-        centre, radii, ink = _shapes(centre, radii, color, layer)
-        centre, radii = raster.snapped(centre, radii)
-        sides = 4 * int(np.clip(np.abs(radii).max(initial=0), *RING_SIDES) // 4)
-        turn = np.exp(2j * np.pi * np.arange(sides) / sides)[:, None]
-        rim = centre + turn.real * (radii.real - 0.5) + 1j * turn.imag * (radii.imag - 0.5)
-        self.lines(rim, np.roll(rim, 1, axis=0), ink & COLOR_MASK, layer, dash)
-
-    def erase(self, start: Vectors, end: Vectors) -> None:
-        """Darken the dots along lines."""
-        for _, x, y in raster.lines(start, end, self.width, self.height, dash=0):
-            self.ink[y, x] = 0
+        batches.rings(self.raster, *_shapes(centre, radii, color, layer), dash)
 
     def to_cells(self, glyphs: str) -> Cells:
-        by_cell = self.ink.reshape(self.rows, DOTS_DOWN, self.columns, DOTS_ACROSS)
-        ink = by_cell.transpose(1, 3, 0, 2).reshape(len(DOT_BITS), -1)  # [dot, cell]
-        pattern = np.bitwise_or.reduce((ink != 0) * DOT_BITS, axis=0)
-        lit = np.flatnonzero(pattern)
-        cells = Cells(self.columns, self.rows)
-        cells.glyph.put(lit, glyph_table(glyphs)[pattern[lit]])
-        color = _dominant(ink.take(lit, axis=1)) & COLOR_MASK
-        cells.foreground.put(lit, np.where(color == INHERIT & COLOR_MASK, INHERIT, color))
+        cells = Cells(self.raster.columns, self.raster.rows)
+        self.raster.fill_cells(cells.grid, glyph_table(glyphs))
         return cells
 
-    def _paint(self, covered: raster.Covered, ink: Ints) -> None:
-        self.ink.put(covered.y * self.width + covered.x, ink[covered.shape])
 
-
-def ink_of(color: ArrayLike, layer: Layer) -> Ints:
-    return np.asarray(color, np.int32) & COLOR_MASK | int(layer) << COLOR_BITS
+def ink_of(color: int, layer: Layer) -> int:
+    return color & COLOR_MASK | layer << COLOR_BITS
 
 
 def _shapes(
     first: ArrayLike, second: ArrayLike, color: ArrayLike, layer: Layer
-) -> tuple[Vectors, Vectors, Ints]:
-    """The arguments of a primitive as flat arrays of one length."""
-    ink = ink_of(color, layer)
-    arrays = np.broadcast_arrays(np.asarray(first, complex), np.asarray(second, complex), ink)
-    return arrays[0].ravel(), arrays[1].ravel(), arrays[2].ravel()
+) -> tuple[vec[float], vec[float], vec[i32]]:
+    """The arguments of a primitive as the loops take them: two points and an ink a shape."""
+    shape = np.broadcast(first, second, color).shape
+    return (
+        vec[float](_flat(first, shape, np.complex128).view(np.float64)),
+        vec[float](_flat(second, shape, np.complex128).view(np.float64)),
+        vec[i32](_flat(color, shape, np.int32) & COLOR_MASK | int(layer) << COLOR_BITS),
+    )
 
 
-def _dominant(ink: Ints) -> Ints:
-    """For ink of shape [dot, cell]: each cell's commonest ink within its highest layer."""
-    dominant: Ints = ink.max(axis=0)
-    is_top = ink >> COLOR_BITS == dominant >> COLOR_BITS
-    mixed = np.flatnonzero((is_top & (ink != dominant)).any(axis=0))
-    rivals = ink[:, mixed]
-    votes = (rivals[:, None] == rivals).sum(axis=0, dtype=np.uint8) * is_top[:, mixed]
-    dominant[mixed] = rivals[votes.argmax(axis=0), np.arange(len(mixed))]
-    return dominant
+def _flat(values: ArrayLike, shape: tuple[int, ...], kind: type[np.generic]) -> NDArray[Any]:
+    array = np.asarray(values, kind)
+    return (array if array.shape == shape else np.full(shape, array)).ravel()

@@ -6,11 +6,14 @@ A pattern has bit `2 * row + column` set for each lit dot.
 from functools import cache
 
 import numpy as np
+from librt.vecs import vec
+from mypy_extensions import i32
 
-from termbounce.render.cells import SPACE, Ints
+from termbounce.render.loops import raster
+from termbounce.render.loops.grid import SPACE
 
 GLYPH_SETS = ("braille", "blocks", "ascii")
-DOTS_ACROSS, DOTS_DOWN = 2, 4
+DOTS_ACROSS, DOTS_DOWN = raster.DOTS_ACROSS, raster.DOTS_DOWN
 
 BRAILLE_BLANK = 0x2800
 BRAILLE_BITS = (0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80)  # Unicode's, in our dots' order
@@ -47,7 +50,7 @@ ASCII_SHAPES = (
 
 
 @cache
-def glyph_table(glyph_set: str) -> Ints:
+def glyph_table(glyph_set: str) -> vec[i32]:
     """Code points indexed by pattern. Only the empty pattern is a space."""
     is_lit = (np.arange(256)[:, None] >> np.arange(8)) & 1  # [pattern, dot]
     if glyph_set == "braille":
@@ -61,4 +64,4 @@ def glyph_table(glyph_set: str) -> Ints:
         nearest = (is_lit[:, None] != np.array(shapes)).sum(axis=2).argmin(axis=1)
         table = np.array([ord(character) for character, _ in ASCII_SHAPES])[nearest]
     table[0] = SPACE
-    return np.asarray(table, np.int32)
+    return vec[i32](table.tolist())

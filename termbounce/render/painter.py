@@ -1,47 +1,86 @@
 """The picture of a running simulation."""
 
+from functools import cached_property
+
 import numpy as np
 
 from termbounce.physics.arrays import Indices
 from termbounce.physics.simulation import Simulation
-from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_balls, draw_halo, seam_images
+from termbounce.render import annotations
+from termbounce.render.axes import axis_labels, draw_grid
+from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_halo, forms_of, seam_images
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
+from termbounce.render.labels import Label, Labeller, scenery_labels
 from termbounce.render.overlays import NO_OVERLAYS, Overlays
 from termbounce.render.palette import Palette
-from termbounce.render.scenery import draw_scenery, label_drains
-from termbounce.render.trails import Trails
+from termbounce.render.scenery import draw_fixtures
+from termbounce.render.surfaces import Surfaces
+from termbounce.render.trails import Trails, draw_ghosts
 from termbounce.render.viewport import Viewport
-from termbounce.scene.schema import Scene
 
 PREVIEW_DASH = 2  # dots
+MAX_UNCOVERED = 100  # balls; among more, the axes' numbers would seldom be seen if they gave way
 
 
-class Backdrop:
-    """What is kept from frame to frame for as long as the scene, canvas and look stay."""
+class Stage:
+    """What is kept for as long as the world's surfaces and the palette stay."""
 
-    def __init__(self, scene: Scene, view: Viewport, palette: Palette, glyphs: str) -> None:
-        self.scene, self.view, self.palette, self.glyphs = scene, view, palette, glyphs
-        self.scenery = Dots(view.columns, view.rows)
-        draw_scenery(self.scenery, view, scene, palette, glyphs)
-        self.trails: Trails | None = None
+    def __init__(self, simulation: Simulation, palette: Palette) -> None:
+        self.scene, self.palette = simulation.scene, palette
+        self.fixed = Surfaces(self.scene.surfaces, simulation.size, palette)
         self._labels: list[object] = []
         self._label_colors = palette.label_colors([])
 
-    def ball_colors(self, simulation: Simulation) -> Ints:
-        labels = list(simulation.labels)
-        if labels != self._labels:
-            self._labels = list(labels)
-            self._label_colors = self.palette.label_colors(labels)
-        return self.palette.ball_colors(
-            simulation.balls.id, self._label_colors[simulation.balls.label]
-        )
+    def suits(self, simulation: Simulation, palette: Palette) -> bool:
+        return self.scene is simulation.scene and self.palette is palette
+
+    def learn_labels(self, simulation: Simulation) -> None:
+        if (labels := list(simulation.labels)) != self._labels:
+            self._labels, self._label_colors = list(labels), self.palette.label_colors(labels)
+
+    def ball_colors(self, ids: Indices, labels: Indices) -> Ints:
+        return self.palette.ball_colors(ids, self._label_colors.take(labels, mode="clip"))
+
+
+class Backdrop:
+    """What is kept for as long as the stage, the view and the look stay."""
+
+    def __init__(self, stage: Stage, view: Viewport, glyphs: str, has_axes: bool) -> None:
+        self.key = stage, view, glyphs, has_axes
+        self._stage, self._view, self._glyphs = stage, view, glyphs
+        self.dots = Dots(view.columns, view.rows)
+        draw_fixtures(self.dots, view, stage.scene, stage.palette)
+        stage.fixed.draw(self.dots, view, glyphs)
+        self._bare = self.dots.copy()
+        self.axis_labels = axis_labels(view, stage.palette) if has_axes else []
+        if has_axes:
+            draw_grid(self.dots, view, stage.palette)
+        self._readings: object = None
+        self._labels: list[Label] = []
+
+    @cached_property
+    def trails(self) -> Trails:
+        stage = self._stage
+        wraps = stage.scene.world.edges == "wrap"
+        return Trails(self._view, wraps, stage.ball_colors, stage.palette.background)
+
+    def labels(self, simulation: Simulation) -> list[Label]:
+        """They are placed among what stands still, so that a passing ball does not move them."""
+        scene, palette = self._stage.scene, self._stage.palette
+        if scene.drain or scene.gate:
+            readings = dict(simulation.drained), None
+            if readings != self._readings:
+                self._readings, picture = readings, self._bare.to_cells(self._glyphs)
+                self._labels = scenery_labels(picture, self._view, scene, palette, *readings)
+        return self._labels
 
 
 class Painter:
     """Paints frames for one canvas."""
 
     def __init__(self) -> None:
+        self._stage: Stage | None = None
         self._backdrop: Backdrop | None = None
 
     def paint(
@@ -52,61 +91,80 @@ class Painter:
         glyphs: str,
         overlays: Overlays = NO_OVERLAYS,
     ) -> Cells:
-        selected, preview, arrows = overlays.selected, overlays.preview, overlays.arrows
-        trails = bool(overlays.trails)
-        scene, balls = simulation.scene, simulation.balls
-        backdrop = self._backdrop_for(scene, view, palette, glyphs)
-        dots = backdrop.scenery.copy()
-        colors = backdrop.ball_colors(simulation)
-        wraps = scene.world.edges == "wrap"
-        selected_row = None if selected is None else balls.row_of(selected)
+        stage, backdrop = self._stage, self._backdrop
+        if not stage or not stage.suits(simulation, palette):
+            stage = self._stage = Stage(simulation, palette)
+        if not backdrop or backdrop.key != (stage, view, glyphs, overlays.axes):
+            backdrop = self._backdrop = Backdrop(stage, view, glyphs, overlays.axes)
+        stage.learn_labels(simulation)
+        colors = stage.ball_colors(simulation.balls.id, simulation.balls.label)
 
-        backdrop.trails = (backdrop.trails or Trails(view, palette.background)) if trails else None
-        if backdrop.trails:
-            backdrop.trails.extend(simulation.time, balls.id, balls.position, colors, wraps)
-            backdrop.trails.draw(dots)
-        if preview is not None:
-            dots.polyline(view.to_dots(preview), palette.accent, Layer.MARK, PREVIEW_DASH)
-        if arrows:
-            rows = np.arange(0, len(balls), len(balls) // (MAX_ARROWS + 1) + 1)
-            rows = rows if selected_row is None else np.append(rows, selected_row)
-            position, radius = balls.position[rows], balls.radius[rows]
-            draw_arrows(dots, view, position, radius, balls.velocity[rows], colors[rows])
+        dots = backdrop.dots.copy()
+        if overlays.trails:
+            backdrop.trails.draw(dots, overlays.trails, simulation.time, overlays.trail_seconds)
+        if overlays.ghosts:
+            draw_ghosts(dots, view, overlays.ghosts, stage.ball_colors, palette.background)
+        _draw_balls(dots, view, simulation, colors, glyphs)
+        notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays)
 
-        drawn: Indices | slice = slice(None)
-        positions = balls.position
-        if wraps:
-            drawn, positions = seam_images(positions, balls.radius, view.world_size)
-        centre, radii = view.to_dots(positions), view.radii(balls.radius[drawn])
-        draw_balls(dots, centre, radii, balls.angle[drawn], colors[drawn], glyphs)
-        if wraps:
-            _crop_to_world(dots, backdrop)
-        if selected_row is not None:
-            # In the coarser sets, a ring of the ball's own colour would merge with it.
-            color = colors[selected_row] if glyphs == "braille" else palette.accent
-            draw_halo(dots, view, balls.position[selected_row], balls.radius[selected_row], color)
-
-        cells = dots.to_cells(glyphs)
-        label_drains(cells, view, scene, palette, simulation.drained)
+        cells, labels = dots.to_cells(glyphs), backdrop.labels(simulation)
+        for label in backdrop.axis_labels:
+            if len(simulation.balls) > MAX_UNCOVERED or not _has_ball(dots, label):
+                label.write(cells)
+        for label in labels:
+            label.write(cells)
+        if notes:
+            labeller = Labeller(cells, [*labels, *backdrop.axis_labels])
+            for wordings, color, box in notes:
+                labeller.place(wordings, color, box)
+            labeller.write(cells)
         return cells
 
-    def _backdrop_for(
-        self, scene: Scene, view: Viewport, palette: Palette, glyphs: str
-    ) -> Backdrop:
-        kept, look = self._backdrop, (view, palette, glyphs)
-        if not kept or kept.scene is not scene or (kept.view, kept.palette, kept.glyphs) != look:
-            kept = self._backdrop = Backdrop(scene, *look)
-        return kept
+
+def _draw_balls(
+    dots: Dots, view: Viewport, simulation: Simulation, colors: Ints, glyphs: str
+) -> None:
+    balls = simulation.balls
+    rows: Indices | slice = slice(None)
+    positions, angles = balls.position, balls.angle
+    forms = forms_of(np.full(len(balls), 0.5), True)
+    if simulation.scene.world.edges == "wrap":
+        rows, positions = seam_images(positions, balls.radius, view.world_size)
+        origin, far_corner = view.origin, view.far_corner
+        dots.raster.clip(origin.real, far_corner.imag, far_corner.real, origin.imag)
+    centres, radii = view.to_dots(positions), view.radii(balls.radius[rows])
+    dots.discs(centres, radii, colors[rows], Layer.BALL, glyphs, forms[rows], angles[rows])
+    dots.raster.clip(0, 0, dots.width, dots.height)
 
 
-def _crop_to_world(dots: Dots, backdrop: Backdrop) -> None:
-    """Wipe off the parts of balls that lie past a wrapping edge: they show at the other."""
-    view = backdrop.view
-    top_right = complex(np.round(view.to_dots(view.world_size)))
-    inside = np.s_[
-        max(int(top_right.imag), 0) : int(view.origin.imag),
-        int(view.origin.real) : int(top_right.real),
-    ]
-    cropped = backdrop.scenery.ink.copy()
-    cropped[inside] = dots.ink[inside]
-    dots.ink = cropped
+def _draw_marks(
+    dots: Dots,
+    view: Viewport,
+    palette: Palette,
+    glyphs: str,
+    simulation: Simulation,
+    colors: Ints,
+    overlays: Overlays,
+) -> list[annotations.Note]:
+    """Returns the words that go with them, the most important first."""
+    balls, notes = simulation.balls, []
+    selected = None if overlays.selected is None else balls.row_of(overlays.selected)
+    if overlays.preview is not None:
+        dots.polyline(view.to_dots(overlays.preview), palette.accent, Layer.MARK, PREVIEW_DASH)
+    if overlays.arrows:
+        rows = np.arange(0, len(balls), len(balls) // (MAX_ARROWS + 1) + 1)
+        rows = rows if selected is None else np.append(rows, selected)
+        position, radius = balls.position[rows], balls.radius[rows]
+        draw_arrows(dots, view, position, radius, balls.velocity[rows], colors[rows])
+    if selected is not None:
+        centre, size = complex(balls.position[selected]), float(balls.radius[selected])
+        # In the coarser sets, a ring of the ball's own colour would merge with it.
+        color = int(colors[selected]) if glyphs == "braille" else palette.accent
+        draw_halo(dots, view, centre, size, color)
+    if overlays.names:
+        notes += annotations.names(simulation, view, colors)
+    return notes
+
+
+def _has_ball(dots: Dots, label: Label) -> bool:
+    return dots.raster.top_layer(label.column, label.row, len(label.lines[0])) >= Layer.BALL

@@ -36,6 +36,12 @@ class Palette:
     edge: int
     emitter: int
     drain: int
+    gate: int
+    moving: int
+    bumper: int
+    planet: int
+    string: int
+    spring: int
     text: int
     muted: int
     accent: int
@@ -65,6 +71,12 @@ DARK = Palette(
     edge=0x585858,
     emitter=0x87D7AF,
     drain=0xD7AF5F,
+    gate=0x5FD7D7,
+    moving=0x87AFFF,
+    bumper=0xFF8700,
+    planet=0xFFD787,
+    string=0xAF875F,
+    spring=0x87AFAF,
     text=0xE4E4E4,
     muted=0x8A8A8A,
     accent=0xFFFFFF,
@@ -78,6 +90,12 @@ LIGHT = Palette(
     edge=0x9E9E9E,
     emitter=0x00875F,
     drain=0x875F00,
+    gate=0x005F87,
+    moving=0x005FAF,
+    bumper=0xD75F00,
+    planet=0xAF5F00,
+    string=0x875F5F,
+    spring=0x5F8787,
     text=0x262626,
     muted=0x6C6C6C,
     accent=0x000000,

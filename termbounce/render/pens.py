@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from rich.color import Color
 
-from termbounce.render.cells import (
+from termbounce.render.cells import Ints
+from termbounce.render.loops.grid import (
     BOLD,
     DIM,
     INDEXED,
@@ -17,7 +18,6 @@ from termbounce.render.cells import (
     REVERSE,
     STRIKE,
     UNDERLINE,
-    Ints,
 )
 from termbounce.render.palette import channels
 

@@ -1,78 +1,52 @@
-"""The parts of a scene that stand still: edges, walls, pegs, emitters and drains."""
+"""What a scene has besides its balls. Its fixtures are the edges, emitters, drains and gates."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 
 import numpy as np
-from rich.cells import cell_len
 
-from termbounce.physics.arrays import Indices, Vectors
-from termbounce.render.balls import draw_discs
-from termbounce.render.cells import BOLD, Cells
+from termbounce.physics.arrays import Vectors
 from termbounce.render.dots import Dots, Layer
+from termbounce.render.links import draw_written_links
 from termbounce.render.palette import Palette
+from termbounce.render.surfaces import NUDGE, Surfaces
 from termbounce.render.viewport import Viewport
-from termbounce.scene.schema import Point, Scene, Wall
+from termbounce.scene.schema import Point, Scene
 
-NUDGE = 1e-6 + 1e-6j  # dots; keeps rounding from making a level wall flicker between two rows
 EDGE_DASH = {"bounce": 0, "wrap": 2}  # dots
 OPEN_CORNER = 3  # dots; the arms of the marks at an open world's corners
 DRAIN_DASH = 1  # dots
+GATE_DASH = 2  # dots
+GATE_POST = 1 + 1j  # dots; the radii of the post at each end of a gate
 NOZZLE_LENGTH = 4  # dots
 NOZZLE_GAP = 1.5  # dots between a nozzle's lips and the ball that leaves it
-MAX_DRAIN_LABELS = 500  # more cannot be read on any screen
 
 
 def draw_scenery(dots: Dots, view: Viewport, scene: Scene, palette: Palette, glyphs: str) -> None:
+    """All but the balls, as written."""
+    draw_fixtures(dots, view, scene, palette)
+    draw_written_links(dots, view, scene, palette)
+    Surfaces(scene.surfaces, view.world_size, palette).draw(dots, view, glyphs)
+
+
+def draw_fixtures(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
     _draw_edges(dots, view, scene, palette)
-    corners = view.to_dots(_points(corner for drain in scene.drain for corner in drain.region))
-    dots.box(corners[::2], corners[1::2], palette.drain, Layer.SCENERY, DRAIN_DASH)
-
-    start, end, wall = wall_segments(scene.wall)
-    colors = np.array([palette.resolve(wall.color, palette.wall) for wall in scene.wall], np.int32)
-    start, end = view.to_dots(start) + NUDGE, view.to_dots(end) + NUDGE
-    dots.lines(start, end, colors[wall], Layer.SCENERY)
-
-    draw_discs(
-        dots,
-        view.to_dots(_points(peg.position for peg in scene.peg)),
-        view.radii([peg.radius for peg in scene.peg]),
-        [palette.resolve(peg.color, palette.peg) for peg in scene.peg],
-        glyphs,
-        Layer.SCENERY,
-    )
-    _draw_emitters(dots, view, scene, palette)
-
-
-def label_drains(
-    cells: Cells, view: Viewport, scene: Scene, palette: Palette, counts: Mapping[str, int] | None
-) -> None:
-    """Write in the middle of each drain its count, and its name where there is room."""
-    for drain, name in zip(scene.drain[:MAX_DRAIN_LABELS], scene.drain_names, strict=False):
-        corner, opposite = (complex(*point) for point in drain.region)
-        room = max(int(abs((opposite - corner).real) / view.cell_size.real), 1)
-        label = name if counts is None else f"{name} {counts.get(name, 0)}"
-        if counts is not None and cell_len(label) > room:
-            label = str(counts.get(name, 0))
-            room = len(label)  # a count that is cut short would be a wrong one
-        length = min(cell_len(label), room)
-        column, row = view.to_cell((corner + opposite) / 2)
-        column = max(min(column - length // 2, cells.width - length), 0)
-        cells.write(column, row, label, palette.drain, attributes=BOLD, limit=room)
-
-
-def wall_segments(walls: Sequence[Wall]) -> tuple[Vectors, Vectors, Indices]:
-    """The start and end of every segment, and the index of its wall."""
-    paths = [wall.points + wall.points[:1] if wall.closed else wall.points for wall in walls]
-    points = _points(point for path in paths for point in path)
-    wall = np.repeat(np.arange(len(paths)), [len(path) for path in paths] or 0)
-    is_segment = wall[:-1] == wall[1:]
-    return points[:-1][is_segment], points[1:][is_segment], wall[1:][is_segment]
+    if scene.drain:
+        corners = view.to_dots(_points(corner for drain in scene.drain for corner in drain.region))
+        dots.box(corners[::2], corners[1::2], palette.drain, Layer.SCENERY, DRAIN_DASH)
+    if scene.gate:
+        beams = _points(end for gate in scene.gate for beam in gate.segments for end in beam)
+        beams = view.to_dots(beams) + NUDGE
+        dots.lines(beams[::2], beams[1::2], palette.gate, Layer.SCENERY, GATE_DASH)
+        posts = _points(gate.points[end] for gate in scene.gate for end in (0, -1))
+        dots.discs(view.to_dots(posts), GATE_POST, palette.gate, Layer.SCENERY)
+    if scene.emitter:
+        _draw_emitters(dots, view, scene, palette)
 
 
 def _draw_edges(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
     """A frame just outside the world: solid if balls bounce, dashed if they wrap, else corners."""
     bottom_left = view.origin + (-0.5 + 0.5j)
-    top_right = complex(np.round(view.to_dots(view.world_size))) + (0.5 - 0.5j)
+    top_right = view.far_corner + (0.5 - 0.5j)
     if scene.world.edges in EDGE_DASH:
         dots.box(bottom_left, top_right, palette.edge, Layer.TRAIL, EDGE_DASH[scene.world.edges])
         return
@@ -85,7 +59,7 @@ def _draw_edges(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> N
 
 def _draw_emitters(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
     """A nozzle, open toward where the balls go."""
-    heading = _points(emitter.velocity for emitter in scene.emitter)
+    heading = np.array([emitter.launch_velocity for emitter in scene.emitter])
     heading[heading == 0] = complex(*scene.world.gravity) or -1j
     forward = np.exp(1j * np.angle(heading))
     dot = view.dot_size.real

@@ -52,6 +52,12 @@ class Viewport:
         return complex(round(left), self.rows * DOTS_DOWN - round(below))
 
     @property
+    def far_corner(self) -> complex:
+        """The world's top right corner, on a corner of the dots too."""
+        dot = self.to_dot(self.world_size)
+        return complex(round(dot.real), round(dot.imag))
+
+    @property
     def visible(self) -> tuple[complex, complex]:
         """The points of the world at the canvas's bottom left and top right corners."""
         return self.from_cell(-0.5, self.rows - 0.5), self.from_cell(self.columns - 0.5, -0.5)

@@ -9,7 +9,8 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from termbounce.render.cells import (
+from termbounce.render.cells import Cells
+from termbounce.render.loops.grid import (
     BOLD,
     DIM,
     INDEXED,
@@ -19,8 +20,6 @@ from termbounce.render.cells import (
     STRIKE,
     UNDERLINE,
     WIDE,
-    Cells,
-    text_of,
 )
 from termbounce.render.palette import channels, packed
 
@@ -42,11 +41,10 @@ def write_strip(cells: Cells, column: int, row: int, strip: Strip) -> None:
 
 def strip_of(cells: Cells, row: int, base: Style) -> Strip:
     """One row, with `base` for the colours that it inherits."""
-    styles = cells.planes[1:, row].copy()
-    styles[-1] &= ~WIDE
+    styles = np.stack([cells.foreground[row], cells.background[row], cells.attributes[row] & ~WIDE])
     changes = np.flatnonzero(np.diff(styles).any(axis=0)) + 1
     segments = [
-        Segment(text_of(cells.glyph[row, start:end]), base + _style(*styles[:, start].tolist()))
+        Segment(cells.line(row, start, end), base + _style(*styles[:, start].tolist()))
         for start, end in pairwise([0, *changes.tolist(), cells.width])
     ]
     return Strip(segments, cells.width)

@@ -7,10 +7,14 @@ import pyte
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from librt.vecs import vec
+from mypy_extensions import i64
 from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, INHERIT, SPACE, UNDERLINE, Cells, text_of_glyph
-from termbounce.render.escapes import Encoder, bridged
+from termbounce.render.escapes import Encoder
+from termbounce.render.loops.escapes import bridged
+from termbounce.render.loops.grid import differences
 from termbounce.render.palette import DARK, LIGHT
 from termbounce.render.pens import ColorDepth, pen_for
 from termbounce.render.symbols import StandIns
@@ -31,7 +35,7 @@ def name(color):
 
 
 def everything(cells, **options):
-    return Encoder(**options).encode(cells, np.arange(cells.glyph.size))
+    return Encoder(**options).encode(cells, vec[i64](range(cells.glyph.size)))
 
 
 @given(st.lists(st.lists(writes, max_size=6), min_size=1, max_size=4), st.booleans())
@@ -44,7 +48,7 @@ def test_changes_bring_a_terminal_to_the_same_cells(frames, erases_in_color):
         before = cells.copy()
         for write in frame:
             cells.write(*write)
-        changed = bridged(cells, np.flatnonzero((cells.planes != before.planes).any(axis=0)))
+        changed = bridged(cells.grid, differences(cells.grid, before.grid))
         stream.feed(Encoder(erases_in_color=erases_in_color).encode(cells, changed))
     for row, column in np.argwhere(cells.glyph):
         glyph, foreground, background, attributes = cells.planes[:, row, column].tolist()
@@ -66,7 +70,7 @@ def test_a_gap_is_bridged_only_where_that_saves_a_move():
     cells = Cells(14, 1)
     for column, color in ((0, 0), (4, 1), (7, 1)):
         cells.write(column, 0, "⣿", DARK.balls[color])
-    assert list(bridged(cells, np.array([0, 1, 4, 7]))) == [0, 1, 4, 5, 6, 7]
+    assert list(bridged(cells.grid, vec[i64]([0, 1, 4, 7]))) == [0, 1, 4, 5, 6, 7]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 
 from termbounce.physics.simulation import Simulation
 from termbounce.render.glyphs import BRAILLE_BITS, BRAILLE_BLANK, GLYPH_SETS
-from termbounce.render.overlays import Overlays
+from termbounce.render.overlays import Overlays, Snapshot
 from termbounce.render.painter import Painter
 from termbounce.render.palette import DARK, LIGHT
 from termbounce.render.viewport import Viewport
@@ -80,14 +80,15 @@ def test_an_arrow_points_along_the_velocity_and_a_halo_circles_the_selected_ball
 
 def test_a_trail_follows_time_forward_and_back_and_does_not_cross_a_seam():
     simulation = simulate("ball = [{position = [14, 4], radius = 0.01, velocity = [6, 0]}]", "wrap")
-    painter, past = Painter(), simulation.copy()
+    painter, past, trails = Painter(), simulation.copy(), [Snapshot.of(simulation)]
     for _ in range(30):
-        paint(simulation, painter, trails=True)
+        paint(simulation, painter, trails=trails)
         simulation.step()
-    x = lit(paint(simulation, painter, trails=True)).real
+        trails.append(Snapshot.of(simulation))
+    x = lit(paint(simulation, painter, trails=trails)).real
     assert ((x > 13.9) | (x < 1.1)).all()
     assert len(x) == pytest.approx(30, abs=2)
-    assert len(lit(paint(past, painter, trails=True))) == 1
+    assert len(lit(paint(past, painter, trails=trails[:1]))) == 1
 
 
 @pytest.mark.parametrize(("right", "label"), [(8, " bin 1 "), (3.7, "1")])
@@ -111,14 +112,16 @@ def test_any_size_and_shape_of_cell_can_be_painted(glyphs, edges):
     simulation, painter = simulate(EVERYTHING, edges), Painter()
     for columns, rows, aspect in [(1, 1, 2), (20, 5, 0.5), (1, 90, 4), (500, 200, 2)]:
         view = Viewport(simulation.size, columns, rows, aspect)
+        past = []
         for _ in range(2):
             simulation.step()
+            past.append(Snapshot.of(simulation))
             cells = painter.paint(
                 simulation,
                 view,
                 LIGHT,
                 glyphs,
-                Overlays(trails=True, arrows=True, selected=0, preview=[1j]),
+                Overlays(past, 9, past, True, True, True, True, True, selected=0, preview=[1j]),
             )
         assert cells.glyph.shape == (rows, columns)
         assert cells.text().strip()

@@ -10,11 +10,12 @@ from termbounce.editing.grid import Grid, round_length
 from termbounce.editing.shapes import Thing, handles, sides
 from termbounce.editing.workbench import Workbench
 from termbounce.physics.arrays import Vectors
-from termbounce.render.balls import draw_discs
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.render.dots import Dots, Layer
+from termbounce.render.labels import label_scenery
 from termbounce.render.palette import Palette
-from termbounce.render.scenery import NUDGE, draw_scenery, label_drains
+from termbounce.render.scenery import draw_scenery
+from termbounce.render.surfaces import NUDGE
 from termbounce.render.viewport import Viewport
 from termbounce.scene.schema import Ball, Emitter, Peg, Scene
 from termbounce.scene.stretching import stretched
@@ -94,13 +95,13 @@ class Sheet:
             np.array([line for line in lines if 0 < line < extent])
             for lines, extent in zip(self.lines(), self.scene.world.size, strict=True)
         )
-        dots.points(self.to_dots(x + 1j * y[:, None]), self.palette.edge)
+        dots.points(self.to_dots(x + 1j * y[:, None]), self.palette.edge, Layer.PAPER)
         return dots
 
     @cached_property
     def dots(self) -> Dots:
         view, scene, palette = self.view, self.shown, self.palette
-        dots = Dots(view.columns, view.rows)
+        dots = self.paper.copy()
         draw_scenery(dots, view, scene, palette, self.glyphs)
         for swarm in scene.swarm:
             corner, _, opposite, _ = view.to_dots(handles(swarm, scene))
@@ -113,7 +114,7 @@ class Sheet:
         tips = view.to_dots(centres + VELOCITY_SHOWN * velocities)
         dots.lines(view.to_dots(centres), tips, colors, Layer.MARK)
         radii = view.radii([ball.radius for ball in scene.ball])
-        draw_discs(dots, view.to_dots(centres), radii, colors, self.glyphs)
+        dots.discs(view.to_dots(centres), radii, colors, glyphs=self.glyphs)
         return dots
 
 
@@ -122,12 +123,8 @@ def draw(sheet: Sheet, bench: Workbench, highlight: int) -> Cells:
     if marked := bench.ghost or bench.selected:
         _mark(dots, sheet, marked, highlight)
     picture = dots.to_cells(sheet.glyphs)
-    paper = sheet.paper.to_cells(sheet.glyphs)
-    is_empty = picture.glyph == ord(" ")  # Elsewhere a mark would look like a bump on a wall.
-    picture.glyph[is_empty] = paper.glyph[is_empty]
-    picture.foreground[is_empty] = paper.foreground[is_empty]
     _label_swarms(picture, sheet)
-    label_drains(picture, sheet.view, sheet.shown, sheet.palette, None)
+    label_scenery(picture, sheet.view, sheet.shown, sheet.palette)
 
     cells = Cells(sheet.columns, sheet.rows)
     cells.paste(sheet.left, 0, picture)

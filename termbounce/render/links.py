@@ -1,0 +1,77 @@
+"""Rods, strings and springs, with their pulleys and fixed points."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from termbounce.render.dots import Dots, Layer, ink_of
+from termbounce.render.loops import figures
+from termbounce.render.palette import Palette
+from termbounce.render.surfaces import NUDGE
+from termbounce.render.viewport import Viewport
+from termbounce.scene.links import link_path
+from termbounce.scene.schema import Link, Point, Scene
+
+FIXED_POINT_RADIUS = 1.5  # dots
+PULLEY_RADIUS = 3.5  # dots
+LEAST_SLACK = 0.002  # of a string's length; less would not sag by a dot in fifty
+
+
+def draw_link(
+    dots: Dots,
+    view: Viewport,
+    link: Link,
+    path: Sequence[complex],
+    rest_length: float,
+    color: int,
+    layer: Layer = Layer.SCENERY,
+    gravity: complex = -1j,
+) -> None:
+    """`path` runs from end to end by way of the pulleys. A slack string sags toward `gravity`."""
+    raster, ink = dots.raster, ink_of(color, layer)
+    points = [view.to_dot(point) + NUDGE for point in path]
+    length = _length(path)
+    is_slack = link.kind == "string" and length < rest_length * (1 - LEAST_SLACK)
+    for start, end in pairwise(points):
+        ends = start.real, start.imag, end.real, end.imag
+        if link.kind == "spring":
+            figures.spring(raster, *ends, rest_length / view.dot_size.real, ink)
+        elif is_slack:
+            down = gravity.conjugate() / (abs(gravity) or 1)
+            slack = (rest_length - length) / (len(path) - 1) / view.dot_size.real
+            figures.slack_string(raster, *ends, abs(end - start) + slack, down.real, down.imag, ink)
+        else:
+            raster.line(*ends, ink, 0)
+    for pulley in points[1:-1]:
+        raster.ring(pulley.real, pulley.imag, PULLEY_RADIUS, PULLEY_RADIUS, ink, 0)
+    for point, stated in zip((points[0], points[-1]), link.ends, strict=True):
+        if not isinstance(stated, str):
+            raster.disc(point.real, point.imag, FIXED_POINT_RADIUS, FIXED_POINT_RADIUS, ink, 1, 0.0)
+
+
+def draw_written_links(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
+    positions = _ball_positions(scene) if scene.link else {}
+    gravity = complex(*scene.world.gravity)
+    for link in scene.link:
+        path, color = _path(link, positions), link_color(link, palette)
+        draw_link(dots, view, link, path, link.length or _length(path), color, gravity=gravity)
+
+
+def written_path(link: Link, scene: Scene) -> tuple[complex, ...]:
+    return _path(link, _ball_positions(scene))
+
+
+def link_color(link: Link, palette: Palette) -> int:
+    default = {"rod": palette.wall, "string": palette.string, "spring": palette.spring}[link.kind]
+    return palette.resolve(link.color, default)
+
+
+def _ball_positions(scene: Scene) -> dict[str, Point]:
+    return {ball.name: ball.position for ball in scene.ball}
+
+
+def _path(link: Link, positions: Mapping[str, Point]) -> tuple[complex, ...]:
+    return tuple(complex(*point) for point in link_path(link, positions))
+
+
+def _length(path: Sequence[complex]) -> float:
+    return sum(abs(end - start) for start, end in pairwise(path))
