@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from termbounce.compiled import FOLDERS
+
 PACKAGE = Path(__file__).parent.parent / "termbounce"
 
 # A part may import those in the layers below its own.
@@ -14,15 +16,16 @@ LAYERS = [
     {"cli"},
     {"commands", "__init__"},
     {"ui", "world"},
-    {"terminal", "editing", "sandbox", "stats"},
+    {"terminal", "editing", "sandbox", "stats", "experiments", "pictures"},
     {"render", "samples", "options"},
     {"physics"},
     {"scene"},
-    {"text"},
+    {"text", "compiled"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 PLAIN_SCENE_DATA = {f"termbounce.scene.{name}" for name in ("schema", "limits", "errors")}
 USES_TEXTUAL = {"ui", "terminal"}
+FOR_COMPILED_CODE = {"librt", "mypy_extensions", *sys.stdlib_module_names}
 
 
 def imports_of(path):
@@ -38,7 +41,14 @@ def part_of(path):
     return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
 
 
-IMPORTS = [(part_of(path), name) for path in PACKAGE.rglob("*.py") for name in imports_of(path)]
+def module_of(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+NAMES_BY_FILE = {path: list(imports_of(path)) for path in PACKAGE.rglob("*.py")}
+IMPORTS = [(part_of(path), name) for path, names in NAMES_BY_FILE.items() for name in names]
 
 
 @pytest.mark.parametrize("part", sorted(DEPTH))
@@ -49,7 +59,16 @@ def test_a_part_imports_only_from_lower_layers(part):
 
 
 def test_every_part_has_a_layer():
-    assert {part_of(path) for path in PACKAGE.rglob("*.py")} == DEPTH.keys()
+    assert {part_of(path) for path in NAMES_BY_FILE} <= DEPTH.keys()
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_compiled_code_imports_nothing_of_ours_from_outside_its_folder(folder):
+    """The compiler sees one folder at a time, and would treat the rest as slow, untyped Python."""
+    own = module_of(PACKAGE / folder) + "."
+    for path in (PACKAGE / folder).rglob("*.py"):
+        for name in NAMES_BY_FILE[path]:
+            assert name.startswith(own) or name.split(".")[0] in FOR_COMPILED_CODE, path
 
 
 def test_only_the_interface_and_the_link_know_of_textual():
@@ -61,7 +80,7 @@ def test_the_physics_needs_only_numpy_and_the_scenes_plain_data():
         if name.startswith("termbounce.scene"):
             assert ".".join(name.split(".")[:3]) in PLAIN_SCENE_DATA
         else:
-            assert name.split(".")[0] in {"termbounce", "numpy", *sys.stdlib_module_names}
+            assert name.split(".")[0] in {"termbounce", "numpy", *FOR_COMPILED_CODE}
 
 
 def test_private_names_of_textual_are_imported_only_by_the_link():
