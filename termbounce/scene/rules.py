@@ -34,27 +34,21 @@ def placed(table: Table, world: WorldSettings, keys: Keys) -> Table:
 
     Of the world, only `size` and `edges` matter.
     """
-    if isinstance(table, BallTraits):
-        check_ball_fits(table, world, keys)
-    if isinstance(table, Wall | Gate) and len(set(table.points)) < 2:
-        problem = f"a {KIND_NAMES[type(table)]} needs more than one point"
-        cure = "Give at least two different points, like points = [[1, 6], [8, 3]]."
-        raise SceneError(problem, keys=(*keys, "points"), cure=cure)
-    if isinstance(table, Wall | Peg | Arc):
-        _check_surface(table, keys)
     match table:
-        case WorldSettings() if table.attraction:
-            _refuse_wrapping("attraction", table, (*keys, "attraction"))
-        case Peg() if table.pull:
-            _check_planet(table, world, keys)
-        case Arc():
-            _check_angles(table, (*keys, "angles"))
+        case BallTraits():
+            check_ball_fits(table, world, keys)
+            if isinstance(table, Swarm) and table.region:
+                return replace(table, region=_part_inside(table.region, world, (*keys, "region")))
+        case Wall() | Peg() | Arc():
+            _check_surface(table, world, keys)
+        case Gate():
+            _check_points(table, (*keys, "points"))
         case Link():
             _check_link(table, world, keys)
-        case Swarm() if table.region:
-            return replace(table, region=_part_inside(table.region, world, (*keys, "region")))
         case Drain():
             return replace(table, region=_ordered(table.region, (*keys, "region")))
+        case WorldSettings() if table.attraction:
+            _refuse_wrapping("attraction", table, (*keys, "attraction"))
     return table
 
 
@@ -65,7 +59,7 @@ def check_ball_fits(ball: BallTraits, world: WorldSettings, keys: Keys = ()) -> 
         problem = f"a ball of radius {ball.radius:g} is too big for the {_named(world)}"
         cure = f"Give at most {min(width, height) / 2:g}, or a larger [world] size."
         raise SceneError(problem, keys=(*keys, "radius"), cure=cure)
-    if isinstance(ball, Ball | Emitter):
+    if isinstance(ball, (Ball, Emitter)):
         x, y = ball.position
         if not (0 <= x <= width and 0 <= y <= height):
             raise _outside(ball.position, world, (*keys, "position"))
@@ -74,7 +68,21 @@ def check_ball_fits(ball: BallTraits, world: WorldSettings, keys: Keys = ()) -> 
         raise SceneError(problem, keys=(*keys, "spin"), cure="Remove spin, or let it roll.")
 
 
-def _check_surface(surface: Wall | Peg | Arc, keys: Keys) -> None:
+def _check_points(line: Wall | Gate, keys: Keys) -> None:
+    if len(set(line.points)) < 2:
+        problem = f"a {KIND_NAMES[type(line)]} needs more than one point"
+        cure = "Give at least two different points, like points = [[1, 6], [8, 3]]."
+        raise SceneError(problem, keys=keys, cure=cure)
+
+
+def _check_surface(surface: Wall | Peg | Arc, world: WorldSettings, keys: Keys) -> None:
+    match surface:
+        case Wall():
+            _check_points(surface, (*keys, "points"))
+        case Arc():
+            _check_angles(surface, (*keys, "angles"))
+        case Peg() if surface.pull:
+            _check_planet(surface, world, keys)
     if surface.name == "edges":
         problem = '"edges" is what events and impulses call the world\'s own edges'
         raise SceneError(problem, keys=(*keys, "name"), cure="Choose another name.")
