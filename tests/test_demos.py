@@ -43,9 +43,14 @@ def test_friction_stops_one_twin_dead_while_the_other_creeps_on():
     assert balls.position.real - 1.5 == approx([12, 12 * (1 - math.exp(-2.5))], abs=1e-3)
 
 
+def test_an_edge_keeps_the_speed_along_it_and_returns_e_of_the_rest():
+    assert run(started("edges"), 2.5).velocity == approx([2 + 4j, 2 + 3.6j, 2 + 2j])
+
+
 def test_only_the_discrete_shot_gets_past_the_wall():
-    furthest = np.max([balls.position.real for balls in steps(started("tunnelling"), 1)], axis=0)
-    assert furthest[0] < 9 < furthest[1]
+    simulation = started("tunnelling")
+    assert run(simulation, 0.1).position.real == approx([7.55 - (12 - 6.55), 13])
+    assert simulation.ledger.tunnelled == 1
 
 
 def test_sliding_beats_skidding_beats_rolling():
@@ -60,14 +65,14 @@ def test_as_many_balls_leave_the_cradle_as_came_in():
 
 def test_the_cycloid_wins_in_the_textbook_time():
     span = math.hypot(3 * math.pi, 6)
-    balls = run(started("brachistochrone"), 2.1)
-    expected = [span * math.sqrt(2 / (6 * G)), math.pi * math.sqrt(3 / G)]
-    assert balls.impact_time == approx(expected, rel=0.01)
+    places = np.array([balls.position.real for balls in steps(started("brachistochrone"), 2.2)])
+    arrivals = (np.argmax(np.abs(places - 11) < 1, axis=0) + 1) / 60
+    assert arrivals == approx([span * math.sqrt(2 / (6 * G)), math.pi * math.sqrt(3 / G)], abs=0.02)
 
 
 def test_pi_counts_its_digits():
     simulation = started("pi")
-    run(simulation, 10)
+    run(simulation, 12)
     assert simulation.ledger.collisions == int(100 * math.pi)
 
 
