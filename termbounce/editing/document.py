@@ -5,17 +5,20 @@ import tomllib
 from collections import deque
 from contextlib import suppress
 from enum import Enum, auto
+from itertools import takewhile
+from operator import is_
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from termbounce.editing.checking import scene_after
-from termbounce.editing.draft import Draft
+from msgspec.structs import replace
+
+from termbounce.editing.draft import KINDS, Draft, Entry
 from termbounce.editing.files import write_atomically
 from termbounce.scene.demos import is_demo
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import BYTE_ORDER_MARK, parse, read_text
-from termbounce.scene.schema import Scene
-from termbounce.scene.validation import scene_from_data
+from termbounce.scene.schema import SINGLE_TABLES, Scene
+from termbounce.scene.validation import check_whole, scene_from_data, table_at
 from termbounce.text import path_text
 
 UNDO_DEPTH = 500  # edits; each keeps 8 bytes for every thing of the kind that it changed
@@ -71,7 +74,23 @@ class Document:
 
     def scene_of(self, draft: Draft) -> Scene:
         """Raises SceneError if the draft is no valid scene."""
-        return scene_after(draft, self.draft, self.scene)
+        scene = self.tables_of(draft)
+        check_whole(scene)
+        return scene
+
+    def tables_of(self, draft: Draft) -> Scene:
+        """A draft's tables, each checked alone. Those that it shares with this one are sound."""
+        scene = scene_from_data(draft.heading)
+        for name in SINGLE_TABLES:
+            scene = replace(scene, **{name: table_at(name, draft.values(name), scene.world)})
+        is_same_world = scene.world == self.scene.world
+        for kind in KINDS:
+            entries, known = draft.things[kind], getattr(self.scene, kind)
+            head, tail = shared_ends(entries, self.draft.things[kind]) if is_same_world else (0, 0)
+            rows = range(head, len(entries) - tail)
+            changed = tuple(table_at(kind, entries[row].values, scene.world, row) for row in rows)
+            scene = replace(scene, **{kind: known[:head] + changed + known[len(known) - tail :]})
+        return scene
 
     def apply(self, draft: Draft) -> None:
         """Make an edit. Raises SceneError, and changes nothing, if the result is no valid scene."""
@@ -162,6 +181,13 @@ class Original(NamedTuple):
             with suppress(SceneError):  # The file broke just after the app had loaded it.
                 return Document.from_text(self.text, self.path)
         return Document(Draft.from_scene(self.scene), self.path)
+
+
+def shared_ends(one: tuple[Entry, ...], other: tuple[Entry, ...]) -> tuple[int, int]:
+    """How many entries the two share at their start, and then at their end."""
+    head = sum(takewhile(bool, map(is_, one, other)))
+    tail = sum(takewhile(bool, map(is_, reversed(one[head:]), reversed(other[head:]))))
+    return head, tail
 
 
 def check_destination(path: Path) -> None:

@@ -4,7 +4,8 @@ import math
 
 from termbounce.editing.shapes import DECIMALS
 
-COARSE_STEPS = 40  # at most, across the world: a couple of seconds with an arrow key held
+COARSE_STEPS = 40  # at most, across the view: a couple of seconds with an arrow key held
+SHORTEST_COARSE = 1e-5  # m; a hundredth of the smallest radius
 FINE_PER_COARSE = 5
 
 
@@ -16,10 +17,15 @@ def round_length(least: float) -> float:
 
 
 class Grid:
-    def __init__(self, size: tuple[float, float], *, fine: bool = False) -> None:
+    def __init__(self, size: tuple[float, float], *, fine: bool = False, zoom: float = 1) -> None:
         self._size = size
-        coarse = round_length(max(size) / COARSE_STEPS)
+        coarse = round_length(max(max(size) / max(zoom, 1) / COARSE_STEPS, SHORTEST_COARSE))
         self.step = round_length(coarse / FINE_PER_COARSE) if fine else coarse
+
+    def label(self, metres: float) -> str:
+        """To the millimetre, or finer where the steps are."""
+        decimals = max(3, -math.floor(math.log10(self.step)))
+        return f"{round(metres, decimals) + 0.0:.12g}"
 
     def inside(self, point: complex, margin: float = 0.0) -> complex:
         """The nearest point that is at least `margin` inside the world."""

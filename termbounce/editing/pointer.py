@@ -1,5 +1,6 @@
 """What a mouse's press, drag and release mean on the workbench."""
 
+from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
 
 
@@ -9,6 +10,7 @@ class Pointer:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._pressed_at: complex | None = None
+        self._reach = 0.0
         self._is_dragging = False
         self._holds_thing = False
 
@@ -16,11 +18,12 @@ class Pointer:
         bench = self._bench
         before = bench.selection
         bench.point_at(point, reach)
-        self._pressed_at, self._is_dragging = point, False
+        self._pressed_at, self._reach, self._is_dragging = point, reach, False
         hit = bench.selection
-        # A wall moves only once it is selected, so that a new one can start on it.
+        # A wall or an arc moves only once it is selected, so that a new thing can start on it.
         was_selected = bool(before and hit and before.ref == hit.ref)
-        self._holds_thing = bool(hit and (hit.ref.kind != "wall" or was_selected))
+        is_start = hit and hit.ref.kind in ("wall", "arc") and not was_selected
+        self._holds_thing = bool(hit and not is_start and not self._is_on_ball_to_link)
 
     def drag(self, point: complex) -> None:
         if self._pressed_at is None or (point == self._pressed_at and not self._is_dragging):
@@ -30,9 +33,10 @@ class Pointer:
             if self._holds_thing:
                 bench.pick_up()
             else:
-                bench.place(bench.tool if bench.tool in ("drain", "swarm") else "wall")
+                tool = bench.tool
+                bench.place(tool if tool and TOOLS[tool].shape.MOST_POINTS > 1 else "wall")
         self._is_dragging = True
-        bench.point_at(point)
+        bench.point_at(point, self._reach)
 
     def release(self, point: complex) -> None:
         if self._pressed_at is None:
@@ -46,3 +50,8 @@ class Pointer:
                 bench.selection = None
         elif bench.tool and not bench.selection and not self._is_dragging:
             bench.place(bench.tool)
+
+    @property
+    def _is_on_ball_to_link(self) -> bool:
+        hit = self._bench.selection
+        return bool(hit and hit.ref.kind == "ball" and self._bench.tool == "link")

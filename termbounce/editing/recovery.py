@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from termbounce.editing.document import Document
-from termbounce.editing.draft import Draft
+from termbounce.editing.draft import KINDS, Draft
 from termbounce.editing.files import write_atomically
 
 
@@ -68,6 +68,9 @@ def kept_edits() -> Iterator[KeptEdits]:
 def _read(file: Path) -> KeptEdits:
     record = msgspec.convert(json.loads(file.read_bytes()), _Record)
     path = Path(record.path) if record.path else None
-    document = Document(record.draft, path, record.text_on_disk)
+    # An earlier release knew fewer kinds.
+    things = dict.fromkeys(KINDS, ()) | record.draft.things
+    draft = msgspec.structs.replace(record.draft, things=things)
+    document = Document(draft, path, record.text_on_disk)
     document.saved = None
     return KeptEdits(file, document, datetime.fromtimestamp(file.stat().st_mtime))

@@ -1,70 +1,360 @@
-"""The points and sides of a scene's things, and how to move them."""
+"""The five shapes that a scene's things have: how each is drawn, taken hold of and measured.
 
+A shape never checks what it gives. The scene's own validation does, once an edit is made.
+"""
+
+import cmath
+import math
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-import numpy as np
+from msgspec.structs import replace
 
-from termbounce.editing.draft import Ref, Values
-from termbounce.scene.schema import Ball, Drain, Emitter, Peg, Scene, Swarm, Wall
-
-Thing = Ball | Wall | Peg | Swarm | Emitter | Drain
+from termbounce.editing.draft import Values
+from termbounce.scene.errors import SceneError
+from termbounce.scene.kinds import with_points
+from termbounce.scene.links import link_path
+from termbounce.scene.schema import (
+    Arc,
+    Ball,
+    Drain,
+    Emitter,
+    Gate,
+    Link,
+    Peg,
+    Point,
+    Region,
+    Swarm,
+    Table,
+    Wall,
+)
 
 DECIMALS = 9  # of a metre in a moved point: finer than any scene, coarser than rounding noise
+CHORD = 3.0  # degrees of an arc that one side of its outline spans, at most
+
+T = TypeVar("T", bound=Table)
+Side = tuple[complex, complex]
 
 
-class Spot(NamedTuple):
-    """A part of a thing."""
+class Surroundings(NamedTuple):
+    """All that a thing's shape depends on besides the thing."""
 
-    ref: Ref
-    side: int = 0  # the side that runs from this handle to the next
-    handle: int | None = None  # a wall's point or a region's corner; None for the whole thing
-
-
-def thing_at(scene: Scene, ref: Ref) -> Thing:
-    thing: Thing = getattr(scene, ref.kind)[ref.row]
-    return thing
+    size: Point
+    balls: Mapping[str, Point]  # where each named ball is
 
 
-def pair(point: complex) -> list[float]:
+class Shape(Generic[T]):
+    """A thing's geometry. Its handles are the points that can be moved one by one."""
+
+    MOST_POINTS: ClassVar[float] = 1  # that drawing one can take
+    MEASURED_KEYS: ClassVar[tuple[str, ...]] = ()  # those that `measures` stands for in a form
+
+    handles: list[complex]
+    sides: list[Side]  # its outline; never empty
+    thickness = 0.0  # how far it reaches to either side of that
+
+    def __init__(self, thing: T, around: Surroundings) -> None:
+        self.thing, self.around = thing, around
+
+    @staticmethod
+    def drawn(points: Sequence[complex]) -> Values:
+        """The fields of a new one that was drawn through these points."""
+        raise NotImplementedError
+
+    def describe(self, side: int) -> str:
+        raise NotImplementedError
+
+    def name_of_side(self, side: int) -> str:
+        """Words for a side, where it has measures of its own."""
+        return ""
+
+    def name_of_handle(self, handle: int) -> str:
+        return f"point {handle + 1}"
+
+    def shifted(self, shift: complex) -> T:
+        return with_points(self.thing, lambda point: pair(complex(*point) + shift))
+
+    def with_handle(self, handle: int, point: complex) -> T:
+        return self.shifted(point - self.handles[handle])
+
+    def with_point(self, side: int, point: complex) -> T:
+        """With a new handle after the one that `side` starts from."""
+        raise SceneError("only a wall, a gate or a string can have another point")
+
+    def without(self, handle: int) -> T | None:
+        """None if it cannot spare that handle."""
+        return None
+
+    def foot(self, side: int, point: complex) -> tuple[complex, complex]:
+        """The nearest point of its outline, given the nearest side, and the way to its left."""
+        start, end = self.sides[side]
+        if start == end:
+            return start, 1j
+        along = min(max(((point - start) / (end - start)).real, 0.0), 1.0)
+        return start + along * (end - start), 1j * (end - start) / abs(end - start)
+
+    def measures(self, side: int) -> Values:
+        """Its geometry as a person would type it."""
+        return {}
+
+    def remeasured(self, side: int, typed: Values) -> T:
+        """With some of its measures retyped."""
+        return self.thing
+
+
+class Disc(Shape[Ball | Peg | Emitter]):
+    def __init__(self, thing: Ball | Peg | Emitter, around: Surroundings) -> None:
+        super().__init__(thing, around)
+        centre = complex(*thing.position)
+        self.handles, self.sides, self.thickness = [centre], [(centre, centre)], thing.radius
+
+    @staticmethod
+    def drawn(points: Sequence[complex]) -> Values:
+        return {"position": pair(points[0])}
+
+    def describe(self, side: int) -> str:
+        return f"at {coordinates(self.handles[0])}  radius {measure(self.thing.radius)} m"
+
+
+class Path(Shape[Wall | Gate]):
+    MOST_POINTS = math.inf
+    MEASURED_KEYS = ("points",)
+
+    def __init__(self, thing: Wall | Gate, around: Surroundings) -> None:
+        super().__init__(thing, around)
+        segments = thing.segments or [(thing.points[0],) * 2]  # One being drawn has no length yet.
+        self.sides = [(complex(*start), complex(*end)) for start, end in segments]
+        self._points = [start for start, _ in segments]
+        if not (isinstance(thing, Wall) and thing.closed):
+            self._points.append(segments[-1][1])
+        self.handles = [complex(*point) for point in self._points]
+
+    @staticmethod
+    def drawn(points: Sequence[complex]) -> Values:
+        return {"points": tuple(map(pair, points))}
+
+    def describe(self, side: int) -> str:
+        start, end = self.sides[side]
+        return f"{_length_and_angle(start, end)}  {coordinates(start)} to {coordinates(end)}"
+
+    def name_of_side(self, side: int) -> str:
+        return f"side {side + 1} of {len(self.sides)}" if len(self.sides) > 1 else ""
+
+    def with_handle(self, handle: int, point: complex) -> Wall | Gate:
+        return self._spliced(handle, handle + 1, pair(point))
+
+    def with_point(self, side: int, point: complex) -> Wall | Gate:
+        return self._spliced(side + 1, side + 1, pair(point))
+
+    def without(self, handle: int) -> Wall | Gate | None:
+        return self._spliced(handle, handle + 1) if len(self.handles) > 2 else None
+
+    def measures(self, side: int) -> Values:
+        start, end = self.sides[side]
+        ends = {"from": pair(start), "to": pair(end)}
+        return ends | {"length": abs(end - start), "angle": _bearing(end - start)}
+
+    def remeasured(self, side: int, typed: Values) -> Wall | Gate:
+        """A retyped length or angle turns the side about its start; else `to` is its end."""
+        points, following = list(self._points), (side + 1) % len(self._points)
+        points[side] = tuple(typed.get("from", points[side]))
+        points[following] = tuple(typed.get("to", points[following]))
+        if "length" in typed or "angle" in typed:
+            start, (was_from, was_to) = complex(*points[side]), self.sides[side]
+            span = complex(*typed["to"]) - start if "to" in typed else was_to - was_from
+            points[following] = pair(start + _aimed(span, typed.get("length"), typed.get("angle")))
+        return replace(self.thing, points=tuple(points))
+
+    def _spliced(self, start: int, end: int, *points: Point) -> Wall | Gate:
+        return replace(self.thing, points=(*self._points[:start], *points, *self._points[end:]))
+
+
+class Box(Shape[Swarm | Drain]):
+    """Its handles are its corners, anticlockwise from the bottom left."""
+
+    MOST_POINTS = 2
+    MEASURED_KEYS = ("region",)
+
+    def __init__(self, thing: Swarm | Drain, around: Surroundings) -> None:
+        super().__init__(thing, around)
+        (left, bottom), (right, top) = thing.region or ((0.0, 0.0), around.size)
+        corners = (left, bottom), (right, bottom), (right, top), (left, top)
+        self.handles = [complex(*corner) for corner in corners]
+        self.sides = list(pairwise(self.handles + self.handles[:1]))
+
+    @staticmethod
+    def drawn(points: Sequence[complex]) -> Values:
+        return {"region": _region(points[0], points[-1])}
+
+    def describe(self, side: int) -> str:
+        corner, _, opposite, _ = self.handles
+        size = f"{measure((opposite - corner).real)} by {measure((opposite - corner).imag)} m"
+        return f"{size}  {coordinates(corner)} to {coordinates(opposite)}"
+
+    def name_of_handle(self, handle: int) -> str:
+        return "corner"
+
+    def shifted(self, shift: complex) -> Swarm | Drain:
+        return replace(self.thing, region=_region(self.handles[0] + shift, self.handles[2] + shift))
+
+    def with_handle(self, handle: int, point: complex) -> Swarm | Drain:
+        return replace(self.thing, region=_region(point, self.handles[handle - 2]))
+
+    def measures(self, side: int) -> Values:
+        return {"from": pair(self.handles[0]), "to": pair(self.handles[2])}
+
+    def remeasured(self, side: int, typed: Values) -> Swarm | Drain:
+        corners = self.measures(side) | typed
+        return replace(self.thing, region=(tuple(corners["from"]), tuple(corners["to"])))
+
+
+class Curve(Shape[Arc]):
+    """Its handles are its start and its end, which set its angles, and its middle: the radius."""
+
+    MOST_POINTS = 3
+    START, MIDDLE, END = range(3)
+
+    def __init__(self, thing: Arc, around: Surroundings) -> None:
+        super().__init__(thing, around)
+        self.centre = complex(*thing.position)
+        self.handles = [self._at(share) for share in (0, 0.5, 1)]
+        count = math.ceil(thing.sweep / CHORD)
+        self.sides = list(pairwise(self._at(index / count) for index in range(count + 1)))
+
+    @staticmethod
+    def drawn(points: Sequence[complex]) -> Values:
+        """From its centre to where it starts, and then round to where it ends, if it does."""
+        centre, *spokes = points[0], *(point - points[0] for point in points[1:])
+        circle = {"position": pair(centre), "radius": round(abs(spokes[0]), DECIMALS)}
+        return circle | ({"angles": tuple(map(_bearing, spokes))} if len(spokes) > 1 else {})
+
+    def describe(self, side: int) -> str:
+        arc = self.thing
+        angles = "" if arc.sweep == 360 else "  {:.4g}° to {:.4g}°".format(*arc.angles)
+        return f"radius {measure(arc.radius)} m{angles}  about {coordinates(self.centre)}"
+
+    def name_of_handle(self, handle: int) -> str:
+        return ("start", "radius", "end")[handle]
+
+    def with_handle(self, handle: int, point: complex) -> Arc:
+        spoke, (start, end) = point - self.centre, self.thing.angles
+        if handle == self.MIDDLE:
+            return replace(self.thing, radius=round(abs(spoke), DECIMALS))
+        angles = (_bearing(spoke), end) if handle == self.START else (start, _bearing(spoke))
+        return replace(self.thing, angles=angles)
+
+    def foot(self, side: int, point: complex) -> tuple[complex, complex]:
+        share = (_bearing(point - self.centre) - self.thing.angles[0]) % 360 / self.thing.sweep
+        ends = self.handles[self.START], self.handles[self.END]
+        foot = self._at(share) if share <= 1 else min(ends, key=lambda end: abs(end - point))
+        return foot, (self.centre - foot) / self.thing.radius
+
+    def _at(self, share: float) -> complex:
+        angle = math.radians(self.thing.angles[0] + share * self.thing.sweep)
+        return self.centre + cmath.rect(self.thing.radius, angle)
+
+
+class Tie(Shape[Link]):
+    """Its handles are one end, its pulleys and the other end. A moved end lets go of its ball."""
+
+    MOST_POINTS = math.inf
+    MEASURED_KEYS = ("ends",)
+
+    def __init__(self, thing: Link, around: Surroundings) -> None:
+        super().__init__(thing, around)
+        self.handles = [complex(*point) for point in link_path(thing, around.balls)]
+        self.sides = list(pairwise(self.handles))
+        self.span = sum(abs(end - start) for start, end in self.sides)
+        self._stops = [thing.ends[0], *thing.over, thing.ends[1]]
+
+    @staticmethod
+    def drawn(points: Sequence[complex]) -> Values:
+        first, *over, last = map(pair, points)
+        return {"ends": (first, last), "over": tuple(over)}
+
+    def describe(self, side: int) -> str:
+        link = self.thing
+        if link.over:
+            pulleys = "a pulley" if len(link.over) == 1 else f"{len(link.over)} pulleys"
+            extent = f"length {self.span:.4g} m over {pulleys}"
+        else:
+            extent = _length_and_angle(*self._toward_ball())
+        ends = (end if isinstance(end, str) else coordinates(complex(*end)) for end in link.ends)
+        return f"{link.kind}  {extent}  {' to '.join(ends)}"
+
+    def name_of_handle(self, handle: int) -> str:
+        return "pulley" if 0 < handle < len(self.sides) else "end"
+
+    def with_handle(self, handle: int, point: complex) -> Link:
+        return self._spliced(handle, handle + 1, pair(point))
+
+    def with_point(self, side: int, point: complex) -> Link:
+        if self.thing.kind != "string":
+            raise SceneError("only a string runs over pulleys", cure="Press k to make it one.")
+        return self._spliced(side + 1, side + 1, pair(point))
+
+    def without(self, handle: int) -> Link | None:
+        return self._spliced(handle, handle + 1) if 0 < handle < len(self.sides) else None
+
+    def measures(self, side: int) -> Values:
+        ends: Values = dict(zip(("from", "to"), self.thing.ends, strict=True))
+        start, end = self._toward_ball()
+        aim = {"distance": abs(end - start), "angle": _bearing(end - start)}
+        return ends if self.thing.over else ends | aim
+
+    def remeasured(self, side: int, typed: Values) -> Link:
+        ends = self.measures(side) | typed
+        return replace(self.thing, ends=(ends["from"], ends["to"]))
+
+    def aimed_ball(self, typed: Values) -> tuple[str, Point]:
+        """The ball that a retyped distance or angle moves about the other end, and where to."""
+        start, end = self._toward_ball()
+        name = next(end for end in reversed(self.thing.ends) if isinstance(end, str))
+        return name, pair(start + _aimed(end - start, typed.get("distance"), typed.get("angle")))
+
+    def _toward_ball(self) -> Side:
+        first, last = (isinstance(end, str) for end in self.thing.ends)
+        start, end = self.handles[0], self.handles[-1]
+        return (end, start) if first and not last else (start, end)
+
+    def _spliced(self, start: int, end: int, *points: Point) -> Link:
+        stops: list[Any] = [*self._stops[:start], *points, *self._stops[end:]]
+        first, *over, last = stops
+        return replace(self.thing, ends=(first, last), over=tuple(over))
+
+
+AnyShape = Shape[Any]
+
+
+def pair(point: complex) -> Point:
     """A point as a file holds it. Adding zero turns -0.0 into 0.0."""
-    return [round(point.real, DECIMALS) + 0.0, round(point.imag, DECIMALS) + 0.0]
+    return round(point.real, DECIMALS) + 0.0, round(point.imag, DECIMALS) + 0.0
 
 
-def region_between(one: complex, other: complex) -> list[list[float]]:
+def measure(metres: float) -> str:
+    return f"{round(metres, 6) + 0.0:.5g}"
+
+
+def coordinates(point: complex) -> str:
+    return f"({measure(point.real)}, {measure(point.imag)})"
+
+
+def _length_and_angle(start: complex, end: complex) -> str:
+    return f"length {abs(end - start):.4g} m  angle {_bearing(end - start):.1f}°"
+
+
+def _bearing(vector: complex) -> float:
+    return round(math.degrees(math.atan2(vector.imag, vector.real)), DECIMALS) + 0.0
+
+
+def _aimed(vector: complex, length: float | None, degrees: float | None) -> complex:
+    """`vector` with another length or angle, or both."""
+    angle = math.atan2(vector.imag, vector.real) if degrees is None else math.radians(degrees)
+    return cmath.rect(length or abs(vector), angle)
+
+
+def _region(one: complex, other: complex) -> Region:
     left, right = sorted((one.real, other.real))
     bottom, top = sorted((one.imag, other.imag))
-    return [pair(complex(left, bottom)), pair(complex(right, top))]
-
-
-def handles(thing: Thing, scene: Scene) -> list[complex]:
-    """A wall's points, a region's corners anticlockwise, or a round thing's centre."""
-    if isinstance(thing, Wall):
-        return [complex(*point) for point in thing.points]
-    if isinstance(thing, Swarm | Drain):
-        (left, bottom), (right, top) = thing.region or ((0.0, 0.0), scene.world.size)
-        corners = (left, bottom), (right, bottom), (right, top), (left, top)
-        return [complex(*corner) for corner in corners]
-    return [complex(*thing.position)]
-
-
-def sides(thing: Thing, scene: Scene) -> list[tuple[complex, complex]]:
-    """The outline from handle to handle. A round thing has one side, of no length."""
-    points = handles(thing, scene)
-    is_open = isinstance(thing, Wall) and not thing.closed
-    return list(pairwise(points if is_open else [*points, points[0]]))
-
-
-def moved(thing: Thing, scene: Scene, handle: int | None, shift: complex) -> Values:
-    """The change of values that shifts one handle of `thing`, or with None all of it."""
-    if isinstance(thing, Wall):
-        path = np.array(thing.points)
-        chosen = slice(None) if handle is None else handle
-        path[chosen] = (path[chosen] + (shift.real, shift.imag)).round(DECIMALS) + 0.0
-        return {"points": path.tolist()}
-    points = handles(thing, scene)
-    if not isinstance(thing, Swarm | Drain):
-        return {"position": pair(points[0] + shift)}
-    if handle is None:
-        return {"region": region_between(points[0] + shift, points[2] + shift)}
-    return {"region": region_between(points[handle] + shift, points[handle - 2])}
+    return pair(complex(left, bottom)), pair(complex(right, top))

@@ -1,43 +1,33 @@
 """What the editor's keys and mouse act on: a cursor, a selection and a gesture under way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import get_args
 
-import msgspec
+from msgspec import structs
 
+from termbounce.editing.consequences import Edit, with_own_name
 from termbounce.editing.document import Document
-from termbounce.editing.draft import KINDS, Draft, Kind, Ref, Values
+from termbounce.editing.draft import KINDS, Draft, Ref, changes_between, stated
 from termbounce.editing.grid import Grid
-from termbounce.editing.new_things import boxed_thing, round_thing
-from termbounce.editing.picking import Outlines
-from termbounce.editing.shapes import (
-    Spot,
-    Thing,
-    handles,
-    moved,
-    pair,
-    sides,
-    thing_at,
-)
+from termbounce.editing.layout import Layout, Spot
+from termbounce.editing.shapes import AnyShape, Path, Tie, pair
+from termbounce.editing.tools import TOOLS, new_thing
 from termbounce.scene.errors import SceneError
-from termbounce.scene.schema import Drain, Scene, Swarm, Wall
+from termbounce.scene.kinds import balls_named
+from termbounce.scene.schema import Ball, Emitter, Link, LinkKind, Scene, Table
 
 REACH = 0.71  # steps: just over half a square's diagonal, so that nothing hides between the lines
+SNAP = 0.5  # steps between a ball and a surface: so one of any two cursor steps sets it down
+LINK_KINDS: tuple[LinkKind, ...] = get_args(LinkKind)
 
 
 @dataclass(frozen=True)
-class Line:
-    """A wall's next side, from `start` to the cursor."""
+class Sketch:
+    """A new thing, drawn through `points` and on to the cursor."""
 
-    start: complex
-    wall: Ref | None = None  # None until the wall has its first side
-
-
-@dataclass(frozen=True)
-class Box:
-    """A new region, from `start` to the cursor."""
-
-    start: complex
-    kind: Kind
+    kind: str
+    points: tuple[complex, ...]
+    ref: Ref | None = None  # a wall or a gate is in the scene from its first corner on
 
 
 @dataclass(frozen=True)
@@ -55,10 +45,13 @@ class Workbench:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.is_fine = False
-        self.tool: Kind | None = None  # what a click on empty space places
-        self.gesture: Line | Box | Carry | None = None
+        self.zoom = 1.0  # of the view, which the steps follow
+        self.tool: str | None = None  # the kind that a click on empty space places
+        self.link_kind: LinkKind = "rod"  # of the next link
+        self.gesture: Sketch | Carry | None = None
         self.selection: Spot | None = None
-        self._outlines = Outlines(self.scene)
+        self.notes: list[str] = []  # on what edits did unasked, until someone clears them
+        self.layout = Layout(self.scene)
         self.cursor = self.grid.nearest(complex(*self.scene.world.size) / 2)
         self._look()
 
@@ -68,30 +61,37 @@ class Workbench:
 
     @property
     def grid(self) -> Grid:
-        return Grid(self.scene.world.size, fine=self.is_fine)
+        return Grid(self.scene.world.size, fine=self.is_fine, zoom=self.zoom)
 
     @property
-    def selected(self) -> Thing | None:
-        return thing_at(self.scene, self.selection.ref) if self.selection else None
+    def selected(self) -> AnyShape | None:
+        return self.layout.shape(self.selection.ref) if self.selection else None
 
     @property
-    def ghost(self) -> Thing | None:
+    def ghost(self) -> AnyShape | None:
         """What the gesture would leave if it ended now."""
         match self.gesture:
-            case Line(start):
-                return msgspec.convert({"points": [pair(start), pair(self.cursor)]}, Wall)
-            case Box(start, kind):
-                values = boxed_thing(kind, start, self.cursor, self.scene)
-                return Drain(**values) if kind == "drain" else Swarm(**values)
+            case Sketch(kind) as sketch:
+                return self.layout.shape_of(kind, self._sketched(sketch))
             case Carry(_, spot) as carry:
-                thing = thing_at(self.scene, spot.ref)
-                return msgspec.structs.replace(thing, **self._carried(carry))
+                return self.layout.shape_of(spot.ref.kind, self._carried(carry)[0])
         return None
 
-    def chosen(self) -> tuple[Spot, Thing]:
+    @property
+    def trailing_links(self) -> list[Tie]:
+        """The links of a ball that is being carried, as they would be if it were put down."""
+        carry, ghost = self.gesture, self.ghost
+        ball = ghost and ghost.thing
+        if not isinstance(carry, Carry) or carry.is_copy or not isinstance(ball, Ball):
+            return []
+        around = self.layout.around
+        around = around._replace(balls={**around.balls, ball.name: ball.position})
+        return [Tie(link, around) for link in self.scene.link if ball.name in balls_named(link)]
+
+    def chosen(self) -> tuple[Spot, AnyShape]:
         if not self.selection:
             raise SceneError("nothing is under the cursor", cure="Tab jumps from thing to thing.")
-        return self.selection, thing_at(self.scene, self.selection.ref)
+        return self.selection, self.layout.shape(self.selection.ref)
 
     def open(self, document: Document) -> None:
         """Go on with another document, or with this one after something else changed it."""
@@ -99,7 +99,7 @@ class Workbench:
         self.document = document
         if is_another:
             self.cursor = self.grid.nearest(complex(*self.scene.world.size) / 2)
-        if is_another or self.scene is not self._outlines.scene:
+        if is_another or self.scene is not self.layout.scene:
             self._catch_up()
 
     # The cursor
@@ -112,9 +112,18 @@ class Workbench:
         """Follow a mouse, which may miss what it means by `reach`."""
         self.cursor = self.grid.nearest(point)
         if not self.gesture:
-            self.selection = self._outlines.pick(point, reach)
+            self.selection = self.layout.pick(point, reach)
+        elif self._is_tying and (ball := self.layout.ball_at(point, reach)):
+            self.cursor = self._centre_of(ball)
 
     def select_next(self, direction: int) -> None:
+        """Jump to the next thing or, with the end of a link in hand, to the next ball."""
+        if self._is_tying and self.scene.ball:
+            ball = self._ball_at(self.cursor)
+            row = ball.row + direction if ball else min(direction, 0)
+            self.cursor = self._centre_of(Ref("ball", row % len(self.scene.ball)))
+            return
+        self.finish()
         things = self.document.draft.things
         kinds = [kind for kind in KINDS if things[kind]]
         if not kinds:
@@ -130,73 +139,83 @@ class Workbench:
         self.select(Spot(Ref(kind, row)))
 
     def select_next_handle(self, direction: int) -> None:
-        spot, thing = self.chosen()
+        spot, shape = self.chosen()
         first = -1 if direction > 0 else 0
-        count = len(handles(thing, self.scene))
+        count = len(shape.handles)
         if count > 1:
             handle = ((first if spot.handle is None else spot.handle) + direction) % count
             self.select(Spot(spot.ref, max(handle - 1, 0), handle))
 
     def select(self, spot: Spot) -> None:
         self.selection = spot
-        middle = sum(sides(thing_at(self.scene, spot.ref), self.scene)[spot.side]) / 2
+        middle = sum(self.layout.shape(spot.ref).sides[spot.side]) / 2
         on_handle = self._handle_under_cursor()
         self.cursor = self.grid.inside(middle if on_handle is None else on_handle)
 
     # Gestures
 
-    def place(self, kind: Kind) -> None:
-        """Put a round thing at the cursor, or begin a wall or a region there."""
-        if kind == "wall":
-            on_handle = self._handle_under_cursor()
-            self.gesture = Line(self.cursor if on_handle is None else on_handle)
-            self.selection = None
-        elif kind in ("drain", "swarm"):
-            self.gesture, self.selection = Box(self.cursor, kind), None
+    def use(self, kind: str) -> None:
+        """Do what a kind's key does: begin one, go on with the one begun, or end that."""
+        sketch = self.gesture if isinstance(self.gesture, Sketch) else None
+        if sketch and sketch.kind == kind:
+            self.turn_corner()
+        elif sketch and (sketch.kind, kind) == ("link", "ball"):
+            self._finish_link(sketch, on_new_ball=not self._ball_at(self.cursor))
         else:
-            self._add(kind, round_thing(kind, self.cursor, self.scene))
+            self.finish()
+            self.tool = kind
+            self.place(kind)
 
-    def pick_up(self, *, whole: bool = False, copy: bool = False) -> None:
-        spot, thing = self.chosen()
-        if whole or copy:
-            spot = spot._replace(handle=None)
-        points = handles(thing, self.scene)
-        if spot.handle is None and len(points) > 1:  # It moves by whole steps.
-            start = self.grid.nearest(self.cursor)
-        else:  # It lands on the grid.
-            start = points[spot.handle or 0]
-        self.cursor = self.grid.inside(start)
-        self.gesture, self.selection = Carry(start, spot, copy), spot
+    def place(self, kind: str) -> None:
+        """Put a round thing at the cursor, or begin to draw another there."""
+        if TOOLS[kind].shape.MOST_POINTS == 1:
+            thing, note = self._set_down(new_thing(kind, [self.cursor], self.scene.world.size))
+            self._add(kind, thing, note)
+            return
+        start = self._handle_under_cursor()
+        if kind == "link" and self.selection and self.selection.ref.kind == "ball":
+            start = self._centre_of(self.selection.ref)
+        self.gesture = Sketch(kind, (self.cursor if start is None else start,))
+        self.selection = None
 
     def turn_corner(self) -> None:
-        """Fix the side being drawn, and go on from its end."""
-        line = self.gesture
-        if not isinstance(line, Line) or self.cursor == line.start:
+        """Fix a point of the sketch and go on from it, or end a sketch that takes no more."""
+        sketch = self.gesture
+        if not isinstance(sketch, Sketch):
             return
-        draft, end = self.document.draft, pair(self.cursor)
-        if line.wall:
-            draft = draft.changing(line.wall, {"points": [*draft.values(line.wall)["points"], end]})
-        else:
-            draft = draft.adding("wall", {"points": [pair(line.start), end]})
-        self.apply(draft)
-        self.selection = None
-        self.gesture = Line(self.cursor, draft.last("wall"))
+        shape = TOOLS[sketch.kind].shape
+        if len(sketch.points) + 1 == shape.MOST_POINTS:
+            self.finish()
+        elif self.cursor != sketch.points[-1]:
+            ref = self._fix_sides(sketch) if shape is Path else None
+            self.gesture = replace(sketch, points=(*sketch.points, self.cursor), ref=ref)
+            self.selection = None
+
+    def pick_up(self, *, whole: bool = False, copy: bool = False) -> None:
+        spot, shape = self.chosen()
+        if whole or copy:
+            spot = spot._replace(handle=None)
+        if spot.handle is None and len(shape.handles) > 1:  # It moves by whole steps.
+            start = self.grid.nearest(self.cursor)
+        else:  # It lands on the grid.
+            start = shape.handles[spot.handle or 0]
+        self.cursor = self.grid.inside(start)
+        self.gesture, self.selection = Carry(start, spot, copy), spot
 
     def finish(self) -> None:
         """End the gesture at the cursor. If that is refused, the gesture goes on."""
         match self.gesture:
-            case Line():
+            case Sketch(_, (start,)) if start == self.cursor:
+                self.cancel()
+            case Sketch("link") as sketch:
+                self._finish_link(sketch)
+            case Sketch(kind) as sketch if TOOLS[kind].shape is Path:
                 self.turn_corner()
                 self.cancel()
-            case Box(start, kind):
-                self._add(kind, boxed_thing(kind, start, self.cursor, self.scene))
-            case Carry(_, Spot(ref), is_copy=True) as carry:
-                copy = self.document.draft.changing(ref, {**self._carried(carry), "name": None})
-                self._add(ref.kind, copy.values(ref))
-            case Carry(start, spot) as carry:
-                draft = self.document.draft
-                changes = self._carried(carry) if self.cursor != start else {}
-                self.apply(draft.changing(spot.ref, changes), spot)
+            case Sketch(kind) as sketch:
+                self._add(kind, self._sketched(sketch))
+            case Carry() as carry:
+                self._put_down(carry)
 
     def cancel(self) -> None:
         """Drop the gesture; the sides of a wall that were fixed stay."""
@@ -207,37 +226,49 @@ class Workbench:
 
     # Edits
 
-    def apply(self, draft: Draft, selection: Spot | None = None) -> None:
-        self.document.apply(draft)
+    def apply(self, draft: Draft, selection: Spot | None = None, note: str = "") -> None:
+        edit = Edit(self.document, draft)
+        self.document.apply(edit.draft)
+        self.notes += filter(None, (note, *edit.notes))
         self._catch_up()
         if selection:
-            self.selection = self._existing(selection)
+            self.selection = _existing(selection, self.layout.shape(selection.ref))
 
     def delete(self) -> str:
-        """Remove the selection and name it. A wall with no point to spare goes whole."""
-        spot, thing = self.chosen()
-        draft = self.document.draft
-        if isinstance(thing, Wall) and spot.handle is not None and len(thing.points) > 2:
-            points = list(draft.values(spot.ref)["points"])
-            del points[spot.handle]
-            self.apply(draft.changing(spot.ref, {"points": points}))
+        """Remove the selection and name it. What has no point to spare goes whole."""
+        spot, shape = self.chosen()
+        if spot.handle is not None and (rest := shape.without(spot.handle)):
+            self.apply(self._with(spot.ref, rest))
             return f"a point of {spot.ref}"
-        self.apply(draft.removing(spot.ref))
+        self.apply(self.document.draft.removing(spot.ref))
         return str(spot.ref)
 
     def add_point(self) -> None:
-        """Bend the selected wall at the cursor."""
-        spot, thing = self.chosen()
-        if not isinstance(thing, Wall) or spot.handle is not None:
-            raise SceneError("to add a point, put the cursor on a wall between two of its points")
-        points = list(self.document.draft.values(spot.ref)["points"])
-        points.insert(spot.side + 1, pair(self.cursor))
-        draft = self.document.draft.changing(spot.ref, {"points": points})
-        self.apply(draft, spot._replace(handle=spot.side + 1))
+        """Bend the selection at the cursor."""
+        spot, shape = self.chosen()
+        bent = shape.with_point(spot.side, self.cursor)
+        if spot.handle is not None or self.cursor in shape.sides[spot.side]:
+            raise SceneError("to add a point, put the cursor between two that are there")
+        self.apply(self._with(spot.ref, bent), spot._replace(handle=spot.side + 1))
+
+    def next_link_kind(self) -> None:
+        """Of the link that is being drawn, or else of the selected one."""
+        shape = self.ghost or self.selected
+        if not isinstance(shape, Tie):
+            raise SceneError("only a link has a kind", cure="Press l to draw one.")
+        if shape.thing.over:
+            raise SceneError("only a string runs over pulleys")
+        kind = LINK_KINDS[(LINK_KINDS.index(shape.thing.kind) + 1) % len(LINK_KINDS)]
+        if not isinstance(self.gesture, Sketch):
+            self.finish()
+            spot = self.chosen()[0]
+            changes = {"kind": kind, "stiffness": None, "damping": None}
+            self.apply(self.document.draft.changing(spot.ref, changes), spot)
+        self.link_kind = kind
 
     def undo(self) -> bool:
         """Drop a gesture that has changed nothing yet, or else take back the last edit."""
-        has_fixed_sides = isinstance(self.gesture, Line) and self.gesture.wall
+        has_fixed_sides = isinstance(self.gesture, Sketch) and self.gesture.ref
         if self.gesture and not has_fixed_sides:
             self.cancel()
             return True
@@ -252,30 +283,120 @@ class Workbench:
 
     def _catch_up(self) -> None:
         """After the document changed: rows may have shifted, and the world shrunk."""
-        if self._outlines.scene is not self.scene:
-            self._outlines = Outlines(self.scene)
+        if self.layout.scene is not self.scene:
+            self.layout = Layout(self.scene)
         self.gesture = None
         self.cursor = self.grid.inside(self.cursor)
         self._look()
 
     def _look(self) -> None:
         if not self.gesture:
-            self.selection = self._outlines.pick(self.cursor, REACH * self.grid.step)
-
-    def _existing(self, spot: Spot) -> Spot:
-        """A wall that was closed has one side fewer once it is opened."""
-        last_side = len(sides(thing_at(self.scene, spot.ref), self.scene)) - 1
-        return spot._replace(side=min(spot.side, last_side))
+            self.selection = self.layout.pick(self.cursor, REACH * self.grid.step)
 
     def _handle_under_cursor(self) -> complex | None:
         if not self.selection or self.selection.handle is None:
             return None
-        return handles(thing_at(self.scene, self.selection.ref), self.scene)[self.selection.handle]
+        return self.layout.shape(self.selection.ref).handles[self.selection.handle]
 
-    def _carried(self, carry: Carry) -> Values:
-        thing = thing_at(self.scene, carry.spot.ref)
-        return moved(thing, self.scene, carry.spot.handle, self.cursor - carry.start)
+    def _add(self, kind: str, thing: Table, note: str = "") -> None:
+        draft = self.document.draft.adding(kind, stated(thing))
+        self.apply(draft, Spot(draft.last(kind)), note)
 
-    def _add(self, kind: Kind, values: Values) -> None:
-        draft = self.document.draft.adding(kind, values)
-        self.apply(draft, Spot(draft.last(kind)))
+    def _with(self, ref: Ref, thing: Table) -> Draft:
+        changes = changes_between(self.layout.shape(ref).thing, thing)
+        return self.document.draft.changing(ref, changes)
+
+    # What gestures leave
+
+    def _sketched(self, sketch: Sketch) -> Table:
+        end = self.cursor
+        if sketch.kind == "link" and (ball := self._ball_at(end)):
+            end = self._centre_of(ball)
+        thing = new_thing(sketch.kind, (*sketch.points, end), self.scene.world.size)
+        if isinstance(thing, Link):
+            return structs.replace(thing, kind="string" if thing.over else self.link_kind)
+        return thing
+
+    def _fix_sides(self, sketch: Sketch) -> Ref:
+        thing = self._sketched(sketch)
+        if sketch.ref:
+            self.apply(self._with(sketch.ref, thing))
+        else:
+            self._add(sketch.kind, thing)
+        return self.document.draft.last(sketch.kind)
+
+    def _carried(self, carry: Carry) -> tuple[Table, str]:
+        shape, handle = self.layout.shape(carry.spot.ref), carry.spot.handle
+        if self.cursor == carry.start:
+            return shape.thing, ""
+        if handle is not None:
+            return shape.with_handle(handle, self.cursor), ""
+        return self._set_down(shape.shifted(self.cursor - carry.start))
+
+    def _put_down(self, carry: Carry) -> None:
+        spot, (thing, note) = carry.spot, self._carried(carry)
+        draft = self._with(spot.ref, thing)
+        if carry.is_copy:
+            values = draft.changing(spot.ref, {"name": None}).values(spot.ref)
+            draft = self.document.draft.adding(spot.ref.kind, values)
+            spot = Spot(draft.last(spot.ref.kind))
+        elif self._is_tying and self.cursor != carry.start:
+            draft = self._tied(draft, spot.ref, end=1 if spot.handle else 0)
+        self.apply(draft, spot, note)
+
+    def _set_down(self, thing: Table) -> tuple[Table, str]:
+        """A ball on the surface that it is near, so that it does not start with a hop."""
+        if not isinstance(thing, Ball | Emitter):
+            return thing, ""
+        centre, note = complex(*thing.position), ""
+        if self.scene.world.edges == "bounce":
+            centre = self.grid.inside(centre, margin=thing.radius)
+        reach = SNAP * self.grid.step
+        if isinstance(thing, Ball) and (
+            on := self.layout.resting_place(centre, thing.radius, reach)
+        ):
+            centre, note = on.centre, f"The ball touches {on.name}."
+            note += " Stretch may part them; g turns it off." if self.scene.world.stretch else ""
+        return structs.replace(thing, position=pair(centre)), note
+
+    # Tying links to balls
+
+    @property
+    def _is_tying(self) -> bool:
+        """Whether the cursor holds an end of a link."""
+        match self.gesture:
+            case Sketch("link"):
+                return True
+            case Carry(_, Spot(Ref("link", row), _, handle)):
+                return handle in (0, len(self.scene.link[row].over) + 1)
+        return False
+
+    def _ball_at(self, point: complex) -> Ref | None:
+        return self.layout.ball_at(point, REACH * self.grid.step)
+
+    def _centre_of(self, ball: Ref) -> complex:
+        return complex(*self.scene.ball[ball.row].position)
+
+    def _finish_link(self, sketch: Sketch, *, on_new_ball: bool = False) -> None:
+        """A link must hold something, so one between two bare points gets a ball."""
+        draft = self.document.draft.adding("link", stated(self._sketched(sketch)))
+        link, note, new_ball = draft.last("link"), "", None
+        if on_new_ball or not (self._ball_at(sketch.points[0]) or self._ball_at(self.cursor)):
+            ball, note = self._set_down(new_thing("ball", [self.cursor], self.scene.world.size))
+            draft = draft.adding("ball", stated(ball))
+            new_ball = draft.last("ball")
+        draft = self._tied(self._tied(draft, link, end=0), link, end=1, ball=new_ball)
+        self.apply(draft, Spot(new_ball or link), note)
+
+    def _tied(self, draft: Draft, link: Ref, end: int, ball: Ref | None = None) -> Draft:
+        """With an end that is a point tied to `ball`, or else to any ball that is there."""
+        ends = list(draft.values(link)["ends"])
+        if ball := ball or self._ball_at(complex(*ends[end])):
+            draft, ends[end] = with_own_name(draft, ball)
+        return draft.changing(link, {"ends": ends})
+
+
+def _existing(spot: Spot, shape: AnyShape) -> Spot:
+    """An edit can take sides and handles away, as by opening a wall or joining two points."""
+    handle = spot.handle and min(spot.handle, len(shape.handles) - 1)
+    return Spot(spot.ref, min(spot.side, len(shape.sides) - 1), handle)

@@ -1,28 +1,111 @@
-"""Write a draft's changes into its source text, leaving every other byte alone."""
+"""Write a draft's changes into its source text, leaving every other byte alone.
 
+tomlkit gathers the tables of one name together, which would reorder a file that alternates
+`[[ball]]` and `[[wall]]`, and it needs seconds for a large file. So the text is cut at its
+headers, and tomlkit is given only the sections that changed.
+"""
+
+import io
 import tomllib
 from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array
 
-from termbounce.editing.draft import KINDS, Draft, Entry, Kind, Values
-from termbounce.editing.sections import Section, split
-from termbounce.scene.loading import BYTE_ORDER_MARK
+from termbounce.editing.draft import KINDS, Draft, Entry, Values
+from termbounce.physics.simulation import Simulation
+from termbounce.scene.errors import SceneError
+from termbounce.scene.loading import BYTE_ORDER_MARK, parse
+from termbounce.scene.schema import SINGLE_TABLES
+from termbounce.scene.validation import scene_from_data
 
 POINTS_ON_ONE_LINE = 6  # more than these would pass 100 columns
+LAYOUT_PROBLEM = "the edits could not be written into this file's layout"
+
+
+def checked_text(draft: Draft) -> str:
+    """The text to save, once it is known to load as the draft and to run. Raises SceneError."""
+    try:
+        text = text_of(draft)
+    except TOMLKitError as error:
+        raise SceneError(f"{LAYOUT_PROBLEM} ({error})") from None
+    scene = parse(text)
+    if scene != scene_from_data(draft.to_data()):
+        raise SceneError(LAYOUT_PROBLEM)
+    if scene.swarm:  # Only placing a swarm shows whether it fits.
+        Simulation(scene)
+    return text
 
 
 def text_of(draft: Draft) -> str:
     source = draft.source.removeprefix(BYTE_ORDER_MARK)
     file = _SceneFile(source)
     file.write_heading(draft.heading)
-    file.write_world(draft.world)
+    for name in SINGLE_TABLES:
+        file.write_single(name, draft.values(name))
     for kind in KINDS:
         file.write_things(kind, draft.things[kind])
     return (BYTE_ORDER_MARK if draft.source.startswith(BYTE_ORDER_MARK) else "") + file.text()
+
+
+@dataclass(slots=True)
+class Section:
+    keys: tuple[str, ...]  # of its header; none for what stands above the first header
+    body: str  # from the header to the end of the last line with a value
+    gap: str  # the comments and blank lines after that
+    inner: dict[str, "Section"] = field(default_factory=dict)  # such as a wall's [wall.motion]
+
+
+def split(text: str) -> list[Section]:
+    """The sections of a valid file, the nameless one first. Joined, they give `text` again.
+
+    A line that looks like a header is one if the lines before it are complete TOML; otherwise
+    it stands inside a string or an array.
+    """
+    sections: list[Section] = []
+    keys: tuple[str, ...] = ()
+    lines: list[str] = []
+    for line in io.StringIO(text, newline="\n"):
+        header = _header_keys(line) if line.lstrip().startswith("[") else ()
+        if header and (section := _section(keys, lines)):
+            sections.append(section)
+            keys, lines = header, []
+        lines.append(line)
+    last = _section(keys, lines)
+    assert last, "the text was loaded before"
+    return [*sections, last]
+
+
+@lru_cache(maxsize=64)
+def _header_keys(line: str) -> tuple[str, ...]:
+    keys = []
+    with suppress(tomllib.TOMLDecodeError):
+        table = tomllib.loads(line)
+        while isinstance(table, dict) and table:
+            key, table = table.popitem()
+            keys.append(key)
+    return tuple(keys)
+
+
+def _section(keys: tuple[str, ...], lines: list[str]) -> Section | None:
+    """None if the lines end in the middle of a value."""
+    idle = takewhile(lambda line: line.lstrip()[:1] in ("", "#"), reversed(lines))
+    length = len(lines) - len(list(idle))
+    if not length:  # No keys on top yet: they belong under the comment that opens the file.
+        opening = len(list(takewhile(lambda line: line.startswith("#"), lines)))
+        length = opening if opening < len(lines) else 0  # or else it is about the first table
+    for end in range(length, len(lines) + 1):  # A long string's last lines can pass for comments.
+        body = "".join(lines[:end])
+        with suppress(tomllib.TOMLDecodeError):
+            tomllib.loads(body)
+            return Section(keys, body, "".join(lines[end:]))
+    return None
 
 
 class _SceneFile:
@@ -33,6 +116,13 @@ class _SceneFile:
         self._sections = split(source)
         self._top = self._sections[0]
         self._new_tables: list[str] = []
+        self._named: dict[str, list[Section]] = {}
+        for section in self._sections:
+            match section.keys:
+                case (name,):
+                    self._named.setdefault(name, []).append(section)
+                case (name, key):
+                    self._named[name][-1].inner[key] = section
 
     def text(self) -> str:
         pieces = [self._top.body + self._top.gap]
@@ -53,21 +143,22 @@ class _SceneFile:
             with self._editing(self._top) as top:
                 _patch_table(top, self._written.heading, heading)
 
-    def write_world(self, world: Values) -> None:
-        if world == self._written.world:
+    def write_single(self, name: str, values: Values) -> None:
+        before = self._written.values(name)
+        if values == before:
             return
-        if "world" not in self._data:
-            self._new_tables.append(self._table_text("[world]", world))
+        if name not in self._data:
+            self._new_tables.append(self._table_text(f"[{name}]", values))
             return
         # Without a header of its own, it is an inline table or dotted keys on top.
-        (section,) = self._named("world") or [self._top]
+        (section,) = self._named.get(name, [self._top])
         with self._editing(section) as document:
-            _patch_table(document["world"], self._written.world, world)
+            _patch_table(document[name], before, values)
 
-    def write_things(self, kind: Kind, entries: tuple[Entry, ...]) -> None:
+    def write_things(self, kind: str, entries: tuple[Entry, ...]) -> None:
         if entries == self._written.things[kind]:
             return
-        sections = self._named(kind)
+        sections = self._named.get(kind, [])
         before = [entry.values for entry in self._written.things[kind]]
         kept = {entry.origin: entry.values for entry in entries if entry.origin is not None}
         added = [entry.values for entry in entries if entry.origin is None]
@@ -76,15 +167,24 @@ class _SceneFile:
                 _patch_inline_tables(top[kind], before, kept, added)
             return
         for row, section in enumerate(sections):
-            if row not in kept:
-                section.body = ""  # The comments round it may be about its neighbours too.
-            elif kept[row] != before[row]:
-                with self._editing(section) as document:
-                    _patch_table(document[kind][0], before[row], kept[row])
+            self._write_section(section, before[row], kept.get(row))
         self._new_tables += [self._table_text(f"[[{kind}]]", values) for values in added]
 
-    def _named(self, name: str) -> list[Section]:
-        return [section for section in self._sections if section.name == name]
+    def _write_section(self, section: Section, old: Values, new: Values | None) -> None:
+        if new == old:
+            return
+        for key, inner in section.inner.items():
+            self._write_section(inner, old[key], new.get(key) if new else None)
+        if new is None:
+            section.body = ""  # The comments round it may be about its neighbours too.
+            return
+        old, new = (
+            {key: its[key] for key in its if key not in section.inner} for its in (old, new)
+        )
+        with self._editing(section) as table:
+            for key in section.keys:
+                table = table[key][0] if isinstance(table[key], list) else table[key]
+            _patch_table(table, old, new)
 
     @contextmanager
     def _editing(self, section: Section) -> Iterator[Any]:
@@ -106,9 +206,7 @@ def _patch_inline_tables(
         else:
             del array[row]
     for values in added:
-        table = tomlkit.inline_table()
-        table.update(values)
-        _insert(array, len(array), table)
+        _insert(array, len(array), _item(values))
 
 
 def _patch_table(table: MutableMapping[str, Any], old: Values, new: Values) -> None:
@@ -117,6 +215,8 @@ def _patch_table(table: MutableMapping[str, Any], old: Values, new: Values) -> N
             continue
         if isinstance(old.get(key), list):
             _patch_array(table[key], old[key], value)
+        elif isinstance(old.get(key), dict):
+            _patch_table(table[key], old[key], value)
         else:
             table[key] = _item(value)
     for key in old.keys() - new.keys():
@@ -137,7 +237,7 @@ def _patch_array(array: Array, old: list[Any], new: list[Any]) -> None:
     for index, (was, value) in enumerate(zip(present, new, strict=True)):
         if was == value:
             continue
-        if isinstance(value, list):
+        if isinstance(was, list) and isinstance(value, list):
             _patch_array(array[index], was, value)
         else:
             array[index] = value
@@ -155,6 +255,11 @@ def _insert(array: Array, index: int, value: Any) -> None:
 
 
 def _item(value: Any) -> Any:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        for key, inner in value.items():
+            table[key] = _item(inner) if isinstance(inner, dict) else inner
+        return table
     item = tomlkit.item(value)
     if isinstance(item, Array) and len(item) > POINTS_ON_ONE_LINE:
         item.multiline(True)

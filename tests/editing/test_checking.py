@@ -25,7 +25,7 @@ def test_checking_the_differences_agrees_with_checking_everything(edits):
     for edit, row, x in edits:
         values = {"position": [float(x), 1.0]}
         if edit == "w":
-            draft = draft.changing_world({"size": [float(x), 9.0]})
+            draft = draft.changing("world", {"size": [float(x), 9.0]})
         elif edit == "+" or not draft.things["ball"]:
             draft = draft.adding("ball", values)
         else:

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import stat
 from pathlib import Path
@@ -10,7 +11,7 @@ from termbounce.editing.destination import destination, suggested_name
 from termbounce.editing.document import Clash, Document
 from termbounce.editing.draft import Ref
 from termbounce.editing.files import FileWatch
-from termbounce.editing.proofing import checked_text
+from termbounce.editing.writing import checked_text
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import load, locate, read_text
 
@@ -205,3 +206,21 @@ def test_kept_edits_find_their_file_from_another_folder(path, monkeypatch):
     (kept,) = recovery.kept_edits()
     assert kept.document.path == odd
     assert kept.document.clash_at(odd) is Clash.CHANGED_ON_DISK
+
+
+def test_edits_kept_by_the_first_release_come_back_whole(path):
+    source = TEXT + "\n[[peg]]\nposition = [1, 1]\n"
+    things = {
+        "ball": [{"values": {"position": [3, 8], "mass": 2.0}, "origin": 0}],
+        "wall": [{"values": {"points": [[1.0, 6.0], [9.0, 2.0]]}, "origin": None}],
+    } | {kind: [] for kind in ("peg", "swarm", "emitter", "drain")}
+    draft = {"source": source, "heading": {"title": "T"}, "world": {"seed": 1}, "things": things}
+    record = {"draft": draft, "path": str(path), "text_on_disk": source}
+    recovery.folder().mkdir(parents=True)
+    (recovery.folder() / "1-1.json").write_text(json.dumps(record))
+    (kept,) = recovery.kept_edits()
+    assert kept.document.path == path
+    assert checked_text(kept.document.draft) == (
+        f'title = "T"\n{TEXT}mass = 2.0\n\n[world]\nseed = 1\n\n'
+        "[[wall]]\npoints = [[1.0, 6.0], [9.0, 2.0]]\n"
+    )

@@ -5,35 +5,49 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termbounce.editing.document import Document
-from termbounce.editing.draft import KINDS, Ref
+from termbounce.editing.draft import Ref
 from termbounce.editing.forms import Form
-from termbounce.editing.shapes import Spot, thing_at
+from termbounce.editing.layout import Spot
+from termbounce.editing.workbench import Workbench
 from termbounce.scene.errors import SceneError
+from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Motion
 
-DOCUMENT = Document.from_text("""
-ball = [{position = [3, 8], mass = 0.12345678901234567, restitution = 0.5}]
+TEXT = """
+ball = [{position = [3, 8], mass = 0.12345678901234567, restitution = 0.5, name = "bob"}]
 wall = [{points = [[1, 6], [5, 3], [9, 3]]}]
 peg = [{position = [12, 6]}]
 swarm = [{count = 3}]
 emitter = [{position = [8, 8]}]
 drain = [{region = [[0, 0], [2, 1]]}, {region = [[3, 0], [4, 1]], name = "bin"}]
-""")
+arc = [{position = [8, 4], radius = 2, motion = {drive = "flip", period = 1, turn = 90, hold = 1}}]
+link = [{kind = "spring", ends = ["bob", [3, 9]], stiffness = 20}]
+gate = [{points = [[4, 0], [4, 2]]}]
+"""
+DOCUMENT = Document.from_text(TEXT)
+TABLES = SINGLE_TABLES | REPEATED_TABLES
 
 
 def form_for(kind):
-    return Form(DOCUMENT, Spot(Ref(kind, 0)) if kind else None)
+    return Form(DOCUMENT, Spot(Ref(kind, 0)) if kind in REPEATED_TABLES else kind)
 
 
-def filled(kind, **typed):
+def filled(kind, /, **typed):
     form = form_for(kind)
-    return Document(form.filled(form.texts | typed)).scene
+    return applied(form.filled(form.texts | typed))
 
 
-@pytest.mark.parametrize("kind", [*KINDS, None])
+def applied(draft):
+    bench = Workbench(Document(DOCUMENT.draft))
+    bench.apply(draft)
+    return bench.scene
+
+
+@pytest.mark.parametrize("kind", TABLES)
 def test_every_key_of_the_format_has_a_field(kind):
-    table = thing_at(DOCUMENT.scene, Ref(kind, 0)) if kind else DOCUMENT.scene.world
+    keys = set(TABLES[kind].__struct_fields__)
+    keys |= {f"motion.{key}" for key in Motion.__struct_fields__ if "motion" in keys}
     form = form_for(kind)
-    assert set(table.__struct_fields__) - {"points", "region"} <= set(form.texts)
+    assert keys - {"points", "region", "ends", "motion"} <= set(form.texts)
     assert form.filled(form.texts) == DOCUMENT.draft
 
 
@@ -48,9 +62,11 @@ def test_a_value_left_alone_keeps_its_digits_and_a_blank_means_the_default():
 
 
 def test_the_world():
-    scene = filled(None, gravity="0, -1.62", title="[b]月", stretch="yes", seed=str(2**60 + 1))
-    assert (scene.world.gravity, scene.title, scene.world.stretch) == ((0, -1.62), "[b]月", True)
-    assert scene.world.seed == 2**60 + 1
+    scene = filled(
+        "world", gravity="0, -1.62", title="[b]月", ball_collisions="no", seed=str(2**60 + 1)
+    )
+    assert (scene.world.gravity, scene.title, scene.world.seed) == ((0, -1.62), "[b]月", 2**60 + 1)
+    assert not scene.world.ball_collisions
 
 
 @pytest.mark.parametrize(
@@ -84,9 +100,21 @@ def test_a_side_by_its_ends_or_its_length_and_angle(typed, start, end):
         ("swarm", "count", "2.5", "whole number"),
         ("drain", "to", "0, 5", "no area"),
         ("drain", "name", "bin", "already"),
-        (None, "gravity", "9.81", "x and y"),
-        (None, "size", "4, 4", "ball 1: .* outside"),
-        (None, "title", "x" * 201, "too many"),
+        ("ball", "name", "", "needs a name"),
+        ("ball", "method", "discrete", "link 1: .* discrete"),
+        ("arc", "radius", "", "blank"),
+        ("arc", "motion.period", "0", "out of range"),
+        ("arc", "motion.period", "0.001", "fast"),
+        ("link", "from", "bib", 'Did you mean "bob"'),
+        ("link", "from", "1, 1", "fixed"),
+        ("link", "distance", "30", "ball 1: .* outside"),
+        ("link", "stiffness", "1e9", "too stiff"),
+        ("view", "plots", "energy, fase", "phase"),
+        ("view", "select", "nobody", "no ball"),
+        ("world", "stretch", "yes", "cannot stretch"),
+        ("world", "gravity", "9.81", "x and y"),
+        ("world", "size", "4, 4", "ball 1: .* outside"),
+        ("world", "title", "x" * 201, "too many"),
     ],
 )
 def test_a_bad_value_is_explained_at_its_field(kind, key, text, cause):
@@ -95,19 +123,58 @@ def test_a_bad_value_is_explained_at_its_field(kind, key, text, cause):
     assert caught.value.place == key
 
 
+def test_the_view():
+    view = filled("view", trails="5", plots="Energy phase", select="bob", axes="yes").view
+    assert (view.trails, view.plots, view.select) == (5, ("energy", "phase"), "bob") and view.axes
+
+
+def test_a_motion_is_added_changed_and_taken_out():
+    added = filled("wall", **{"motion.drive": "swing", "motion.shift": "3, 0"}).wall[0].motion
+    assert added == Motion(drive="swing", period=2, shift=(3, 0))
+    changed = filled("arc", **{"motion.drive": "once"}).arc[0].motion
+    assert changed == Motion(drive="once", period=1, turn=90)  # `hold` went with the key
+    assert filled("arc", **{"motion.drive": "none"}).arc[0].motion is None
+
+
+def test_a_links_fields_follow_its_kind():
+    form = form_for("link")
+    extras = {
+        kind: {field.key for field in form.shown(form.texts | {"kind": kind})}
+        & {"length", "over", "stiffness", "damping"}
+        for kind in ("rod", "string", "spring")
+    }
+    springs = {"length", "stiffness", "damping"}
+    assert extras == {"rod": set(), "string": {"length", "over"}, "spring": springs}
+    link = filled("link", kind="string", over="4, 8; 4 9").link[0]
+    assert (link.kind, link.over, link.stiffness) == ("string", ((4, 8), (4, 9)), None)
+
+
+def test_a_links_distance_and_angle_move_its_ball():
+    position = filled("link", distance="2", angle="-60").ball[0].position
+    assert position == pytest.approx((3 + 1, 9 - math.sqrt(3)), abs=1e-9)
+
+
+@pytest.mark.parametrize(("friction", "places"), [("0.8", ["friction"]), ("0.2", [])])
+def test_a_friction_above_every_balls_is_allowed_but_pointed_out(friction, places):
+    form = form_for("wall")
+    draft = form.filled(form.texts | {"friction": friction})
+    assert [warning.place for warning in form.warnings(draft)] == places
+
+
 typings = st.text(max_size=6) | st.sampled_from(
     ["", "0", "1e308", "9" * 5000, "250000", "nan, 1", "1e308, -1e308", "0.01, 0.01", "1, 6"]
 )
 
 
-@pytest.mark.parametrize("kind", [*KINDS, None])
+@pytest.mark.parametrize("kind", TABLES)
 @given(data=st.data())
 def test_any_typing_gives_a_scene_or_an_error_at_a_field(kind, data):
     form = form_for(kind)
-    typed = data.draw(st.dictionaries(st.sampled_from(list(form.texts)), typings, max_size=3))
+    fields = data.draw(st.lists(st.sampled_from(form.fields), max_size=4))
+    typed = {f.key: data.draw(st.sampled_from(f.choices) if f.choices else typings) for f in fields}
     try:
         draft = form.filled(form.texts | typed)
     except SceneError as error:
-        assert error.place in form.texts
+        assert error.place in [field.key for field in form.shown(form.texts | typed)]
     else:
-        assert len(Document(draft).scene.ball) == 1
+        assert len(applied(draft).ball) == 1

@@ -8,9 +8,8 @@ from termbounce.editing.document import Document
 from termbounce.editing.draft import KINDS, Ref
 from termbounce.editing.forms import Form
 from termbounce.editing.grid import Grid
-from termbounce.editing.picking import Outlines
+from termbounce.editing.layout import Layout, Spot
 from termbounce.editing.pointer import Pointer
-from termbounce.editing.shapes import Spot
 from termbounce.editing.workbench import Workbench
 from termbounce.editing.writing import text_of
 from termbounce.scene.errors import SceneError
@@ -65,7 +64,7 @@ def test_the_cursor_lands_on_the_grid_and_stays_in_the_world():
     ],
 )
 def test_what_lies_under_a_point(point, spot):
-    assert Outlines(parse(SCENE)).pick(point, reach=0.3) == spot
+    assert Layout(parse(SCENE)).pick(point, reach=0.3) == spot
 
 
 def test_a_wall_is_drawn_corner_by_corner():
@@ -190,30 +189,36 @@ def test_a_click_selects_a_thing_or_places_the_tool():
     assert bench.scene.peg[1].position == (8, 7)
 
 
+MECHANISM = f"""{SCENE.replace("7]}", '7], name = "bob"}')}
+arc = [{{position = [8, 4], radius = 1, motion = {{drive = "swing", period = 1, pivot = [8, 5]}}}}]
+link = [{{ends = ["bob", [2.1, 8]], length = 1}}]
+gate = [{{points = [[7, 1], [7, 5]]}}]
+"""
 directions = st.sampled_from([-1, 1])
 anywhere = st.builds(complex, st.integers(-2, 18), st.integers(-2, 11))
 moves = st.one_of(
     st.tuples(st.just("step"), directions, directions),
     st.tuples(st.sampled_from(["select_next", "select_next_handle"]), directions),
-    st.tuples(st.just("place"), st.sampled_from(KINDS)),
+    st.tuples(st.just("use"), st.sampled_from(KINDS)),
     st.tuples(st.just("press"), anywhere, st.just(0.5)),
     st.tuples(st.sampled_from(["drag", "release"]), anywhere),
     st.tuples(st.sampled_from(["pick_up", "turn_corner", "finish", "cancel"])),
-    st.tuples(st.sampled_from(["delete", "add_point", "undo", "redo"])),
+    st.tuples(st.sampled_from(["delete", "add_point", "next_link_kind", "undo", "redo"])),
 )
 
 
 @given(st.lists(moves, min_size=30, max_size=60))
 def test_any_moves_leave_a_scene_that_saves_and_that_undo_takes_back(script):
-    bench = bench_for()
+    bench = bench_for(MECHANISM)
     pointer = Pointer(bench)
     for name, *arguments in script:
         with suppress(SceneError):
             getattr(pointer if hasattr(pointer, name) else bench, name)(*arguments)
         assert (bench.ghost is None) == (bench.gesture is None)
-        assert Form(bench.document, bench.selection).fields
+        assert Form(bench.document, bench.selection or "world").fields
+        assert all(shape.describe(-1) for shape in (bench.ghost, *bench.trailing_links) if shape)
         assert 0 <= bench.cursor.real <= 16 and 0 <= bench.cursor.imag <= 9
     assert parse(text_of(bench.document.draft)) == bench.scene
     while bench.undo():
         pass
-    assert text_of(bench.document.draft) == SCENE
+    assert text_of(bench.document.draft) == MECHANISM

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from termbounce.editing.document import Document
 from termbounce.editing.draft import KINDS, Draft, Ref
-from termbounce.editing.sections import split
-from termbounce.editing.writing import text_of
+from termbounce.editing.writing import split, text_of
 from termbounce.scene.loading import parse
 from termbounce.scene.schema import Ball, Scene, Wall, WorldSettings
 
@@ -67,7 +66,33 @@ ball = [{ position = [1, 1] } # low
 \t[[ 'peg' ]]\t
 \tposition = [1_0e-1, 0x2]
 """
+MOTIONS = """\
+view.trails = 2  # s
+
+[[wall]]
+points = [[0, 1], [2, 1]]
+motion = { drive = "flip", period = 0.1, turn = 45 }  # inline
+
+[[wall]]
+motion.drive = "once"  # dotted
+points = [[0, 2], [2, 2]]
+motion.period = 1
+motion.turn = 45
+
+[[wall]]
+points = [[0, 3], [2, 3]]
+
+[[ball]]
+position = [1, 5]
+
+# astray, and yet the third wall's
+[wall.motion]  # headed
+drive = "swing"
+period = 2
+turn = 45
+"""
 SOURCES = [
+    MOTIONS,
     ODD,
     TABLES,
     INLINE,
@@ -90,7 +115,13 @@ def test_an_unedited_file_is_written_byte_for_byte(source):
 
 
 def test_headers_inside_strings_and_comments_are_not_sections():
-    assert [section.name for section in split(TABLES)] == ["", "world", "ball", "wall", "ball"]
+    assert ["".join(section.keys) for section in split(TABLES)] == [
+        "",
+        "world",
+        "ball",
+        "wall",
+        "ball",
+    ]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -134,7 +165,7 @@ def test_a_new_table_goes_at_the_end():
 
 def test_inline_tables_stay_inline():
     draft = draft_of(INLINE).changing(Ref("ball", 1), {"position": [6.0, 8]})
-    draft = draft.adding("peg", {"position": [1.0, 2.0]}).changing_world({"size": [20.0, 9]})
+    draft = draft.adding("peg", {"position": [1.0, 2.0]}).changing("world", {"size": [20.0, 9]})
     expected = INLINE.replace("[5,8]", "[6.0,8]").replace("[16, 9]", "[20.0, 9]")
     assert text_of(draft) == expected.replace("[]", "[{position = [1.0, 2.0]}]")
 
@@ -144,8 +175,37 @@ def test_an_element_added_after_a_closing_comment_is_not_swallowed_by_it():
     assert text_of(draft) == "peg = [{position = [1, 1]}, # low\n    {position = [2, 2]},\n]"
 
 
+@pytest.mark.parametrize("row", range(3))
+def test_a_motion_keeps_the_form_in_which_it_was_written(row):
+    text = text_of(draft_of(MOTIONS).changing(Ref("wall", row), {"motion": {"turn": 30.0}}))
+    pieces = MOTIONS.split("turn = 45")
+    assert text == "turn = 30.0".join(
+        "turn = 45".join(part) for part in (pieces[: row + 1], pieces[row + 1 :])
+    )
+
+
+def test_a_new_motion_is_one_line():
+    motion = {"drive": "once", "period": 2.0, "shift": [1.0, 0.0]}
+    source = "[[peg]]\nposition = [1, 1]\n"
+    text = text_of(draft_of(source).changing(Ref("peg", 0), {"motion": motion}))
+    assert text == source + 'motion = {drive = "once", period = 2.0, shift = [1.0, 0.0]}\n'
+
+
+def test_an_end_of_a_link_changes_between_a_name_and_a_point():
+    source = """\
+ball = [{position = [1, 1], name = "a"}]
+[[link]]
+ends = [
+  "a",  # the bob
+  [2, 2]
+]
+"""
+    text = text_of(draft_of(source).changing(Ref("link", 0), {"ends": [[3.0, 3.0], "a"]}))
+    assert text == source.replace('"a",', "[3.0, 3.0],").replace("[2, 2]", '"a"')
+
+
 def test_a_first_title_goes_under_the_opening_comment():
-    draft = draft_of("# Mine\n\n[[peg]]\nposition = [1, 1]\n").changing_heading({"title": "T"})
+    draft = draft_of("# Mine\n\n[[peg]]\nposition = [1, 1]\n").changing("heading", {"title": "T"})
     assert text_of(draft) == '# Mine\ntitle = "T"\n\n[[peg]]\nposition = [1, 1]\n'
 
 
@@ -164,11 +224,14 @@ def test_a_scene_without_text_is_written_without_its_defaults():
 
 points = st.lists(st.integers(0, 90).map(lambda tenths: tenths / 10), min_size=2, max_size=2)
 texts = st.none() | st.text(max_size=8) | st.sampled_from(['"""', "\r\n[[ball]]", "\x1b[2J", "\\"])
+motions = st.none() | st.fixed_dictionaries(
+    {"drive": st.just("once"), "period": st.just(9.0), "shift": points, "pivot": st.none() | points}
+)
 values_of = {
     "ball": st.fixed_dictionaries({"position": points, "name": texts}),
     "peg": st.fixed_dictionaries({"position": points, "radius": st.none() | st.floats(0.01, 1)}),
     "wall": st.fixed_dictionaries(
-        {"points": st.lists(points, min_size=2, max_size=9, unique_by=tuple)}
+        {"points": st.lists(points, min_size=2, max_size=9, unique_by=tuple), "motion": motions}
     ),
 }
 
@@ -179,11 +242,13 @@ def test_any_edits_read_back_as_they_were_made(source, data):
     draft = draft_of(source)
     for _ in range(data.draw(st.integers(1, 5))):
         kind = data.draw(st.sampled_from(sorted(values_of)))
-        edit = data.draw(st.sampled_from(["add", "change", "remove", "world", "title"]))
+        edit = data.draw(st.sampled_from(["add", "change", "remove", "world", "view", "title"]))
         if edit == "world":
-            draft = draft.changing_world({"gravity": data.draw(st.none() | points)})
+            draft = draft.changing("world", {"gravity": data.draw(st.none() | points)})
+        elif edit == "view":
+            draft = draft.changing("view", {"center": data.draw(st.none() | points)})
         elif edit == "title":
-            draft = draft.changing_heading({"title": data.draw(texts)})
+            draft = draft.changing("heading", {"title": data.draw(texts)})
         elif edit == "add" or not draft.things[kind]:
             draft = draft.adding(kind, {})
             draft = draft.changing(draft.last(kind), data.draw(values_of[kind]))
@@ -194,7 +259,7 @@ def test_any_edits_read_back_as_they_were_made(source, data):
 
     text = text_of(draft)
 
-    empty = {"world": {}} | {kind: [] for kind in KINDS}
+    empty = {"world": {}, "view": {}} | {kind: [] for kind in KINDS}
     assert empty | tomllib.loads(text.removeprefix("\ufeff")) == draft.to_data()
     assert parse(text) == Document(draft).scene
     assert text.startswith("\ufeff") == source.startswith("\ufeff")

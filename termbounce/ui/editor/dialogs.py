@@ -14,7 +14,6 @@ from textual.widgets import Button, Input, Static
 from termbounce.editing.destination import destination
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
-from termbounce.ui.editor.readout import explanation
 from termbounce.ui.popup import Popup, TextLine
 
 Answer = TypeVar("Answer")
@@ -37,6 +36,12 @@ def frame(title: str, keys: str = "") -> VerticalScroll:
     box = VerticalScroll(classes="frame", can_focus=False)
     box.border_title, box.border_subtitle = Content(title), Content(keys)
     return box
+
+
+def explanation(error: SceneError) -> str:
+    """An error as a sentence, for where the file and the place go without saying."""
+    text = str(SceneError(error.problem, cure=error.cure))
+    return text[:1].upper() + text[1:]
 
 
 class Question(Dialog[str]):

@@ -41,7 +41,7 @@ async def save(app: App[Any], document: Document, *, ask_name: bool = False) -> 
 
 
 def _text_of(draft: Draft) -> str:
-    from termbounce.editing.proofing import checked_text  # tomlkit is slow to import
+    from termbounce.editing.writing import checked_text  # tomlkit is slow to import
 
     return checked_text(draft)
 

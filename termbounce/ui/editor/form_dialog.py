@@ -7,16 +7,17 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.message import Message
 from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Static
 
 from termbounce.editing.draft import Draft
-from termbounce.editing.forms import Field, Form
+from termbounce.editing.fields import Field
+from termbounce.editing.forms import Form
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
-from termbounce.ui.editor.dialogs import Dialog, frame
-from termbounce.ui.editor.readout import explanation
+from termbounce.ui.editor.dialogs import Dialog, explanation, frame
 from termbounce.ui.popup import TextLine
 
 
@@ -28,27 +29,41 @@ class Choice(Widget, can_focus=True):
         Binding("left", "shift(-1)"),
         Binding("enter", "screen.submit"),
     ]
-    value = reactive("")
+    value = reactive("", init=False)
+
+    class Changed(Message):
+        pass
 
     def __init__(self, field: Field, value: str) -> None:
         super().__init__()
         self._choices = field.choices
-        self.value = value
+        self.set_reactive(Choice.value, value)
 
     def render(self) -> Content:
         words = (
             (f"● {word}  ", "bold") if word == self.value else (f"○ {word}  ", "dim")
-            for word in self._choices
+            for word in self._shown()
         )
         return Content.assemble(*words)
+
+    def watch_value(self) -> None:
+        self.post_message(self.Changed())
 
     def action_shift(self, direction: int) -> None:
         index = self._choices.index(self.value) + direction
         self.value = self._choices[index % len(self._choices)]
 
     def on_click(self, event: events.Click) -> None:
-        words_before = self.render().plain[: event.x].count("  ")
-        self.value = self._choices[min(words_before, len(self._choices) - 1)]
+        if self._shown() == self._choices:
+            words_before = self.render().plain[: event.x].count("  ")
+            self.value = self._choices[min(words_before, len(self._choices) - 1)]
+        else:
+            self.action_shift(1)
+
+    def _shown(self) -> tuple[str, ...]:
+        """Only the chosen word, if there is no room for all."""
+        fits = len("  ○ ".join(("", *self._choices)).strip()) <= self.size.width
+        return self._choices if fits else (self.value,)
 
 
 class FormDialog(Dialog[Draft]):
@@ -63,16 +78,19 @@ class FormDialog(Dialog[Draft]):
         self._form = form
         self._shown = {key: printable(text) for key, text in form.texts.items()}
         self._entries: dict[str, TextLine | Choice] = {}
+        self._rows: dict[str, Horizontal] = {}
         self._problems: dict[str, Static] = {}
         self._was_warned = False
 
     def compose(self) -> ComposeResult:
         with frame(self._form.title, "↑↓ field · enter apply · esc cancel").add_class("form"):
+            shown = self._form.shown(self._form.texts)
             for field in self._form.fields:
                 self._entries[field.key] = self._entry_for(field)
                 self._problems[field.key] = Static(markup=False, classes="problem at-field")
-                with Horizontal(classes="field"):
-                    yield Static(field.key.replace("_", " "), classes="label")
+                with Horizontal(classes="field") as row:
+                    self._rows[field.key], row.display = row, field in shown
+                    yield Static(field.label, classes="label")
                     yield self._entries[field.key]
                     if field.hint:
                         yield Static(field.hint, classes="hint")
@@ -83,6 +101,13 @@ class FormDialog(Dialog[Draft]):
 
     def on_input_changed(self) -> None:
         self._was_warned = False
+
+    def on_choice_changed(self) -> None:
+        shown = self._form.shown(self._texts())
+        for field in self._form.fields:
+            self._rows[field.key].display = field in shown
+        self._was_warned = False
+        self._check()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         for row in self.query(".field"):
@@ -110,7 +135,7 @@ class FormDialog(Dialog[Draft]):
         text = self._shown[field.key]
         if field.choices:
             return Choice(field, text)
-        return TextLine(text, self._form.placeholder(field.key))
+        return TextLine(text, field.blank)
 
     def _texts(self) -> dict[str, str]:
         """A field that was left alone stands for its true text, however that had to be shown."""
@@ -123,9 +148,15 @@ class FormDialog(Dialog[Draft]):
         for problem in self._problems.values():
             problem.display = False
         try:
-            return self._form.filled(self._texts())
+            draft = self._form.filled(self._texts())
         except SceneError as error:
-            problem = self._problems[error.place]
-            problem.update(explanation(error))
-            problem.display = True
+            self._point_out(error)
             return error
+        for warning in self._form.warnings(draft):
+            self._point_out(warning, is_warning=True)
+        return draft
+
+    def _point_out(self, error: SceneError, *, is_warning: bool = False) -> None:
+        problem = self._problems[error.place]
+        problem.update(explanation(error))
+        problem.set_class(is_warning, "-warning").display = True

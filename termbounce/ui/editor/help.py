@@ -14,10 +14,18 @@ from termbounce.ui.editor.dialogs import Dialog, frame
 from termbounce.ui.editor.keys import GROUPS, KEYS
 
 INTRODUCTION = (
-    "The arrow keys move the cursor, and whatever is under it is selected. "
-    "With a mouse, drag to draw a wall or move a thing, and click to select, "
-    "or to place the kind that is lit in the footer."
+    "Arrows move the cursor, which selects what is under it; with shift they pan. "
+    "With a mouse, drag to draw or move, and click to select or place."
 )
+# Keys that share a line, so that the page fits in 24 rows.
+PAIRS = {
+    ("m", "M"): "Move the point / the whole",
+    ("u", "y"): "Undo / redo",
+    ("tab", "T"): "Next / previous thing",
+    (".", ","): "Next / previous point",
+    ("I", "O"): "Zoom in / out",
+    ("s", "S"): "Save / save as",
+}
 KEY_WIDTH = 6  # columns: "enter" and a space
 
 
@@ -38,8 +46,12 @@ def _column(titles: list[str]) -> Content:
     lines = []
     for title in titles:
         lines += [Content(), Content.styled(title, "bold")]
+        rows = {}
         for key in GROUPS[title]:
-            lines.append(Content.assemble((key.shown.ljust(KEY_WIDTH), "bold $primary"), key.does))
+            pair = next((pair for pair in PAIRS if key.shown in pair), None)
+            rows[" ".join(pair) if pair else key.shown] = PAIRS[pair] if pair else key.does
+        for shown, does in rows.items():
+            lines.append(Content.assemble((shown.ljust(KEY_WIDTH), "bold $primary"), does))
     return Content("\n").join(lines[1:])
 
 

@@ -1,5 +1,6 @@
 """The editor's picture: the scene on graph paper, with rulers, the selection and the cursor."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,23 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from termbounce.editing.grid import Grid, round_length
-from termbounce.editing.shapes import Thing, handles, sides
+from termbounce.editing.shapes import AnyShape, Box, Curve, Disc, Surroundings, Tie
 from termbounce.editing.workbench import Workbench
 from termbounce.physics.arrays import Vectors
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import label_scenery
+from termbounce.render.links import draw_link
 from termbounce.render.palette import Palette
 from termbounce.render.scenery import draw_scenery
-from termbounce.render.surfaces import NUDGE
+from termbounce.render.surfaces import NUDGE, draw_far_poses, draw_surfaces
 from termbounce.render.viewport import Viewport
-from termbounce.scene.schema import Ball, Emitter, Peg, Scene
+from termbounce.scene.schema import Arc, Scene, Wall
 from termbounce.scene.stretching import stretched
-from termbounce.ui.editor.readout import measure
 
 RULER_COLUMNS = 4
 SMALLEST_RULED = (30, 8)  # columns and rows; a smaller canvas has no room for rulers
 PAPER_SPACING = 7  # dots, at least, between the marks of the graph paper
+CURSOR_MARGIN = 2  # cells that the cursor keeps from the rim of a view that has moved
 VELOCITY_SHOWN = 0.25  # s of travel that a ball's velocity line stands for
 SWARM_DASH = 3  # dots
 HALO = 2 + 2j  # dots between a selected round thing and the ring round it
@@ -33,13 +35,18 @@ MOST_HANDLES_MARKED = 40  # more would only thicken the line
 
 @dataclass(frozen=True)
 class Sheet:
-    """What stays the same while the cursor moves. Its points are in the file's own metres."""
+    """What stays the same while the cursor moves.
+
+    Its points are in the file's own metres. Those of its `view` are the stretched scene's.
+    """
 
     scene: Scene
     stretch_aspect: float
     columns: int
     rows: int
     cell_aspect: float
+    zoom: float
+    centre: complex | None
     palette: Palette
     glyphs: str
 
@@ -58,70 +65,96 @@ class Sheet:
 
     @cached_property
     def view(self) -> Viewport:
+        room = self.columns - self.left, self.rows - self.is_ruled
         size = complex(*self.shown.world.size)
-        return Viewport(size, self.columns - self.left, self.rows - self.is_ruled, self.cell_aspect)
+        return Viewport(size, *room, self.cell_aspect, self.zoom, self.centre)
 
     @cached_property
     def stretch(self) -> tuple[float, float]:
         (width, height), shown = self.scene.world.size, self.view.world_size
         return shown.real / width, shown.imag / height
 
+    def to_shown(self, point: complex) -> complex:
+        return complex(point.real * self.stretch[0], point.imag * self.stretch[1])
+
     def to_dots(self, points: ArrayLike) -> Vectors:
         points = np.asarray(points, complex)
         return self.view.to_dots(points.real * self.stretch[0] + 1j * points.imag * self.stretch[1])
 
     def to_cell(self, point: complex) -> tuple[int, int]:
-        shown = complex(point.real * self.stretch[0], point.imag * self.stretch[1])
-        column, row = self.view.to_cell(shown)
+        column, row = self.view.to_cell(self.to_shown(point))
         return self.left + column, row
 
-    def from_cell(self, column: int, row: int) -> complex:
+    def from_cell(self, column: float, row: float) -> complex:
         shown = self.view.from_cell(column - self.left, row)
         return complex(shown.real / self.stretch[0], shown.imag / self.stretch[1])
 
-    def lines(self) -> list[list[float]]:
-        """The x and the y of the graph paper's lines, at every other coarse step or sparser."""
-        coarse = Grid(self.scene.world.size).step
-        step = round_length(max(PAPER_SPACING * self.view.dot_size.real, 2 * coarse))
-        return [
-            [step * line for line in range(int(round(extent / step, 6)) + 1)]
-            for extent in self.scene.world.size
-        ]
+    def visible(self, margin: float = 0) -> list[tuple[float, float]]:
+        """The range of x and that of y on the canvas, less a margin of cells."""
+        across, down = (
+            min(margin, cells / 2) - 0.5 for cells in (self.view.columns, self.view.rows)
+        )
+        low = self.from_cell(self.left + across, self.view.rows - 1 - down)
+        high = self.from_cell(self.columns - 1 - across, down)
+        return [(low.real, high.real), (low.imag, high.imag)]
+
+    def in_sight(self, point: complex) -> complex:
+        """The nearest point that is well inside the canvas."""
+        (left, right), (bottom, top) = self.visible(CURSOR_MARGIN)
+        return complex(min(max(point.real, left), right), min(max(point.imag, bottom), top))
 
     @cached_property
-    def paper(self) -> Dots:
-        dots = Dots(self.view.columns, self.view.rows)
-        x, y = (
-            np.array([line for line in lines if 0 < line < extent])
-            for lines, extent in zip(self.lines(), self.scene.world.size, strict=True)
-        )
-        dots.points(self.to_dots(x + 1j * y[:, None]), self.palette.edge, Layer.PAPER)
-        return dots
+    def grid(self) -> Grid:
+        return Grid(self.scene.world.size, zoom=self.zoom)
+
+    @cached_property
+    def lines(self) -> list[list[float]]:
+        """The x and the y of the graph paper's lines, at every other coarse step or sparser."""
+        step = round_length(max(PAPER_SPACING * self.view.dot_size.real, 2 * self.grid.step))
+        lines = []
+        for (low, high), extent in zip(self.visible(), self.scene.world.size, strict=True):
+            first, last = math.ceil(max(low, 0) / step), round(min(high, extent) / step, 6)
+            lines.append([step * line for line in range(first, math.floor(last) + 1)])
+        return lines
 
     @cached_property
     def dots(self) -> Dots:
         view, scene, palette = self.view, self.shown, self.palette
-        dots = self.paper.copy()
+        dots = Dots(view.columns, view.rows)
+        x, y = (
+            np.array([line for line in lines if 0 < line < extent])
+            for lines, extent in zip(self.lines, self.scene.world.size, strict=True)
+        )
+        dots.points(self.to_dots(x + 1j * y[:, None]), palette.edge, Layer.PAPER)
         draw_scenery(dots, view, scene, palette, self.glyphs)
-        for swarm in scene.swarm:
-            corner, _, opposite, _ = view.to_dots(handles(swarm, scene))
-            color = palette.resolve(swarm.color, palette.emitter)
+        draw_far_poses(dots, view, scene, palette, self.glyphs)
+        for box, color in self.swarms:
+            corner, _, opposite, _ = view.to_dots(box.handles)
             dots.box(corner, opposite, color, Layer.SCENERY, SWARM_DASH)
 
         centres = np.array([complex(*ball.position) for ball in scene.ball], complex)
-        velocities = np.array([complex(*ball.velocity) for ball in scene.ball], complex)
+        velocities = np.array([ball.launch_velocity for ball in scene.ball], complex)
         colors = [palette.ball(row, ball.color) for row, ball in enumerate(scene.ball)]
         tips = view.to_dots(centres + VELOCITY_SHOWN * velocities)
         dots.lines(view.to_dots(centres), tips, colors, Layer.MARK)
         radii = view.radii([ball.radius for ball in scene.ball])
-        dots.discs(view.to_dots(centres), radii, colors, glyphs=self.glyphs)
+        dots.discs(view.to_dots(centres), radii, colors, Layer.BALL, self.glyphs)
         return dots
+
+    @cached_property
+    def swarms(self) -> list[tuple[Box, int]]:
+        """Each one's region as shown, and its colour."""
+        around, palette = Surroundings(self.shown.world.size, {}), self.palette
+        return [
+            (Box(swarm, around), palette.resolve(swarm.color, palette.emitter))
+            for swarm in self.shown.swarm
+        ]
 
 
 def draw(sheet: Sheet, bench: Workbench, highlight: int) -> Cells:
     dots = sheet.dots.copy()
-    if marked := bench.ghost or bench.selected:
-        _mark(dots, sheet, marked, highlight)
+    for shape in filter(None, (bench.ghost or bench.selected, *bench.trailing_links)):
+        _mark(dots, sheet, shape, highlight)
     picture = dots.to_cells(sheet.glyphs)
     _label_swarms(picture, sheet)
     label_scenery(picture, sheet.view, sheet.shown, sheet.palette)
@@ -134,48 +167,63 @@ def draw(sheet: Sheet, bench: Workbench, highlight: int) -> Cells:
     return cells
 
 
-def _mark(dots: Dots, sheet: Sheet, thing: Thing, color: int) -> None:
-    points = sheet.to_dots(handles(thing, sheet.scene))
-    if isinstance(thing, Ball | Peg | Emitter):
-        radii = sheet.view.radii(thing.radius)
-        dots.rings(points, radii + HALO, color, Layer.CURSOR)
-        dots.discs(points, radii, color, Layer.CURSOR)
+def _mark(dots: Dots, sheet: Sheet, shape: AnyShape, color: int) -> None:
+    view, thing, handles = sheet.view, shape.thing, sheet.to_dots(shape.handles)
+    if isinstance(shape, Disc):
+        radii = view.radii(shape.thickness)
+        dots.rings(handles, radii + HALO, color, Layer.CURSOR)
+        dots.discs(handles, radii, color, Layer.CURSOR)
         return
-    start, end = sheet.to_dots(sides(thing, sheet.scene)).T
-    dots.lines(start + NUDGE, end + NUDGE, color, Layer.CURSOR)
-    if len(points) <= MOST_HANDLES_MARKED:
-        dots.discs(points, HANDLE_RADII, color, Layer.CURSOR)
+    if isinstance(shape, Tie):
+        path, gravity = (
+            list(map(sheet.to_shown, shape.handles)),
+            complex(*sheet.scene.world.gravity),
+        )
+        draw_link(dots, view, thing, path, thing.length or shape.span, color, Layer.CURSOR, gravity)
+        return
+    if isinstance(thing, Arc | Wall) and sheet.stretch == (
+        1,
+        1,
+    ):  # With its marks, as it will look.
+        draw_surfaces(dots, view, [(thing, 0, 0)], sheet.palette, sheet.glyphs, color, Layer.CURSOR)
+    else:
+        start, end = sheet.to_dots(shape.sides).T
+        dots.lines(start + NUDGE, end + NUDGE, color, Layer.CURSOR)
+    if isinstance(shape, Curve):
+        dots.points(sheet.to_dots(shape.centre), color, Layer.CURSOR)
+    if len(handles) <= MOST_HANDLES_MARKED:
+        dots.discs(handles, HANDLE_RADII, color, Layer.CURSOR)
 
 
 def _label_swarms(cells: Cells, sheet: Sheet) -> None:
-    for swarm in sheet.shown.swarm:
-        _, _, top_right, top_left = handles(swarm, sheet.shown)
+    for swarm, (box, color) in zip(sheet.shown.swarm, sheet.swarms, strict=True):
+        _, _, top_right, top_left = box.handles
         (column, row), (end, _) = sheet.view.to_cell(top_left), sheet.view.to_cell(top_right)
-        label = f" {swarm.count} balls "
-        if column + 1 + len(label) < end:
-            color = sheet.palette.resolve(swarm.color, sheet.palette.emitter)
+        column, label = max(column, 0), f" {swarm.count} balls "
+        if column + 1 + len(label) < min(end, cells.width) and 0 <= row < cells.height:
             cells.write(column + 1, row, label, color)
 
 
 def _draw_rulers(cells: Cells, sheet: Sheet) -> None:
+    """Along the world's left and bottom edges, or the canvas's where those are out of sight."""
     left, bottom = sheet.to_cell(0j)
-    bottom = min(bottom + 1, sheet.rows - 1)
-    xs, ys = sheet.lines()
+    left, bottom = max(left, sheet.left), min(bottom + 1, sheet.rows - 1)
+    xs, ys = sheet.lines
     free_from = 0
     for x in xs:
-        label = measure(x)
+        label = sheet.grid.label(x)
         column = min(sheet.to_cell(complex(x))[0] - len(label) // 2, sheet.columns - len(label))
         if column >= free_from:
             free_from = cells.write(column, bottom, label, sheet.palette.muted) + 1
-    for y in ys[1:]:
-        label = measure(y)
-        if len(label) < left:  # A label cut short would be a wrong one.
-            row = sheet.to_cell(y * 1j)[1]
-            cells.write(left - 1 - len(label), row, label, sheet.palette.muted)
+    for y in filter(None, ys):
+        label, row = sheet.grid.label(y), sheet.to_cell(y * 1j)[1]
+        if 0 <= row < bottom:
+            cells.write(max(left - 1 - len(label), 0), row, label, sheet.palette.muted)
 
 
 def _draw_cursor(cells: Cells, sheet: Sheet, cursor: complex, highlight: int) -> None:
     """A solid cell, which shows on any picture, and without colours too."""
     column, row = sheet.to_cell(cursor)
-    column, row = min(column, sheet.columns - 1), min(row, sheet.view.rows - 1)
+    column = min(max(column, sheet.left), sheet.columns - 1)
+    row = min(max(row, 0), sheet.view.rows - 1)
     cells.write(column, row, "+", highlight, attributes=BOLD | REVERSE)

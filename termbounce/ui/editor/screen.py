@@ -12,19 +12,18 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 
 from termbounce.editing.document import Document
-from termbounce.editing.draft import Draft, Kind
+from termbounce.editing.draft import Draft
 from termbounce.editing.forms import Form
+from termbounce.editing.layout import Spot
 from termbounce.editing.pointer import Pointer
-from termbounce.editing.shapes import Spot
-from termbounce.editing.workbench import Line, Workbench
+from termbounce.editing.workbench import Workbench
 from termbounce.scene.errors import SceneError
 from termbounce.ui.editor import keys
-from termbounce.ui.editor.bars import KeyRows, StatusLine, TitleBar, ValueList
 from termbounce.ui.editor.canvas import EditorCanvas, Window
+from termbounce.ui.editor.dialogs import explanation
 from termbounce.ui.editor.form_dialog import FormDialog
 from termbounce.ui.editor.help import EditorCommands, EditorHelp
-from termbounce.ui.editor.panel import Panel
-from termbounce.ui.editor.readout import explanation
+from termbounce.ui.editor.panels import KeyRows, StatusLine, TitleBar, ValueList, invalidate_panels
 
 WIDE = 130  # columns from which the list of values is shown
 TALL = 10  # rows from which the footer is shown
@@ -60,6 +59,7 @@ class EditorScreen(Screen[None]):
         self.bench = Workbench(document)
         self._pointer = Pointer(self.bench)
         self._status = StatusLine(self.bench)
+        self._canvas = EditorCanvas(self.bench, controller.host)
 
     @property
     def is_busy(self) -> bool:
@@ -68,7 +68,7 @@ class EditorScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield TitleBar(self.bench)
         with Horizontal():
-            yield EditorCanvas(self.bench, self._controller.host)
+            yield self._canvas
             yield ValueList(self.bench)
         yield self._status
         yield KeyRows(self.bench)
@@ -76,6 +76,8 @@ class EditorScreen(Screen[None]):
     def show(self, document: Document) -> None:
         """Catch up with a document that was saved, reloaded or replaced."""
         with self._acting():
+            if document is not self.bench.document:
+                self._canvas.show_whole()
             self.bench.open(document)
 
     def on_editor_canvas_pointed(self, pointed: EditorCanvas.Pointed) -> None:
@@ -87,8 +89,24 @@ class EditorScreen(Screen[None]):
                     self._pointer.drag(pointed.point)
                 case events.MouseUp():
                     self._pointer.release(pointed.point)
+                case events.MouseScrollUp():
+                    self._canvas.zoom(1, pointed.point)
+                case events.MouseScrollDown():
+                    self._canvas.zoom(-1, pointed.point)
 
-    # The cursor
+    # The cursor and the view
+
+    def action_zoom(self, steps: int) -> None:
+        with self._acting():
+            self._canvas.zoom(steps, self.bench.cursor)
+
+    def action_pan(self, right: int, up: int) -> None:
+        with self._acting():
+            self._canvas.pan(right, up)
+
+    def action_show_whole(self) -> None:
+        with self._acting():
+            self._canvas.show_whole()
 
     def action_step(self, right: int, up: int) -> None:
         with self._acting():
@@ -100,7 +118,6 @@ class EditorScreen(Screen[None]):
 
     def action_select_next(self, direction: int) -> None:
         with self._acting():
-            self.bench.finish()
             self.bench.select_next(direction)
 
     def action_select_handle(self, direction: int) -> None:
@@ -118,18 +135,11 @@ class EditorScreen(Screen[None]):
 
     # Edits
 
-    def action_place(self, kind: Kind) -> None:
-        gesture = self.bench.gesture
+    def action_use(self, kind: str) -> None:
         with self._acting():
-            if kind == "wall" and isinstance(gesture, Line):
-                self.bench.turn_corner()
-                return
-            self.bench.finish()
-            if getattr(gesture, "kind", None) != kind:  # A region's own key ends it.
-                self.bench.tool = kind
-                self.bench.place(kind)
+            self.bench.use(kind)
 
-    def action_toggle_tool(self, kind: Kind) -> None:
+    def action_toggle_tool(self, kind: str) -> None:
         with self._acting():
             self.bench.tool = None if self.bench.tool == kind else kind
             if self.bench.tool:
@@ -142,10 +152,10 @@ class EditorScreen(Screen[None]):
             else:
                 self._open_form(self.bench.chosen()[0])
 
-    def action_world(self) -> None:
+    def action_settings(self, table: str) -> None:
         with self._acting():
             self.bench.finish()
-            self._open_form(None)
+            self._open_form(table)
 
     def action_move(self, whole: bool = False) -> None:
         with self._acting():
@@ -165,12 +175,17 @@ class EditorScreen(Screen[None]):
             self.bench.add_point()
             self.bench.pick_up()
 
+    def action_next_link_kind(self) -> None:
+        with self._acting():
+            self.bench.next_link_kind()
+
     def action_delete(self) -> None:
         with self._acting():
             if self.bench.gesture:
                 self.bench.cancel()
             else:
-                self._status.note = f"Deleted {self.bench.delete()}. Press u to undo."
+                deleted = self.bench.delete()
+                self.bench.notes = [f"Deleted {deleted}.", *self.bench.notes, "Press u to undo."]
 
     def action_undo(self) -> None:
         with self._acting():
@@ -214,26 +229,30 @@ class EditorScreen(Screen[None]):
     def action_help(self) -> None:
         self.app.push_screen(EditorHelp())
 
-    def _open_form(self, spot: Spot | None) -> None:
+    def _open_form(self, target: Spot | str) -> None:
         def apply(draft: Draft | None) -> None:
             with self._acting():
                 if draft:
-                    self.bench.apply(draft, spot)
+                    warnings = form.warnings(draft)
+                    self.bench.apply(draft, target if isinstance(target, Spot) else None)
+                    self.bench.notes += (f"A {each.place} of {each.problem}." for each in warnings)
 
-        form = Form(self.bench.document, spot)
+        form = Form(self.bench.document, target)
         self.app.push_screen(FormDialog(form), apply)
 
     @contextmanager
     def _acting(self) -> Iterator[None]:
-        """Redraw after an action, and explain it if it was refused."""
-        self._status.note, self._status.is_problem = "", False
+        """Redraw after an action, and say what else it did or why it was refused."""
+        status, bench, cursor = self._status, self.bench, self.bench.cursor
+        status.note, status.is_problem, bench.notes = "", False, []
         try:
             yield
+            in_full = status.note = status.note or " ".join(bench.notes)
         except SceneError as error:
-            problem = explanation(error)
-            self._status.note, self._status.is_problem = problem, True
-            if len(problem) >= self.size.width:
-                self.app.clear_notifications()
-                self.notify(str(error), severity="error", markup=False)
-        for panel in self.query(Panel):
-            panel.invalidate()
+            status.note, status.is_problem, in_full = explanation(error), True, str(error)
+        if (bench.notes or status.is_problem) and len(status.note) >= self.size.width:
+            self.app.clear_notifications()
+            self.notify(in_full, severity="error" if status.is_problem else "warning", markup=False)
+        if bench.cursor != cursor:
+            self._canvas.follow_cursor()
+        invalidate_panels(self)

@@ -121,7 +121,7 @@ async def test_a_large_file_is_read_in_the_background(path, monkeypatch):
 @in_event_loop
 async def test_kept_edits_outlast_escape_and_go_once_saved(path):
     document = Document.from_text(RAMP, path)
-    document.apply(document.draft.changing_heading({"title": "Kept"}))
+    document.apply(document.draft.changing("heading", {"title": "Kept"}))
     file = recovery.keep(document)
     async with opened(path) as (app, pilot):
         await dialog(app, "Edits kept")

@@ -2,10 +2,12 @@ import subprocess
 import sys
 
 import pytest
+from textual import events
 from textual.command import CommandPalette
 from textual.geometry import Offset
 
-from termbounce.editing.forms import FIELDS
+from termbounce.editing.fields import fields_of
+from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES
 from termbounce.ui.editor.keys import KEYS
 from tests.ui.driving import in_event_loop, until, words
 from tests.ui.editor.driving import RAMP, dialog, edited, opened, status
@@ -44,8 +46,8 @@ async def test_placing_moving_deleting_and_undoing(path):
 
 @in_event_loop
 async def test_leaving_runs_from_the_start_even_if_paused_and_unedited(path):
-    async with opened(path, "b", "full_stop", "e") as (app, pilot):
-        assert app.sandbox.paused and len(app.sandbox.simulation.balls) == 2
+    async with opened(path, "c", "full_stop", "e") as (app, pilot):
+        assert app.sandbox.paused and len(app.sandbox.simulation.balls) == 0
         await pilot.press("e")
         assert not app.sandbox.paused and len(app.sandbox.simulation.balls) == 1
         await until(lambda: app.sandbox.simulation.steps > 1)
@@ -57,7 +59,7 @@ async def test_a_bad_value_is_explained_under_its_field(path):
         (problem,) = (line for line in app.screen.query(".problem") if line.display)
         assert "from 0 to 1" in str(problem.render())
         assert problem.region.y == app.focused.region.y + 1
-        await pilot.press("backspace", "1", *["down"] * 6, "right", "enter")
+        await pilot.press("backspace", "1", *["down"] * 11, "right", "enter")
         ball = edited(app).ball[0]
         assert (ball.restitution, ball.method) == (1, "discrete")
 
@@ -103,7 +105,7 @@ async def test_text_stays_text(path):
 
 def cell_of(app, point):
     canvas = app.screen.query_one("EditorCanvas")
-    return canvas.region.offset + Offset(*canvas.sheet(*canvas.size).to_cell(point))
+    return canvas.region.offset + Offset(*canvas.sheet.to_cell(point))
 
 
 @in_event_loop
@@ -122,12 +124,61 @@ async def test_the_mouse_draws_selects_and_places(path):
         assert edited(app).peg[0].position == (12, 2)
 
 
+def canvas_of(app):
+    return app.screen.query_one("EditorCanvas")
+
+
+@in_event_loop
+async def test_zooming_keeps_the_cursor_in_place_and_in_sight_with_finer_steps(path):
+    async with opened(path, "e", "tab") as (app, pilot):
+        bench, canvas = app.screen.bench, canvas_of(app)
+        await pilot.press("down", "down", "down")
+        whole, cell = canvas.sheet.view, cell_of(app, bench.cursor)
+        await pilot.press(*"IIII")
+        assert canvas.sheet.view.dot_size == pytest.approx(whole.dot_size / 1.5**4)
+        assert cell_of(app, bench.cursor).get_distance_to(cell) < 1.5
+        await pilot.press(*["left"] * 9)
+        assert bench.cursor == 2.1 + 6.5j and canvas.sheet.view.shows(bench.cursor)
+        await pilot.press("tab", "tab", *["shift+right"] * 8)
+        left, _ = canvas.sheet.view.visible
+        assert left.real > 5 and canvas.sheet.view.shows(bench.cursor)
+        await pilot.press("h")
+        assert canvas.sheet.view == whole and not bench.document.is_modified
+
+
+@in_event_loop
+async def test_the_wheel_zooms_about_the_pointer_and_the_right_button_pans(path):
+    async with opened(path, "e") as (app, pilot):
+        canvas, ball = canvas_of(app), cell_of(app, 3 + 8j)
+        for _ in range(3):
+            app.post_message(events.MouseScrollUp(None, *ball, 0, 0, 0, False, False, False))
+        await until(lambda: canvas.sheet.zoom == 1.5**3)
+        await pilot.click(offset=ball)
+        assert status(app).startswith("ball 1")
+        before = cell_of(app, 3 + 8j)
+        await pilot.mouse_down(offset=(40, 12), button=3)
+        await pilot.mouse_up(offset=(50, 15))
+        assert cell_of(app, 3 + 8j) == before + (10, 3)
+        assert not app.editor.has_unsaved_edits
+
+
+@in_event_loop
+async def test_the_form_points_out_a_friction_that_cannot_count(path):
+    keys = ["e", "tab", "tab", "enter", *["down"] * 7, *"0.8", "down"]
+    async with opened(path, *keys) as (app, pilot):
+        (warning,) = (line for line in app.screen.query(".problem") if line.display)
+        assert "the smaller value counts" in str(warning.render())
+        await pilot.press("enter")
+        assert edited(app).wall[0].friction == 0.8
+        assert "friction of 0.8 has no effect" in status(app)
+
+
 @in_event_loop
 async def test_in_a_stretched_scene_a_ball_appears_where_it_was_put(path):
     path.write_text("[world]\nsize = [8, 8]\nstretch = true\n")
     async with opened(path, "e", *["left"] * 10, "b") as (app, pilot):
         canvas = app.screen.query_one("EditorCanvas")
-        sheet = canvas.sheet(*canvas.size)
+        sheet = canvas.sheet
         assert sheet.shown.world.size != (8, 8)
         assert sheet.from_cell(*sheet.to_cell(2 + 4j)) == pytest.approx(2 + 4j, abs=0.3)
         await pilot.press("e")
@@ -172,4 +223,6 @@ async def test_every_hint_of_a_form_fits_its_column(path):
     async with opened(path, "e", "g") as (app, _):
         await dialog(app, "World")
         room = app.screen.query_one(".hint").content_size.width
-        assert [field.hint for field in FIELDS if len(field.hint) > room] == []
+        tables = (SINGLE_TABLES | REPEATED_TABLES).items()
+        hints = [field.hint for kind, table in tables for field in fields_of(kind, table)]
+        assert [hint for hint in hints if len(hint) > room] == []

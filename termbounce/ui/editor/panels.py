@@ -1,26 +1,45 @@
-"""The lines above and below the editor's canvas, and the list of values beside it."""
+"""What surrounds the editor's canvas: the lines above and below it, and the list of values."""
 
 from rich.cells import cell_len
 from textual import events
+from textual.widget import Widget
 
 from termbounce.editing.forms import Form
-from termbounce.editing.workbench import Workbench
+from termbounce.editing.tools import TOOLS
+from termbounce.editing.workbench import Carry, Sketch, Workbench
 from termbounce.render.cells import BOLD, REVERSE, UNDERLINE, Cells
+from termbounce.terminal.widget import CellWidget
 from termbounce.text import printable
-from termbounce.ui.editor import readout
-from termbounce.ui.editor.panel import Panel
-from termbounce.ui.themes import amber, red
+from termbounce.ui.editor import keys
+from termbounce.ui.themes import amber, blue, red
 
 GAP = 2  # columns between the items of a line
 STEP_SHOWN_FROM = 60  # columns; a narrower title bar needs the room for the file's name
 
 
+class Panel(CellWidget):
+    """Shows some side of the workbench."""
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench = bench
+
+    @property
+    def highlight(self) -> int:
+        return blue(self.palette)
+
+
+def invalidate_panels(screen: Widget) -> None:
+    for panel in screen.query(Panel):
+        panel.invalidate()
+
+
 class TitleBar(Panel):
     def draw(self, width: int, height: int) -> Cells:
         cells, bench, muted = Cells(width, height), self.bench, self.palette.muted
-        document, cursor = bench.document, bench.cursor
-        where = f"x {readout.measure(cursor.real):<5} y {readout.measure(cursor.imag):<5}"
-        step = f"step {readout.measure(bench.grid.step)} m " if width >= STEP_SHOWN_FROM else ""
+        document, cursor, grid = bench.document, bench.cursor, bench.grid
+        where = f"x {grid.label(cursor.real):<5} y {grid.label(cursor.imag):<5}"
+        step = f"step {grid.label(grid.step)} m " if width >= STEP_SHOWN_FROM else ""
         right = max(width - len(where) - len(step) - 1, 0)
         cells.write(cells.write(right, 0, where, attributes=BOLD) + 1, 0, step, muted)
 
@@ -30,7 +49,8 @@ class TitleBar(Panel):
         room = right - column - len(mark) - GAP
         if room > 0:
             stretch = ", stretched" if bench.scene.world.stretch else ""
-            column = cells.write(column + 1, 0, document.name + stretch, limit=room)
+            zoom = "" if bench.zoom == 1 else f", zoom {bench.zoom:.3g}"
+            column = cells.write(column + 1, 0, document.name + stretch + zoom, limit=room)
             cells.write(column, 0, mark, amber(self.palette))
         return cells
 
@@ -43,7 +63,7 @@ class StatusLine(Panel):
 
     def draw(self, width: int, height: int) -> Cells:
         cells = Cells(width, height)
-        heading, details = ("", self.note) if self.note else readout.status(self.bench)
+        heading, details = ("", self.note) if self.note else _readout(self.bench)
         column = 1
         if heading:
             color = self.highlight
@@ -56,6 +76,24 @@ class StatusLine(Panel):
         return cells
 
 
+def _readout(bench: Workbench) -> tuple[str, str]:
+    """A heading and its details."""
+    shape, gesture = bench.ghost or bench.selected, bench.gesture
+    if shape is None:
+        return "", "Move the cursor with the arrow keys, then press a key below to add something."
+    if isinstance(gesture, Sketch):
+        heading, kind, side = f"new {gesture.kind}", gesture.kind, -1
+    else:
+        spot = bench.chosen()[0]
+        heading, kind, side = str(spot.ref), spot.ref.kind, min(spot.side, len(shape.sides) - 1)
+        heading += f' "{shape.thing.name}"' if shape.thing.name else ""
+        heading += "" if spot.handle is None else f", {shape.name_of_handle(spot.handle)}"
+        if isinstance(gesture, Carry):
+            heading = f"{'copying' if gesture.is_copy else 'moving'} {heading}"
+    details = f"{shape.describe(side)}  {TOOLS[kind].summary(shape.thing)}"
+    return printable(heading), printable(details.strip())
+
+
 class KeyRows(Panel):
     """Two rows of keys that can also be clicked. Those that do not fit are left out."""
 
@@ -66,13 +104,15 @@ class KeyRows(Panel):
     def draw(self, width: int, height: int) -> Cells:
         cells, color = Cells(width, height), self.highlight
         self._actions = {}
-        for row, hints in enumerate(readout.hints(self.bench)):
+        for row, hints in enumerate(keys.hints(self.bench)):
             start = 1
-            for key, label, action in hints:
+            for key, label in hints.items():
                 end = start + cell_len(f"{key} {label}")
                 if end > width:
                     break
-                if label == self.bench.tool:
+                is_tool = row == 0 and not self.bench.gesture
+                action = f"toggle_tool('{label}')" if is_tool else keys.ACTIONS.get(key, "")
+                if is_tool and label == self.bench.tool:
                     cells.write(start, row, f"{key} {label}", color, attributes=BOLD | UNDERLINE)
                 else:
                     cells.write(
@@ -92,14 +132,15 @@ class ValueList(Panel):
 
     def draw(self, width: int, height: int) -> Cells:
         cells, bench, muted = Cells(width, height), self.bench, self.palette.muted
-        form = Form(bench.document, bench.selection)
+        form = Form(bench.document, bench.selection or "world")
+        fields = form.shown(form.texts)
         cells.write(0, 0, form.title, self.highlight, attributes=BOLD, limit=width)
-        for row, (key, text) in enumerate(form.texts.items(), start=2):
-            column = cells.write(0, row, key.replace("_", " "), muted) + GAP
-            value = printable(text) or form.placeholder(key)
+        for row, field in enumerate(fields, start=2):
+            column = cells.write(0, row, field.label, muted) + GAP
+            value = printable(form.texts[field.key]) or field.blank
             column = max(column, width - cell_len(value))
             cells.write(column, row, value, limit=max(width - column, 1))
         key = "enter" if bench.selection else "g"
-        column = cells.write(0, len(form.texts) + 3, key, self.highlight, attributes=BOLD)
-        cells.write(column + 1, len(form.texts) + 3, "changes these", muted)
+        column = cells.write(0, len(fields) + 3, key, self.highlight, attributes=BOLD)
+        cells.write(column + 1, len(fields) + 3, "changes these", muted)
         return cells

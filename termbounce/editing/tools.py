@@ -1,0 +1,77 @@
+"""Each kind of thing that the editor can add, described once.
+
+Its key, footer entry, help line, picking, moving and readout follow from its row here, and its
+form from the schema.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from termbounce.editing.draft import Values
+from termbounce.editing.grid import Grid
+from termbounce.editing.shapes import DECIMALS, AnyShape, Box, Curve, Disc, Path, Tie, measure
+from termbounce.scene.limits import MIN_RADIUS
+from termbounce.scene.schema import REPEATED_TABLES, Ball, Emitter, Point, Surface, Swarm, Table
+
+EMITTER_RATE = 2.0  # balls/s: slow enough to follow each one
+SWARM_SPACING = 5.0  # radii from ball to ball: loose enough always to fit
+
+
+class Tool(NamedTuple):
+    key: str
+    does: str
+    shape: type[AnyShape]
+    summary: Callable[[Any], str] = lambda thing: ""  # what the readout says besides its shape
+    corner: str = ""  # what its key does when pressed again while drawing, unless that ends it
+    radius: float = 0.0  # of a new one, in coarse steps
+    more: Callable[[Sequence[complex], float], Values] = lambda points, radius: {}
+
+
+def _ball(ball: Ball) -> str:
+    return f"{ball.actual_mass:.4g} kg  bounce {ball.restitution:g}"
+
+
+def _surface(surface: Surface) -> str:
+    return surface.motion.drive if surface.motion else ""
+
+
+def _emitter(emitter: Emitter) -> str:
+    return f"{measure(emitter.rate)} a second"
+
+
+def _swarm(swarm: Swarm) -> str:
+    return f"{swarm.count} balls"
+
+
+def _slow_rate(points: Sequence[complex], radius: float) -> Values:
+    return {"rate": EMITTER_RATE}
+
+
+def _loose_count(points: Sequence[complex], radius: float) -> Values:
+    room = (points[-1] - points[0]) / (SWARM_SPACING * radius)
+    return {"count": max(round(abs(room.real * room.imag)), 1)}
+
+
+# In the footer's order. Of things equally near the cursor, the earlier kind is picked.
+TOOLS = {
+    "wall": Tool("w", "Draw a wall, or turn a corner", Path, _surface, "turn a corner"),
+    "ball": Tool("b", "Place a ball", Disc, _ball, radius=0.5),  # 0.25 m in the default world
+    "peg": Tool("p", "Place a peg", Disc, _surface, radius=0.4),
+    "link": Tool("l", "Draw a link, or add a pulley", Tie, corner="pulley"),
+    "arc": Tool("r", "Draw an arc from its centre", Curve, _surface, "start here"),
+    "gate": Tool("t", "Draw a timing gate", Path, corner="turn a corner"),
+    "emitter": Tool("i", "Place an emitter of balls", Disc, _emitter, radius=0.3, more=_slow_rate),
+    "drain": Tool("d", "Draw a drain", Box),
+    "swarm": Tool("B", "Draw a swarm of balls", Box, _swarm, radius=0.2, more=_loose_count),
+}
+
+
+def new_thing(kind: str, points: Sequence[complex], size: Point) -> Table:
+    """One drawn through these points, in proportion to a world of this size."""
+    tool = TOOLS[kind]
+    values = tool.shape.drawn(points)
+    if tool.radius:
+        radius = min(tool.radius * Grid(size).step, min(size) / 4)
+        radius = max(round(radius, DECIMALS), MIN_RADIUS)
+        values |= {"radius": radius, **tool.more(points, radius)}
+    return REPEATED_TABLES[kind](**values)
