@@ -104,4 +104,4 @@ def _edits(bench: Workbench) -> dict[str, str]:
             edits |= {"a": "add point"}
         case Curve():
             edits |= {".": "ends"}
-    return edits | {"c": "copy", "tab": "next"}
+    return edits | {"u": "undo", "s": "save", "c": "copy", "tab": "next"}

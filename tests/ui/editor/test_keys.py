@@ -158,7 +158,7 @@ async def test_the_wheel_zooms_about_the_pointer_and_the_right_button_pans(path)
         before = cell_of(app, 3 + 8j)
         await pilot.mouse_down(offset=(40, 12), button=3)
         await pilot.mouse_up(offset=(50, 15))
-        assert cell_of(app, 3 + 8j) == before + (10, 3)
+        assert cell_of(app, 3 + 8j) == before + Offset(10, 3)
         assert not app.editor.has_unsaved_edits
 
 
