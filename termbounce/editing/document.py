@@ -83,12 +83,13 @@ class Document:
         scene = scene_from_data(draft.heading)
         for name in SINGLE_TABLES:
             scene = replace(scene, **{name: table_at(name, draft.values(name), scene.world)})
-        is_same_world = scene.world == self.scene.world
+        world, known_world = scene.world, self.scene.world  # Tables depend on no more of it.
+        is_same_world = (world.size, world.edges) == (known_world.size, known_world.edges)
         for kind in KINDS:
             entries, known = draft.things[kind], getattr(self.scene, kind)
             head, tail = shared_ends(entries, self.draft.things[kind]) if is_same_world else (0, 0)
             rows = range(head, len(entries) - tail)
-            changed = tuple(table_at(kind, entries[row].values, scene.world, row) for row in rows)
+            changed = tuple(table_at(kind, entries[row].values, world, row) for row in rows)
             scene = replace(scene, **{kind: known[:head] + changed + known[len(known) - tail :]})
         return scene
 

@@ -17,6 +17,7 @@ from termbounce.scene.schema import Table
 SIGNIFICANT_DIGITS = 10  # shown; a value that is not retyped keeps all of its own
 YES_NO = ("yes", "no")
 NO_TABLE = "none"  # as the first field of a table inside another, takes all of it out
+NO_BALL = '""'  # since a blank field means the default
 UNIT_SIGNS = {"^2": "²", "^3": "³", "degrees": "°", "per second": "1/s"}
 
 # Forms list their fields in this order, and then any others. A hint follows the key's unit.
@@ -88,7 +89,7 @@ HINTS = {
     "axes": "in metres",
     "center_of_mass": "",
     "plots": "such as energy, phase",
-    "select": "a ball's name",
+    "select": f"a ball's name, or {NO_BALL} for none",
     "zoom": "1 is the whole world",
     "center": "x and y",
     "follow": "the selected ball",
@@ -136,6 +137,9 @@ class Field(NamedTuple):
     required: bool
     condition: tuple[str, tuple[str, ...]] | None
     place: int
+
+    def text_of(self, value: Any) -> str:
+        return NO_BALL if value == "" and self.read is ball_name else as_text(value)
 
 
 def fields_of(kind: str, table: type[Table]) -> Iterator[Field]:
@@ -220,6 +224,10 @@ def number_pairs(text: str) -> list[list[float]]:
     return [numbers[start : start + 2] for start in range(0, len(numbers), 2)]
 
 
+def ball_name(text: str) -> str:
+    return "" if text == NO_BALL else text
+
+
 def words(text: str) -> list[str]:
     return re.findall(r"[^\s,;()\[\]]+", _plain(text))
 
@@ -233,6 +241,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "number": number,
     "whole": whole_number,
     "flag": lambda text: text == YES_NO[0],
+    "ball": ball_name,
     "choices": words,
     "pair": number_pair,
     "point": number_pair,

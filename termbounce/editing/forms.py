@@ -9,7 +9,7 @@ from typing import Any
 from termbounce.editing.consequences import Edit
 from termbounce.editing.document import Document
 from termbounce.editing.draft import Draft, Ref, Values, changes_between
-from termbounce.editing.fields import NO_TABLE, Field, as_text, field_for, fields_of, number_pair
+from termbounce.editing.fields import NO_TABLE, Field, field_for, fields_of, number_pair
 from termbounce.editing.layout import Layout, Spot
 from termbounce.editing.shapes import Tie
 from termbounce.scene.advice import warnings_on
@@ -54,8 +54,8 @@ class Form:
         self.title = title.capitalize()
         self.fields = sorted(fields, key=lambda field: field.place)
         self.texts = {
-            key: as_text(values[key] if key in values else _value_at(thing, key))
-            for key in (field.key for field in self.fields)
+            f.key: f.text_of(values[f.key] if f.key in values else _value_at(thing, f.key))
+            for f in self.fields
         }
 
     def shown(self, texts: Mapping[str, str]) -> list[Field]:

@@ -1,42 +1,21 @@
 """What the editor's keys and mouse act on: a cursor, a selection and a gesture under way."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import get_args
 
-from msgspec import structs
-
-from termbounce.editing.consequences import Edit, with_own_name
+from termbounce.editing.consequences import Edit
 from termbounce.editing.document import Document
-from termbounce.editing.draft import KINDS, Draft, Ref, changes_between, stated
+from termbounce.editing.draft import KINDS, Draft, Ref
+from termbounce.editing.gestures import REACH, Carry, Hand, Sketch
 from termbounce.editing.grid import Grid
 from termbounce.editing.layout import Layout, Spot
-from termbounce.editing.shapes import AnyShape, Path, Tie, pair
-from termbounce.editing.tools import TOOLS, new_thing
+from termbounce.editing.shapes import AnyShape, Path, Tie
+from termbounce.editing.tools import TOOLS
 from termbounce.scene.errors import SceneError
-from termbounce.scene.kinds import balls_named
-from termbounce.scene.schema import Ball, Emitter, Link, LinkKind, Scene, Table
+from termbounce.scene.kinds import balls_named, points_of
+from termbounce.scene.schema import Ball, LinkKind, Scene
 
-REACH = 0.71  # steps: just over half a square's diagonal, so that nothing hides between the lines
-SNAP = 0.5  # steps between a ball and a surface: so one of any two cursor steps sets it down
 LINK_KINDS: tuple[LinkKind, ...] = get_args(LinkKind)
-
-
-@dataclass(frozen=True)
-class Sketch:
-    """A new thing, drawn through `points` and on to the cursor."""
-
-    kind: str
-    points: tuple[complex, ...]
-    ref: Ref | None = None  # a wall or a gate is in the scene from its first corner on
-
-
-@dataclass(frozen=True)
-class Carry:
-    """A thing, or one handle of it, that has followed the cursor from `start`."""
-
-    start: complex
-    spot: Spot
-    is_copy: bool = False
 
 
 class Workbench:
@@ -47,11 +26,11 @@ class Workbench:
         self.is_fine = False
         self.zoom = 1.0  # of the view, which the steps follow
         self.tool: str | None = None  # the kind that a click on empty space places
-        self.link_kind: LinkKind = "rod"  # of the next link
         self.gesture: Sketch | Carry | None = None
         self.selection: Spot | None = None
         self.notes: list[str] = []  # on what edits did unasked, until someone clears them
         self.layout = Layout(self.scene)
+        self._link_kind: LinkKind = "rod"  # of the next link
         self.cursor = self.grid.nearest(complex(*self.scene.world.size) / 2)
         self._look()
 
@@ -70,12 +49,8 @@ class Workbench:
     @property
     def ghost(self) -> AnyShape | None:
         """What the gesture would leave if it ended now."""
-        match self.gesture:
-            case Sketch(kind) as sketch:
-                return self.layout.shape_of(kind, self._sketched(sketch))
-            case Carry(_, spot) as carry:
-                return self.layout.shape_of(spot.ref.kind, self._carried(carry)[0])
-        return None
+        gesture = self.gesture
+        return self.layout.shape_of(gesture.kind, gesture.thing(self._hand)) if gesture else None
 
     @property
     def trailing_links(self) -> list[Tie]:
@@ -119,7 +94,7 @@ class Workbench:
     def select_next(self, direction: int) -> None:
         """Jump to the next thing or, with the end of a link in hand, to the next ball."""
         if self._is_tying and self.scene.ball:
-            ball = self._ball_at(self.cursor)
+            ball = self._hand.ball
             row = ball.row + direction if ball else min(direction, 0)
             self.cursor = self._centre_of(Ref("ball", row % len(self.scene.ball)))
             return
@@ -160,7 +135,7 @@ class Workbench:
         if sketch and sketch.kind == kind:
             self.turn_corner()
         elif sketch and (sketch.kind, kind) == ("link", "ball"):
-            self._finish_link(sketch, on_new_ball=not self._ball_at(self.cursor))
+            self.apply(*sketch.outcome(self._hand, on_ball=True))
         else:
             self.finish()
             self.tool = kind
@@ -169,13 +144,12 @@ class Workbench:
     def place(self, kind: str) -> None:
         """Put a round thing at the cursor, or begin to draw another there."""
         if TOOLS[kind].shape.MOST_POINTS == 1:
-            thing, note = self._set_down(new_thing(kind, [self.cursor], self.scene.world.size))
-            self._add(kind, thing, note)
+            self.apply(*self._hand.placing(kind))
             return
         start = self._handle_under_cursor()
         if kind == "link" and self.selection and self.selection.ref.kind == "ball":
             start = self._centre_of(self.selection.ref)
-        self.gesture = Sketch(kind, (self.cursor if start is None else start,))
+        self.gesture = Sketch(kind, (self.cursor if start is None else start,), self._link_kind)
         self.selection = None
 
     def turn_corner(self) -> None:
@@ -184,17 +158,22 @@ class Workbench:
         if not isinstance(sketch, Sketch):
             return
         shape = TOOLS[sketch.kind].shape
-        if len(sketch.points) + 1 == shape.MOST_POINTS:
+        if len(sketch.points) + 1 == shape.MOST_POINTS or (self._is_tying and self._hand.ball):
             self.finish()
         elif self.cursor != sketch.points[-1]:
-            ref = self._fix_sides(sketch) if shape is Path else None
-            self.gesture = replace(sketch, points=(*sketch.points, self.cursor), ref=ref)
+            if shape is Path:
+                outcome = sketch.outcome(self._hand)
+                self.apply(*outcome)
+                sketch = replace(sketch, ref=outcome.selection.ref)
+            self.gesture = replace(sketch, points=(*sketch.points, self.cursor))
             self.selection = None
 
     def pick_up(self, *, whole: bool = False, copy: bool = False) -> None:
         spot, shape = self.chosen()
         if whole or copy:
             spot = spot._replace(handle=None)
+        if spot.handle is None and isinstance(shape, Tie) and not points_of(shape.thing):
+            raise SceneError("this link goes where its balls do", cure="Press . to take an end.")
         if spot.handle is None and len(shape.handles) > 1:  # It moves by whole steps.
             start = self.grid.nearest(self.cursor)
         else:  # It lands on the grid.
@@ -207,15 +186,11 @@ class Workbench:
         match self.gesture:
             case Sketch(_, (start,)) if start == self.cursor:
                 self.cancel()
-            case Sketch("link") as sketch:
-                self._finish_link(sketch)
-            case Sketch(kind) as sketch if TOOLS[kind].shape is Path:
+            case Sketch(kind) if TOOLS[kind].shape is Path:
                 self.turn_corner()
                 self.cancel()
-            case Sketch(kind) as sketch:
-                self._add(kind, self._sketched(sketch))
-            case Carry() as carry:
-                self._put_down(carry)
+            case Sketch() | Carry() as gesture:
+                self.apply(*gesture.outcome(self._hand))
 
     def cancel(self) -> None:
         """Drop the gesture; the sides of a wall that were fixed stay."""
@@ -238,7 +213,7 @@ class Workbench:
         """Remove the selection and name it. What has no point to spare goes whole."""
         spot, shape = self.chosen()
         if spot.handle is not None and (rest := shape.without(spot.handle)):
-            self.apply(self._with(spot.ref, rest))
+            self.apply(self._hand.replacing(spot.ref, rest))
             return f"a point of {spot.ref}"
         self.apply(self.document.draft.removing(spot.ref))
         return str(spot.ref)
@@ -249,7 +224,7 @@ class Workbench:
         bent = shape.with_point(spot.side, self.cursor)
         if spot.handle is not None or self.cursor in shape.sides[spot.side]:
             raise SceneError("to add a point, put the cursor between two that are there")
-        self.apply(self._with(spot.ref, bent), spot._replace(handle=spot.side + 1))
+        self.apply(self._hand.replacing(spot.ref, bent), spot._replace(handle=spot.side + 1))
 
     def next_link_kind(self) -> None:
         """Of the link that is being drawn, or else of the selected one."""
@@ -259,12 +234,14 @@ class Workbench:
         if shape.thing.over:
             raise SceneError("only a string runs over pulleys")
         kind = LINK_KINDS[(LINK_KINDS.index(shape.thing.kind) + 1) % len(LINK_KINDS)]
-        if not isinstance(self.gesture, Sketch):
+        if isinstance(self.gesture, Sketch):
+            self.gesture = replace(self.gesture, link_kind=kind)
+        else:
             self.finish()
             spot = self.chosen()[0]
             changes = {"kind": kind, "stiffness": None, "damping": None}
             self.apply(self.document.draft.changing(spot.ref, changes), spot)
-        self.link_kind = kind
+        self._link_kind = kind
 
     def undo(self) -> bool:
         """Drop a gesture that has changed nothing yet, or else take back the last edit."""
@@ -298,102 +275,16 @@ class Workbench:
             return None
         return self.layout.shape(self.selection.ref).handles[self.selection.handle]
 
-    def _add(self, kind: str, thing: Table, note: str = "") -> None:
-        draft = self.document.draft.adding(kind, stated(thing))
-        self.apply(draft, Spot(draft.last(kind)), note)
-
-    def _with(self, ref: Ref, thing: Table) -> Draft:
-        changes = changes_between(self.layout.shape(ref).thing, thing)
-        return self.document.draft.changing(ref, changes)
-
-    # What gestures leave
-
-    def _sketched(self, sketch: Sketch) -> Table:
-        end = self.cursor
-        if sketch.kind == "link" and (ball := self._ball_at(end)):
-            end = self._centre_of(ball)
-        thing = new_thing(sketch.kind, (*sketch.points, end), self.scene.world.size)
-        if isinstance(thing, Link):
-            return structs.replace(thing, kind="string" if thing.over else self.link_kind)
-        return thing
-
-    def _fix_sides(self, sketch: Sketch) -> Ref:
-        thing = self._sketched(sketch)
-        if sketch.ref:
-            self.apply(self._with(sketch.ref, thing))
-        else:
-            self._add(sketch.kind, thing)
-        return self.document.draft.last(sketch.kind)
-
-    def _carried(self, carry: Carry) -> tuple[Table, str]:
-        shape, handle = self.layout.shape(carry.spot.ref), carry.spot.handle
-        if self.cursor == carry.start:
-            return shape.thing, ""
-        if handle is not None:
-            return shape.with_handle(handle, self.cursor), ""
-        return self._set_down(shape.shifted(self.cursor - carry.start))
-
-    def _put_down(self, carry: Carry) -> None:
-        spot, (thing, note) = carry.spot, self._carried(carry)
-        draft = self._with(spot.ref, thing)
-        if carry.is_copy:
-            values = draft.changing(spot.ref, {"name": None}).values(spot.ref)
-            draft = self.document.draft.adding(spot.ref.kind, values)
-            spot = Spot(draft.last(spot.ref.kind))
-        elif self._is_tying and self.cursor != carry.start:
-            draft = self._tied(draft, spot.ref, end=1 if spot.handle else 0)
-        self.apply(draft, spot, note)
-
-    def _set_down(self, thing: Table) -> tuple[Table, str]:
-        """A ball on the surface that it is near, so that it does not start with a hop."""
-        if not isinstance(thing, Ball | Emitter):
-            return thing, ""
-        centre, note = complex(*thing.position), ""
-        if self.scene.world.edges == "bounce":
-            centre = self.grid.inside(centre, margin=thing.radius)
-        reach = SNAP * self.grid.step
-        if isinstance(thing, Ball) and (
-            on := self.layout.resting_place(centre, thing.radius, reach)
-        ):
-            centre, note = on.centre, f"The ball touches {on.name}."
-            note += " Stretch may part them; g turns it off." if self.scene.world.stretch else ""
-        return structs.replace(thing, position=pair(centre)), note
-
-    # Tying links to balls
+    @property
+    def _hand(self) -> Hand:
+        return Hand(self.cursor, self.grid, self.layout, self.document.draft)
 
     @property
     def _is_tying(self) -> bool:
-        """Whether the cursor holds an end of a link."""
-        match self.gesture:
-            case Sketch("link"):
-                return True
-            case Carry(_, Spot(Ref("link", row), _, handle)):
-                return handle in (0, len(self.scene.link[row].over) + 1)
-        return False
-
-    def _ball_at(self, point: complex) -> Ref | None:
-        return self.layout.ball_at(point, REACH * self.grid.step)
+        return bool(self.gesture and self.gesture.is_tying(self.layout))
 
     def _centre_of(self, ball: Ref) -> complex:
-        return complex(*self.scene.ball[ball.row].position)
-
-    def _finish_link(self, sketch: Sketch, *, on_new_ball: bool = False) -> None:
-        """A link must hold something, so one between two bare points gets a ball."""
-        draft = self.document.draft.adding("link", stated(self._sketched(sketch)))
-        link, note, new_ball = draft.last("link"), "", None
-        if on_new_ball or not (self._ball_at(sketch.points[0]) or self._ball_at(self.cursor)):
-            ball, note = self._set_down(new_thing("ball", [self.cursor], self.scene.world.size))
-            draft = draft.adding("ball", stated(ball))
-            new_ball = draft.last("ball")
-        draft = self._tied(self._tied(draft, link, end=0), link, end=1, ball=new_ball)
-        self.apply(draft, Spot(new_ball or link), note)
-
-    def _tied(self, draft: Draft, link: Ref, end: int, ball: Ref | None = None) -> Draft:
-        """With an end that is a point tied to `ball`, or else to any ball that is there."""
-        ends = list(draft.values(link)["ends"])
-        if ball := ball or self._ball_at(complex(*ends[end])):
-            draft, ends[end] = with_own_name(draft, ball)
-        return draft.changing(link, {"ends": ends})
+        return self.layout.shape(ball).handles[0]
 
 
 def _existing(spot: Spot, shape: AnyShape) -> Spot:

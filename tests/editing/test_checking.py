@@ -9,6 +9,7 @@ from termbounce.scene.errors import SceneError
 from termbounce.scene.validation import scene_from_data
 
 BALLS = "ball = [{position = [1, 1]}, {position = [2, 1]}, {position = [3, 1]}]"
+BALLS += "\npeg = [{position = [5, 5], pull = 1}]"
 
 
 def outcome(validate, argument):
@@ -18,7 +19,7 @@ def outcome(validate, argument):
         return str(error)
 
 
-@given(st.lists(st.tuples(st.sampled_from("+-=w"), st.integers(0, 9), st.integers(0, 20))))
+@given(st.lists(st.tuples(st.sampled_from("+-=we"), st.integers(0, 9), st.integers(0, 20))))
 def test_checking_the_differences_agrees_with_checking_everything(edits):
     document = Document.from_text(BALLS)
     draft = document.draft
@@ -26,6 +27,8 @@ def test_checking_the_differences_agrees_with_checking_everything(edits):
         values = {"position": [float(x), 1.0]}
         if edit == "w":
             draft = draft.changing("world", {"size": [float(x), 9.0]})
+        elif edit == "e":
+            draft = draft.changing("world", {"edges": ("open", "wrap")[x % 2]})
         elif edit == "+" or not draft.things["ball"]:
             draft = draft.adding("ball", values)
         else:

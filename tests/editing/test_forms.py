@@ -126,6 +126,7 @@ def test_a_bad_value_is_explained_at_its_field(kind, key, text, cause):
 def test_the_view():
     view = filled("view", trails="5", plots="Energy phase", select="bob", axes="yes").view
     assert (view.trails, view.plots, view.select) == (5, ("energy", "phase"), "bob") and view.axes
+    assert filled("view", select='""').view.select == ""
 
 
 def test_a_motion_is_added_changed_and_taken_out():

@@ -58,6 +58,13 @@ def test_an_atwood_machine_is_drawn_in_one_stroke():
     assert [ball.position for ball in scene.ball] == [(7, 4), (9, 5)]
 
 
+def test_a_links_own_key_ends_it_on_a_ball_and_then_it_has_nothing_to_carry():
+    bench = after("", 2 + 4j, "ball", 6 + 4j, "ball", "link", 2 + 4j, "link", 4 + 4j)
+    assert bench.scene.link == (Link(ends=("ball2", "ball1")),)
+    with pytest.raises(SceneError, match="where its balls do"):
+        bench.pick_up()
+
+
 def test_a_link_names_only_the_balls_that_need_it():
     balls = ((2, "red"), (4, "red"), (6, "red2"))
     text = "".join(f'[[ball]]\nposition = [{x}.1, 4]\nname = "{name}"\n' for x, name in balls)

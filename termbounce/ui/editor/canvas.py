@@ -65,8 +65,10 @@ class EditorCanvas(Panel):
         return self._sheet
 
     def zoom(self, steps: int, about: complex) -> None:
-        sheet = self.sheet
-        self._show(sheet.view.zoomed(ZOOM_STEP**steps, sheet.to_shown(about)))
+        """While the whole world shows, it stays in the middle."""
+        sheet, factor = self.sheet, ZOOM_STEP**steps
+        is_whole = min(sheet.zoom, sheet.zoom * factor) < 1
+        self._show(sheet.view.zoomed(factor, None if is_whole else sheet.to_shown(about)))
 
     def pan(self, right: int, up: int) -> None:
         view = self.sheet.view

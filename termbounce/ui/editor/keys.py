@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
+from termbounce.editing.gestures import Carry, Sketch
 from termbounce.editing.shapes import Curve, Path, Tie
 from termbounce.editing.tools import TOOLS
-from termbounce.editing.workbench import Carry, Sketch, Workbench
+from termbounce.editing.workbench import Workbench
 
 
 class Key(NamedTuple):
@@ -24,7 +25,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key(tool.key, tool.key, f"use('{kind}')", tool.does) for kind, tool in TOOLS.items()
     ),
     "Change what is under it": (
-        Key("enter,space", "enter", "confirm", "Type exact values, or a motion"),
+        Key("enter,space", "enter", "confirm", "Type its values or motion"),
         Key("m", "m", "move", "Move the thing or the point"),
         Key("M", "M", "move(True)", "Move the whole thing"),
         Key("c", "c", "copy", "Copy"),

@@ -5,8 +5,9 @@ from textual import events
 from textual.widget import Widget
 
 from termbounce.editing.forms import Form
+from termbounce.editing.gestures import Carry, Sketch
 from termbounce.editing.tools import TOOLS
-from termbounce.editing.workbench import Carry, Sketch, Workbench
+from termbounce.editing.workbench import Workbench
 from termbounce.render.cells import BOLD, REVERSE, UNDERLINE, Cells
 from termbounce.terminal.widget import CellWidget
 from termbounce.text import printable
