@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from termbounce.render.cells import Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Label
 from termbounce.render.palette import Palette
@@ -43,11 +42,6 @@ def axis_labels(view: Viewport, palette: Palette) -> list[Label]:
         column = max(left - len(text), 0) if left < view.columns else 0
         labels.append(Label(column, view.to_cell(y * 1j)[1], (text,), palette.muted, 0))
     return labels
-
-
-def draw_axes(cells: Cells, view: Viewport, palette: Palette) -> None:
-    for label in axis_labels(view, palette):
-        label.write(cells)
 
 
 def _lines(view: Viewport) -> tuple[list[float], list[float]]:

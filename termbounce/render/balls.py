@@ -17,6 +17,7 @@ ARROW_LENGTHS = (2.0, 60.0)  # dots; a shorter arrow is left out and a longer on
 MAX_ARROWS = 1_000  # more cannot be told apart
 
 HALO_GAP = 3  # dots from the selected ball to the outside of the ring about it
+LEAST_HALO = 4.5  # dots of radius; most of a smaller ring would lie in the ball's own cells
 
 
 def forms_of(inertia: ArrayLike, rolls: ArrayLike) -> Ints:
@@ -57,4 +58,5 @@ def draw_halo(dots: Dots, view: Viewport, position: complex, radius: float, colo
     centre = view.to_dot(position)
     x, across = snapped(centre.real, radius / view.dot_size.real)
     y, down = snapped(centre.imag, radius / view.dot_size.imag)
-    dots.raster.ring(x, y, across + HALO_GAP, down + HALO_GAP, ink_of(color, Layer.PAPER), 0)
+    across, down = (max(half + HALO_GAP, LEAST_HALO) for half in (across, down))
+    dots.raster.ring(x, y, across, down, ink_of(color, Layer.PAPER), 0)

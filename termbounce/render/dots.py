@@ -65,14 +65,14 @@ class Dots:
         batches.lines(self.raster, *_shapes(start, end, color, layer), dash)
 
     def arrows(
-        self,
-        tail: ArrayLike,
-        tip: ArrayLike,
-        color: ArrayLike,
-        layer: Layer = Layer.MARK,
-        dash: int = 0,
+        self, tail: ArrayLike, tip: ArrayLike, color: ArrayLike, layer: Layer = Layer.MARK
     ) -> None:
-        figures.arrows(self.raster, *_shapes(tail, tip, color, layer), dash)
+        shapes = _shapes(tail, tip, color, layer)
+        batches.lines(self.raster, *shapes, 0)
+        figures.arrowheads(self.raster, *shapes)
+
+    def arrowheads(self, tail: ArrayLike, tip: ArrayLike, color: ArrayLike, layer: Layer) -> None:
+        figures.arrowheads(self.raster, *_shapes(tail, tip, color, layer))
 
     def polyline(
         self, points: ArrayLike, color: int, layer: Layer = Layer.BALL, dash: int = 0
@@ -135,6 +135,10 @@ def ink_of(color: int, layer: Layer) -> int:
     return color & COLOR_MASK | layer << COLOR_BITS
 
 
+def inks_of(colors: Ints, layer: Layer) -> vec[i32]:
+    return vec[i32](colors & COLOR_MASK | ink_of(0, layer))
+
+
 def _shapes(
     first: ArrayLike, second: ArrayLike, color: ArrayLike, layer: Layer
 ) -> tuple[vec[float], vec[float], vec[i32]]:
@@ -143,7 +147,7 @@ def _shapes(
     return (
         vec[float](_flat(first, shape, np.complex128).view(np.float64)),
         vec[float](_flat(second, shape, np.complex128).view(np.float64)),
-        vec[i32](_flat(color, shape, np.int32) & COLOR_MASK | int(layer) << COLOR_BITS),
+        inks_of(_flat(color, shape, np.int32), layer),
     )
 
 

@@ -1,6 +1,6 @@
 """Rods, strings and springs, with their pulleys and fixed points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from termbounce.render.dots import Dots, Layer, ink_of
@@ -9,7 +9,7 @@ from termbounce.render.palette import Palette
 from termbounce.render.surfaces import NUDGE
 from termbounce.render.viewport import Viewport
 from termbounce.scene.links import link_path
-from termbounce.scene.schema import Link, Point, Scene
+from termbounce.scene.schema import Link, Scene
 
 FIXED_POINT_RADIUS = 1.5  # dots
 PULLEY_RADIUS = 3.5  # dots
@@ -49,28 +49,17 @@ def draw_link(
 
 
 def draw_written_links(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
-    positions = _ball_positions(scene) if scene.link else {}
+    positions = {ball.name: ball.position for ball in scene.ball} if scene.link else {}
     gravity = complex(*scene.world.gravity)
     for link in scene.link:
-        path, color = _path(link, positions), link_color(link, palette)
+        path = [complex(*point) for point in link_path(link, positions)]
+        color = link_color(link, palette)
         draw_link(dots, view, link, path, link.length or _length(path), color, gravity=gravity)
-
-
-def written_path(link: Link, scene: Scene) -> tuple[complex, ...]:
-    return _path(link, _ball_positions(scene))
 
 
 def link_color(link: Link, palette: Palette) -> int:
     default = {"rod": palette.wall, "string": palette.string, "spring": palette.spring}[link.kind]
     return palette.resolve(link.color, default)
-
-
-def _ball_positions(scene: Scene) -> dict[str, Point]:
-    return {ball.name: ball.position for ball in scene.ball}
-
-
-def _path(link: Link, positions: Mapping[str, Point]) -> tuple[complex, ...]:
-    return tuple(complex(*point) for point in link_path(link, positions))
 
 
 def _length(path: Sequence[complex]) -> float:

@@ -13,12 +13,13 @@ from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Label, Labeller, scenery_labels
 from termbounce.render.overlays import NO_OVERLAYS, Overlays
-from termbounce.render.palette import Palette
+from termbounce.render.palette import BallColors, Palette
 from termbounce.render.scenery import draw_fixtures
 from termbounce.render.surfaces import Surfaces
 from termbounce.render.trails import Trails, draw_ghosts
 from termbounce.render.viewport import Viewport
 
+FADE = 0.45  # of the way from a ball's colour to the background, for its trail and ghosts
 PREVIEW_DASH = 2  # dots
 MAX_UNCOVERED = 100  # balls; among more, the axes' numbers would seldom be seen if they gave way
 
@@ -29,18 +30,10 @@ class Stage:
     def __init__(self, simulation: Simulation, palette: Palette) -> None:
         self.scene, self.palette = simulation.scene, palette
         self.fixed = Surfaces(self.scene.surfaces, simulation.size, palette)
-        self._labels: list[object] = []
-        self._label_colors = palette.label_colors([])
+        self.colors, self.faded_colors = BallColors(palette), BallColors(palette, FADE)
 
     def suits(self, simulation: Simulation, palette: Palette) -> bool:
         return self.scene is simulation.scene and self.palette is palette
-
-    def learn_labels(self, simulation: Simulation) -> None:
-        if (labels := list(simulation.labels)) != self._labels:
-            self._labels, self._label_colors = list(labels), self.palette.label_colors(labels)
-
-    def ball_colors(self, ids: Indices, labels: Indices) -> Ints:
-        return self.palette.ball_colors(ids, self._label_colors.take(labels, mode="clip"))
 
 
 class Backdrop:
@@ -63,7 +56,7 @@ class Backdrop:
     def trails(self) -> Trails:
         stage = self._stage
         wraps = stage.scene.world.edges == "wrap"
-        return Trails(self._view, wraps, stage.ball_colors, stage.palette.background)
+        return Trails(self._view, wraps, stage.faded_colors)
 
     def labels(self, simulation: Simulation) -> list[Label]:
         """They are placed among what stands still, so that a passing ball does not move them."""
@@ -96,14 +89,15 @@ class Painter:
             stage = self._stage = Stage(simulation, palette)
         if not backdrop or backdrop.key != (stage, view, glyphs, overlays.axes):
             backdrop = self._backdrop = Backdrop(stage, view, glyphs, overlays.axes)
-        stage.learn_labels(simulation)
-        colors = stage.ball_colors(simulation.balls.id, simulation.balls.label)
+        stage.colors.learn(simulation.labels)
+        stage.faded_colors.learn(simulation.labels)
+        colors = stage.colors(simulation.balls.id, simulation.balls.label)
 
         dots = backdrop.dots.copy()
         if overlays.trails:
             backdrop.trails.draw(dots, overlays.trails, simulation.time, overlays.trail_seconds)
         if overlays.ghosts:
-            draw_ghosts(dots, view, overlays.ghosts, stage.ball_colors, palette.background)
+            draw_ghosts(dots, view, overlays.ghosts, stage.faded_colors)
         _draw_balls(dots, view, simulation, colors, glyphs)
         notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays)
 

@@ -5,7 +5,7 @@ does not pass on COLORTERM, and their escape codes are short.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Protocol
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from rich.color import Color
 
+from termbounce.physics.arrays import Indices
 from termbounce.render.cells import Ints
 
 NO_COLOR = -1
@@ -62,6 +63,26 @@ class Palette:
         """The stated colours of balls, and the palette's in turn where none is stated."""
         in_turn = np.array(self.balls, np.int32)[np.asarray(ids, np.intp) % len(self.balls)]
         return np.where(stated == NO_COLOR, in_turn, stated)
+
+
+class BallColors:
+    """The colours of a running world's balls, faded a share of the way to the background."""
+
+    def __init__(self, palette: Palette, fade: float = 0.0) -> None:
+        in_turn = blend(np.array(palette.balls, np.int32), palette.background, fade)
+        self._palette, self._fade = replace(palette, balls=tuple(in_turn.tolist())), fade
+        self._labels: list[Colored] = []
+        self._stated: Ints = np.array([NO_COLOR], np.int32)
+
+    def learn(self, labels: Sequence[Colored]) -> None:
+        if (labels := list(labels)) != self._labels:
+            stated = np.append(self._palette.label_colors(labels), self._stated[-1:])
+            faded = blend(stated, self._palette.background, self._fade)
+            self._labels, self._stated = labels, np.where(stated == NO_COLOR, NO_COLOR, faded)
+
+    def __call__(self, ids: Indices, labels: Indices) -> Ints:
+        """A label that is not known counts as one with no colour."""
+        return self._palette.ball_colors(ids, self._stated.take(labels, mode="clip"))
 
 
 DARK = Palette(

@@ -29,7 +29,7 @@ def draw_scenery(dots: Dots, view: Viewport, scene: Scene, palette: Palette, gly
 
 
 def draw_fixtures(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
-    _draw_edges(dots, view, scene, palette)
+    draw_edges(dots, view, scene, palette.edge)
     if scene.drain:
         corners = view.to_dots(_points(corner for drain in scene.drain for corner in drain.region))
         dots.box(corners[::2], corners[1::2], palette.drain, Layer.SCENERY, DRAIN_DASH)
@@ -43,18 +43,18 @@ def draw_fixtures(dots: Dots, view: Viewport, scene: Scene, palette: Palette) ->
         _draw_emitters(dots, view, scene, palette)
 
 
-def _draw_edges(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
+def draw_edges(dots: Dots, view: Viewport, scene: Scene, color: int) -> None:
     """A frame just outside the world: solid if balls bounce, dashed if they wrap, else corners."""
     bottom_left = view.origin + (-0.5 + 0.5j)
     top_right = view.far_corner + (0.5 - 0.5j)
     if scene.world.edges in EDGE_DASH:
-        dots.box(bottom_left, top_right, palette.edge, Layer.TRAIL, EDGE_DASH[scene.world.edges])
+        dots.box(bottom_left, top_right, color, Layer.TRAIL, EDGE_DASH[scene.world.edges])
         return
     x = np.array([bottom_left.real, top_right.real])
     y = np.array([[top_right.imag], [bottom_left.imag]])
     inward = np.array([OPEN_CORNER, -OPEN_CORNER])
-    dots.lines(x + 1j * y, x + inward + 1j * y, palette.edge, Layer.TRAIL)
-    dots.lines(x + 1j * y, x + 1j * (y + inward[:, None]), palette.edge, Layer.TRAIL)
+    dots.lines(x + 1j * y, x + inward + 1j * y, color, Layer.TRAIL)
+    dots.lines(x + 1j * y, x + 1j * (y + inward[:, None]), color, Layer.TRAIL)
 
 
 def _draw_emitters(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:

@@ -27,7 +27,7 @@ class Window:
     widget: CellWidget
     region: Region  # of the widget's content, which may reach past the screen
     tints: list[Color]  # the translucent screens in front of it
-    shown: Cells | None = None  # the drawing that the screen holds
+    is_filled: bool = False
 
 
 class Composer:
@@ -64,15 +64,14 @@ class Composer:
         """The screen, which the next call draws over, and whether it has a new picture."""
         is_new = False
         for window in self._windows:
-            if (widget := window.widget).is_attached:
-                was_stale, drawing = widget.is_stale, widget.cells
-                is_new |= was_stale and widget.IS_PICTURE
-                if was_stale or drawing is not window.shown:
-                    self._fill(window, drawing)
+            widget = window.widget
+            if (widget.is_stale or not window.is_filled) and widget.is_attached:
+                is_new |= widget.is_stale and widget.IS_PICTURE
+                self._fill(window)
         return self._screen, is_new
 
-    def _fill(self, window: Window, drawing: Cells) -> None:
-        window.shown = drawing
+    def _fill(self, window: Window) -> None:
+        drawing, window.is_filled = window.widget.cells, True
         if (drawing.width, drawing.height) != window.region.size:
             return  # it has just been laid out anew, and Textual's update will follow
         for tint in window.tints:

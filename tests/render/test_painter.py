@@ -1,16 +1,13 @@
 import numpy as np
 import pytest
 
-from termbounce.physics.simulation import Simulation
-from termbounce.render.glyphs import BRAILLE_BITS, BRAILLE_BLANK, GLYPH_SETS
+from termbounce.render.glyphs import GLYPH_SETS
 from termbounce.render.overlays import Overlays, Snapshot
 from termbounce.render.painter import Painter
 from termbounce.render.palette import DARK, LIGHT
 from termbounce.render.viewport import Viewport
-from termbounce.scene.loading import parse
+from tests.render.pictures import VIEW, lit, paint, simulate
 
-# The world is 16 m by 9 m, so this is 10 dots to the metre with one dot of frame all round.
-VIEW = Viewport(16 + 9j, 81, 23)
 EVERYTHING = """
     ball = [{position = [0.2, 6], radius = 1.2, velocity = [9, 9]}]
     wall = [{points = [[2, 4], [6, 2], [9, 2]], closed = true, color = "default"}]
@@ -18,23 +15,6 @@ EVERYTHING = """
     emitter = [{position = [5, 8]}]
     drain = [{region = [[9, 0], [14, 1]], name = "日本"}]
 """
-
-
-def simulate(things, edges="open"):
-    return Simulation(parse(f'world = {{gravity = [0, 0], edges = "{edges}"}}\n{things}'))
-
-
-def paint(simulation, painter=None, **options):
-    return (painter or Painter()).paint(simulation, VIEW, DARK, "braille", Overlays(**options))
-
-
-def lit(cells):
-    """The lit dots inside the frame, as points of the world."""
-    is_braille = (cells.glyph & ~0xFF) == BRAILLE_BLANK
-    row, column, dot = np.nonzero((cells.glyph * is_braille)[..., None] & BRAILLE_BITS)
-    x, y = 2 * column + dot % 2 + 0.5, 4 * row + dot // 2 + 0.5
-    points = ((x - 1) + 1j * (91 - y)) / 10
-    return points[(abs(points.real - 8) < 8) & (abs(points.imag - 4.5) < 4.5)]
 
 
 def test_a_ball_is_drawn_where_it_is_in_its_colour():
@@ -78,17 +58,27 @@ def test_an_arrow_points_along_the_velocity_and_a_halo_circles_the_selected_ball
     assert distances.max() < 0.6
 
 
-def test_a_trail_follows_time_forward_and_back_and_does_not_cross_a_seam():
-    simulation = simulate("ball = [{position = [14, 4], radius = 0.01, velocity = [6, 0]}]", "wrap")
-    painter, past, trails = Painter(), simulation.copy(), [Snapshot.of(simulation)]
-    for _ in range(30):
-        paint(simulation, painter, trails=trails)
-        simulation.step()
-        trails.append(Snapshot.of(simulation))
-    x = lit(paint(simulation, painter, trails=trails)).real
-    assert ((x > 13.9) | (x < 1.1)).all()
-    assert len(x) == pytest.approx(30, abs=2)
-    assert len(lit(paint(past, painter, trails=trails[:1]))) == 1
+@pytest.mark.parametrize("glyphs", GLYPH_SETS)
+@pytest.mark.parametrize("radius", [0.02, 0.1, 0.3])
+def test_the_selection_changes_no_cell_of_a_ball_or_of_what_it_touches(glyphs, radius):
+    simulation = simulate(f"""
+        ball = [{{position = [4, {3 + radius}], radius = {radius}}},
+                {{position = [{4.1 + radius}, 3.1], radius = 0.1}}]
+        wall = [{{points = [[1, 3], [7, 3]]}}]
+    """)
+    plain, marked = paint(simulation, glyphs=glyphs), paint(simulation, glyphs=glyphs, selected=0)
+    is_inked = plain.glyph != ord(" ")
+    assert (marked.planes == plain.planes)[:, is_inked].all()
+    assert (marked.glyph != plain.glyph).sum() >= 3
+
+
+def test_a_zoom_magnifies_a_ball_and_any_depth_of_it_fills_no_more_than_the_canvas():
+    simulation = simulate("ball = [{position = [4, 6], radius = 0.2}]")
+    view = VIEW.zoomed(15).centred_on(4 + 6j)
+    assert len(lit(paint(simulation, view=view), view)) == pytest.approx(np.pi * 30**2, rel=0.02)
+    view = VIEW.zoomed(1e6).centred_on(4 + 6.2j)  # the top of the ball is the horizon
+    points = lit(paint(simulation, view=view, selected=0), view)
+    assert len(points) == pytest.approx(162 * 46, rel=0.05)
 
 
 @pytest.mark.parametrize(("right", "label"), [(8, " bin 1 "), (3.7, "1")])

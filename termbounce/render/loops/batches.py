@@ -6,7 +6,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i32, i64
 
-from termbounce.render.loops.raster import DARK, DOTS_ACROSS, DOTS_DOWN, Raster
+from termbounce.render.loops.raster import Raster
 
 MAX_OVERDRAW: Final = 8  # canvases' worth of dots; past it, mostly hidden discs are left out
 ALWAYS_AFFORDABLE: Final = 250_000  # dots
@@ -57,20 +57,3 @@ def unhidden(raster: Raster, at: vec[float], radii: vec[float]) -> vec[bool]:
                 is_shown[n] = bucket not in taken
                 taken.add(bucket)
     return is_shown
-
-
-def copy_recent(raster: Raster, marks: Raster, times: Raster, solid: i32, oldest: i32) -> None:
-    """Copy the marks whose time is after `solid`, and every other one that is after `oldest`."""
-    for cell in range(len(marks.is_touched)):
-        if not marks.is_touched[cell]:
-            continue
-        corner, is_alive = marks.corner_of(cell), False
-        for dot in range(DOTS_ACROSS * DOTS_DOWN):
-            index = corner + (dot >> 1) * marks.width + (dot & 1)
-            time = times.ink[index]
-            if time > oldest:
-                is_alive = True
-                if raster.ink[index] == DARK and (time > solid or ((dot >> 1) + dot) & 1 == 0):
-                    raster.ink[index] = marks.ink[index]
-                    raster.is_touched[cell] = True
-        marks.is_touched[cell] = is_alive

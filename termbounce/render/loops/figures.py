@@ -1,4 +1,4 @@
-"""Figures made of a few lines: arrows, springs and slack strings. All lengths are in dots."""
+"""Figures made of a few lines: arrowheads, springs and slack strings. All lengths are in dots."""
 
 import math
 from typing import Final
@@ -23,11 +23,10 @@ SAG_PIECES: Final = 24
 SAG_HALVINGS: Final = 12
 
 
-def arrows(raster: Raster, tails: vec[float], tips: vec[float], inks: vec[i32], dash: i64) -> None:
+def arrowheads(raster: Raster, tails: vec[float], tips: vec[float], inks: vec[i32]) -> None:
     for n in range(len(inks)):
         x, y, ink = tips[2 * n], tips[2 * n + 1], inks[n]
         dx, dy = tails[2 * n] - x, tails[2 * n + 1] - y
-        raster.line(x + dx, y + dy, x, y, ink, dash)
         if (length := _length(dx, dy)) > 0:
             share = min(BARB_LENGTH / length, 0.5)
             for sin in (BARB_SIN, -BARB_SIN):

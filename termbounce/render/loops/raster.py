@@ -36,6 +36,8 @@ class Raster:
         self.height = rows * DOTS_DOWN
         self.ink = vec[i32]([DARK] * (self.width * self.height))
         self.is_touched = vec[bool]([False] * (columns * rows))  # by cell: the rest are skipped
+        self.times = vec[float]()  # if it is given a length, `now` is noted at each dot drawn
+        self.now = 0.0
         self.left: i64 = 0
         self.top: i64 = 0
         self.right = self.width
@@ -61,6 +63,8 @@ class Raster:
             if ink | COLOR_MASK >= self.ink[index] or ink == DARK:
                 self.ink[index] = ink
                 self.is_touched[(y >> 2) * self.columns + (x >> 1)] = True
+                if len(self.times) > 0:
+                    self.times[index] = self.now
 
     def point(self, x: float, y: float, ink: i32) -> None:
         if 0 <= x < float(self.width) and 0 <= y < float(self.height):
