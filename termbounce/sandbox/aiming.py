@@ -1,60 +1,64 @@
 """A throw in the making: its velocity and the path that it would take."""
 
+import cmath
+import math
 import time
 
 import numpy as np
-from numpy.typing import NDArray
 
+from termbounce.physics.arrays import Vectors
 from termbounce.sandbox import spawning
-from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.state import STEP, STEP_RATE
+from termbounce.sandbox.sandbox import RefusalError, Sandbox
+from termbounce.sandbox.state import STEP_RATE
 from termbounce.scene.limits import MAX_SPEED
 
 SPEED_PER_METRE = 2.5  # 1/s: a drag across a third of the world throws about that far on Earth
 PREVIEW_STEPS = round(1.5 * STEP_RATE)
 PREVIEW_BUDGET = 0.08  # CPU seconds; a preview that needs more is cut short
-PREVIEW_CROWD = 64  # balls; among more than these, the preview heeds only walls and pegs
+PREVIEW_CROWD = 200  # balls; among more than these, the preview heeds only the surfaces
+
+TURN_STEP = 5.0  # degrees
+FINE = 0.1  # of a step
+FIRST_SPEED = 10  # steps of speed, for a ball that stands still
 
 
 class Aim:
-    """A drag that began on a ball, which it throws, or on free space, where it throws a new one."""
+    """A throw of a ball or, without one, of a new ball from the point `start`."""
 
     def __init__(self, sandbox: Sandbox, start: complex, ball_id: int | None) -> None:
         self._sandbox = sandbox
         self._start = start
         self._ball_id = ball_id
-        self.pointer = start
-
-    @property
-    def velocity(self) -> complex:
-        velocity = (self.pointer - self._start) * SPEED_PER_METRE
-        return velocity * MAX_SPEED / max(abs(velocity), MAX_SPEED)
+        self.velocity = 0j
 
     def grab(self) -> None:
         if self._ball_id is not None:
             self._sandbox.select(self._ball_id)
 
-    def path(self) -> NDArray[np.complex128]:
+    def drag_to(self, pointer: complex) -> None:
+        velocity = (pointer - self._start) * SPEED_PER_METRE
+        self.velocity = velocity * MAX_SPEED / max(abs(velocity), MAX_SPEED)
+
+    def path(self) -> Vectors:
         """Where the ball would be after each step, found by throwing it in a copy of the world."""
         state = self._sandbox.state.copy()
         simulation, ball_id = state.simulation, self._ball_id
         if ball_id is None:
-            before = len(simulation.balls)
-            spawning.near(state, self._start, self.velocity).apply(state)
-            if len(simulation.balls) == before:
-                return np.empty(0, np.complex128)
-            ball_id = int(simulation.balls.id[-1])
+            ball_id = simulation.next_id
+            if len(simulation.balls) < self._sandbox.most_balls:
+                spawning.near(state, self._start, self.velocity).apply(state)
         elif simulation.balls.row_of(ball_id) is not None:
             simulation.set_velocity(ball_id, self.velocity)
-        if len(simulation.balls) > PREVIEW_CROWD:
-            simulation.remove_balls(simulation.balls.id[simulation.balls.id != ball_id])
+        acts_from_afar = simulation.scene.link or simulation.scene.world.attraction
+        if len(simulation.balls) > PREVIEW_CROWD and not acts_from_afar:
+            simulation.remove_balls(simulation.balls.id[simulation.balls.id != ball_id].tolist())
         path = []
         deadline = time.thread_time() + PREVIEW_BUDGET
         while (row := simulation.balls.row_of(ball_id)) is not None:
             path.append(simulation.balls.position[row])
             if len(path) > PREVIEW_STEPS or time.thread_time() > deadline:
                 break
-            simulation.step(STEP)
+            simulation.step()
         return np.array(path, np.complex128)
 
     def release(self) -> None:
@@ -63,3 +67,39 @@ class Aim:
             self._sandbox.spawn_at(self._start, self.velocity)
         elif self.velocity:
             self._sandbox.throw(self._ball_id, self.velocity)
+
+
+class KeyAim(Aim):
+    """A throw of the selected ball, set in round steps of angle and speed."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        row, simulation = sandbox.selected_row, sandbox.simulation
+        if row is None:
+            raise RefusalError("Select a ball to throw with tab, or add one with b.")
+        super().__init__(sandbox, complex(simulation.balls.position[row]), sandbox.selected)
+        self.is_fine = False
+        self._speed_step = _speed_step(simulation.size)
+        velocity = complex(simulation.balls.velocity[row])
+        if abs(velocity) < self._speed_step:
+            upward = cmath.rect(1, cmath.phase(-simulation.gravity) - math.pi / 4)
+            velocity = FIRST_SPEED * self._speed_step * (upward if simulation.gravity else 1)
+        self._speed = min(round(abs(velocity) / self._speed_step) * self._speed_step, MAX_SPEED)
+        self._angle = round(math.degrees(cmath.phase(velocity)) / TURN_STEP) * TURN_STEP
+        self.adjust()
+
+    def toggle_fine(self) -> None:
+        self.is_fine = not self.is_fine
+
+    def adjust(self, turn: int = 0, speed: int = 0) -> None:
+        """By so many steps anticlockwise, and so many faster."""
+        share = FINE if self.is_fine else 1.0
+        self._angle += turn * share * TURN_STEP
+        faster = self._speed + speed * share * self._speed_step
+        if faster > FINE * self._speed_step / 2:
+            self._speed = min(faster, MAX_SPEED)
+        self.velocity = cmath.rect(self._speed, math.radians(self._angle))
+
+
+def _speed_step(size: complex) -> float:
+    """A round number that suits the world: 1 m/s in one of the usual size."""
+    return 10.0 ** round(math.log10(math.sqrt(abs(size)) / 5))

@@ -1,6 +1,7 @@
 """Turns wall-clock time into fixed physics steps."""
 
 import time
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable
 
@@ -36,10 +37,22 @@ class Clock:
         return max(1.0 - given_up / due, 0.0) if due else 1.0
 
     def change_speed(self, notches: int) -> None:
-        index = SPEEDS.index(self.speed) + notches
-        self.speed = SPEEDS[min(max(index, 0), len(SPEEDS) - 1)]
+        """Go up or down the SPEEDS. A scene may have set one that lies between two of them."""
+        below = bisect_right(SPEEDS, self.speed) - 1
+        above = bisect_left(SPEEDS, self.speed)
+        index = (below if notches > 0 else above) + notches
+        self.set_speed(SPEEDS[min(max(index, 0), len(SPEEDS) - 1)])
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
         self._owed = min(self._owed, HEAD_START)
         self._runs.clear()
+
+    def lend_step(self) -> bool:
+        """Count off the next step before it is due, unless the last one was lent too."""
+        is_lent = self._owed >= 0
+        self._owed -= STEP * is_lent
+        return is_lent
 
     def stop(self) -> None:
         """Let the time until the next run pass without being owed."""
@@ -67,7 +80,7 @@ class Clock:
         """Count off all the steps that are due, however many, for a world with nothing to do."""
         self._owe_until(self._now())
         self._runs.clear()
-        steps, self._owed = divmod(self._owed, STEP)
+        steps, self._owed = divmod(max(self._owed, 0.0), STEP)
         return int(steps)
 
     def _owe_until(self, now: float) -> float:

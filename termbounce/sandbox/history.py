@@ -2,11 +2,16 @@
 
 Physics is deterministic, so any step can be reached again, bit for bit, by taking the copy before
 it and playing forward. "The state at a step" always means after the commands given at that step.
+
+Keyframes are the copies that span the whole past. Waypoints are closer ones, just behind the
+present, which make a step back quick.
 """
 
+import math
 import time
-from bisect import bisect_right
-from collections.abc import Callable
+from bisect import bisect_right, insort
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from termbounce.sandbox.commands import Command
 from termbounce.sandbox.state import STEP_RATE, State
@@ -15,7 +20,22 @@ PAST_STEPS = 90 * STEP_RATE  # active steps that the past reaches back, memory a
 MEMORY_CAP = 128 * 2**20  # bytes, for all copies together
 KEYFRAME_SHARE = 0.8  # of the cap; the rest is for waypoints
 CLOSEST_KEYFRAMES = 60  # active steps: closer ones would cost memory and not feel any quicker
-LONGEST_REPLAY = 0.4  # CPU seconds between keyframes, which bounds the wait for a step back
+LONGEST_REPLAY = 0.4  # CPU seconds between keyframes, which bounds the wait for a jump back
+QUICK_REPLAY = 0.008  # CPU seconds between waypoints: with the drawing, it fits in a frame
+COPYING_SHARE = 0.1  # of the work, at most, goes into waypoints; a huge world has them far apart
+LONGEST_CHORE = 0.05  # CPU seconds that `prepare` may keep a key waiting
+QUICK_STEPS = 30  # behind the present, for which `prepare` lays waypoints
+TRAILING_WAYPOINTS = 2  # kept while time runs on; they cover the first step back
+
+
+@dataclass(slots=True)
+class Copy:
+    state: State
+    quick_until: int  # the last step that is known to be a quick replay away from this copy
+
+    @property
+    def step(self) -> int:
+        return self.state.simulation.steps
 
 
 class History:
@@ -32,17 +52,19 @@ class History:
         self._memory_cap = memory_cap
         self._cpu_time = cpu_time
         self._commands: dict[int, list[Command]] = {}
-        self._keyframes: list[State] = []  # in order of step
-        self._waypoints: list[State] = []  # extra copies just behind the present, while rewinding
-        self._replay_cost = 0.0  # CPU seconds of work since the last keyframe
+        self._keyframes: list[Copy] = []  # in order of step
+        self._waypoints: list[Copy] = []  # likewise, and none after the present
+        self._since_keyframe = 0.0  # CPU seconds of work
+        self._since_copy = 0.0  # CPU seconds of work
+        self._quick_replay = QUICK_REPLAY
 
     @property
     def now(self) -> int:
-        return _step_of(self.state)
+        return self.state.simulation.steps
 
     @property
     def earliest(self) -> int:
-        return _step_of(self._keyframes[0]) if self._keyframes else self.now
+        return self._keyframes[0].step if self._keyframes else self.now
 
     @property
     def nbytes(self) -> int:
@@ -51,29 +73,30 @@ class History:
     @property
     def is_at_rest(self) -> bool:
         """Whether nothing moves, and no recorded command lies ahead to change that."""
-        return self.state.simulation.is_still and self._next_command_step() is None
+        return self.state.simulation.is_still and self._command_step_after(self.now) is None
 
     def do(self, command: Command) -> None:
         """Carry out a command now. In the past, that starts a new future."""
         if self.now < self.latest:
             self._forget_future()
         started = self._cpu_time()
-        self._apply(command)
+        _apply(command, self.state)
         self._commands.setdefault(self.now, []).append(command)
-        self._replay_cost += self._cpu_time() - started
+        self._count_work(started)
 
     def advance(self) -> None:
         """Take one step: along the recorded future if there is one, else into new time."""
-        if self.now < self.latest:
-            self._play_to(self.now + 1)
-            return
-        self._waypoints.clear()
-        if self._is_keyframe_due():
+        now = self.now
+        if now == self.latest and self._is_keyframe_due():
             self._keep_keyframe()
+        elif self._since_copy >= self._quick_replay:
+            del self._waypoints[: 1 - TRAILING_WAYPOINTS]
+            self._keep_waypoint(self._copy_of(self.state))
+            self._since_copy = 0.0
         started = self._cpu_time()
-        self.state.step()
-        self._replay_cost += self._cpu_time() - started
-        self.latest = self.now
+        self._play(self.state, now + 1)
+        self._count_work(started)
+        self.latest = max(self.latest, now + 1)
 
     def rest(self, steps: int) -> None:
         """Let steps pass at the cost of one. Only while `is_at_rest`."""
@@ -89,71 +112,141 @@ class History:
         step = min(max(step, self.earliest), self.latest)
         if step == self.now:
             return
-        self._waypoints = [copy for copy in self._waypoints if _step_of(copy) <= step]
-        keyframe = self._keyframes[bisect_right(self._keyframes, step, key=_step_of) - 1]
-        nearest = max([keyframe, *self._waypoints], key=_step_of)
-        if not _step_of(nearest) <= self.now < step:
-            self.state = nearest.copy()
-            self._waypoints = [w for w in self._waypoints if _step_of(w) > _step_of(keyframe)]
-        # Copies left at halving distances make a run of steps back cost a few steps each.
-        while self.now < step:
-            self._play_to((self.now + step + 1) // 2)
-            if self.now < step and self._has_room_for_waypoint():
-                self._waypoints.append(self.state.copy())
+        oldest = self._keyframe_before(max(step - QUICK_STEPS, self.earliest)).step
+        self._waypoints = [copy for copy in self._waypoints if oldest < copy.step <= step]
+        start = self._copy_before(step)
+        if start.step <= self.now < step:
+            start, state = Copy(self.state, self.now), self.state
+        else:
+            state = self._copy_of(start.state)
+        while not self._play_quickly(state, step, start):
+            start = self._keep_waypoint(self._copy_of(state))
+        self.state, self._since_copy = state, self._quick_replay
 
-    def _play_to(self, step: int) -> None:
-        while self.now < step:
-            if self.state.simulation.is_still:
-                self.state.simulation.wait(min(self._next_command_step() or step, step) - self.now)
-            else:
-                self.state.step()
-            for command in self._commands.get(self.now, ()):
-                self._apply(command)
+    def prepare(self) -> bool:
+        """Do a little toward making the next steps back quick. Returns whether to call again."""
+        step, first = self.now - 1, max(self.now - QUICK_STEPS, self.earliest)
+        while step >= first and (start := self._copy_before(step)).quick_until >= step:
+            step = start.step - 1
+        if step < first or self._quick_replay > LONGEST_CHORE:
+            return False
+        state = self._copy_of(start.state)
+        if self._play_quickly(state, step, start):
+            return True
+        has_room = self.nbytes + state.simulation.nbytes <= self._memory_cap
+        if has_room:
+            self._keep_waypoint(state)
+        return has_room
 
-    def _next_command_step(self) -> int | None:
-        now = self.now
-        return min((step for step in self._commands if step > now), default=None)
+    def replay(self, end: int) -> Iterator[State]:
+        """A stretch of the past, from the last copy before the step `end`, if any, up to it.
 
-    def _apply(self, command: Command) -> None:
-        command.apply(self.state)
-        self.state.mark_active()
+        One throw-away state is given again and again: as it starts, and after each step or rest.
+        """
+        start = max(end - 1, self.earliest)
+        state = (self._copy_before(start).state if self._keyframes else self.state).copy()
+        yield state
+        while state.simulation.steps < end:
+            self._play(state, end)
+            yield state
+
+    def _play(self, state: State, limit: int) -> None:
+        """One step or, in a rest, all of those up to the next command or the limit."""
+        simulation = state.simulation
+        if simulation.is_still:
+            now = simulation.steps
+            simulation.wait(min(self._command_step_after(now) or limit, limit) - now)
+        else:
+            state.step()
+        for command in self._commands.get(simulation.steps, ()):
+            _apply(command, state)
+
+    def _play_quickly(self, state: State, step: int, start: Copy) -> bool:
+        """Play a copy of `start` toward a step for a short while. Returns whether it got there."""
+        deadline = self._cpu_time() + self._quick_replay
+        while state.simulation.steps < step:
+            self._play(state, step)
+            if self._cpu_time() >= deadline:
+                break
+        start.quick_until = max(start.quick_until, state.simulation.steps)
+        return state.simulation.steps == step
+
+    def _command_step_after(self, step: int) -> int | None:
+        return min((later for later in self._commands if later > step), default=None)
+
+    def _count_work(self, started: float) -> None:
+        work = self._cpu_time() - started
+        self._since_keyframe += work
+        self._since_copy += work
 
     def _forget_future(self) -> None:
         now = self.latest = self.now
         self._commands = {step: given for step, given in self._commands.items() if step <= now}
         # A copy of this very step goes too: it lacks the command that is about to be given.
-        self._keyframes = [copy for copy in self._keyframes if _step_of(copy) < now]
-        self._waypoints.clear()
-        self._replay_cost = LONGEST_REPLAY
+        self._keyframes = [copy for copy in self._keyframes if copy.step < now]
+        self._waypoints = [copy for copy in self._waypoints if copy.step < now]
+        self._since_keyframe = math.inf
+
+    # The copies
+
+    def _copy_before(self, step: int) -> Copy:
+        """The latest one that is not after the step."""
+        waypoints = (copy for copy in self._waypoints if copy.step <= step)
+        return max((self._keyframe_before(step), *waypoints), key=_step_of)
+
+    def _keyframe_before(self, step: int) -> Copy:
+        return self._keyframes[bisect_right(self._keyframes, step, key=_step_of) - 1]
+
+    def _copy_of(self, state: State) -> State:
+        started = self._cpu_time()
+        copy = state.copy()
+        self._quick_replay = max(QUICK_REPLAY, (self._cpu_time() - started) / COPYING_SHARE)
+        return copy
 
     def _is_keyframe_due(self) -> bool:
-        if not self._keyframes or self._replay_cost >= LONGEST_REPLAY:
+        if not self._keyframes or self._since_keyframe >= max(LONGEST_REPLAY, self._quick_replay):
             return True
+        steps = self.state.active_steps - self._keyframes[-1].state.active_steps
+        if steps < CLOSEST_KEYFRAMES:
+            return False
         affordable = KEYFRAME_SHARE * self._memory_cap / self.state.simulation.nbytes
-        spacing = max(CLOSEST_KEYFRAMES, PAST_STEPS / affordable)
-        return self.state.active_steps - self._keyframes[-1].active_steps >= spacing
+        return steps >= PAST_STEPS / affordable
 
     def _keep_keyframe(self) -> None:
         keyframes = self._keyframes
         room = KEYFRAME_SHARE * self._memory_cap - self.state.simulation.nbytes
         excess = _size_of(keyframes) - room
         while keyframes and excess > 0:
-            excess -= keyframes.pop(0).simulation.nbytes
-        keyframes.append(self.state.copy())
+            excess -= keyframes.pop(0).state.simulation.nbytes
+        keyframes.append(Copy(self._copy_of(self.state), self.now))
         horizon = self.state.active_steps - PAST_STEPS
-        while len(keyframes) > 1 and keyframes[1].active_steps <= horizon:
+        while len(keyframes) > 1 and keyframes[1].state.active_steps <= horizon:
             del keyframes[0]
         earliest = self.earliest
         self._commands = {step: given for step, given in self._commands.items() if step > earliest}
-        self._replay_cost = 0.0
+        self._waypoints = [copy for copy in self._waypoints if copy.step > earliest]
+        self._since_keyframe = self._since_copy = 0.0
+        self._trim_waypoints()
 
-    def _has_room_for_waypoint(self) -> bool:
-        return self.nbytes + self.state.simulation.nbytes <= self._memory_cap
+    def _keep_waypoint(self, state: State) -> Copy:
+        waypoint = Copy(state, state.simulation.steps)
+        insort(self._waypoints, waypoint, key=_step_of)
+        self._trim_waypoints()
+        return waypoint
+
+    def _trim_waypoints(self) -> None:
+        while self._waypoints and self.nbytes > self._memory_cap:
+            del self._waypoints[0]
 
 
-def _step_of(state: State) -> int:
-    return state.simulation.steps
+def _apply(command: Command, state: State) -> None:
+    command.apply(state)
+    state.mark_active()
 
 
-def _size_of(states: list[State]) -> int:
-    return sum(state.simulation.nbytes for state in states)
+def _step_of(copy: Copy) -> int:
+    return copy.step
+
+
+def _size_of(copies: list[Copy]) -> int:
+    return sum(copy.state.simulation.nbytes for copy in copies)

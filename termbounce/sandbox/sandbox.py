@@ -4,17 +4,20 @@ import math
 import time
 
 import numpy as np
+from msgspec.structs import replace
 
 from termbounce.physics.simulation import Simulation
-from termbounce.sandbox import commands, spawning
+from termbounce.sandbox import commands, spawning, viewing
 from termbounce.sandbox.clock import Clock
 from termbounce.sandbox.history import History
 from termbounce.sandbox.series import TRACKED_BALLS, Series
 from termbounce.sandbox.state import STEP_RATE, FrictionLaw, State
-from termbounce.scene.limits import MAX_BALLS
-from termbounce.scene.schema import Scene
+from termbounce.sandbox.tracks import Plan, Track
+from termbounce.scene.limits import MAX_ATTRACTING, MAX_BALLS
+from termbounce.scene.schema import Scene, View
 from termbounce.scene.stretching import stretched
 
+BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
 LONGEST_SKIP = 1.0  # CPU seconds that a jump may spend on time not simulated before
 NEXT_FRICTION_LAW: dict[str, FrictionLaw] = {
     "none": "constant",
@@ -36,20 +39,37 @@ class Sandbox:
         self.clock = Clock()
         self._is_held = False
         self.revision = 0  # rises with every change, so that observers can skip their work
+        self.scene, self.view = Scene(), View()
+        self.selected: int | None = None  # a ball's id
+        self.trails: Track | None = None
+        self.ghosts: Track | None = None
         self.load(scene, aspect)
 
     def load(self, scene: Scene, aspect: float | None = None) -> None:
         """Start a scene on a canvas of this shape. If it raises, the old scene is untouched."""
-        state = State.start(scene if aspect is None else stretched(scene, aspect))
-        self.scene, self.aspect = scene, aspect
-        self.history = History(state)
-        self.series = Series()
-        self.selected: int | None = 0
-        self._reset_clock()
+        self._start(scene, aspect)
+        self.view = viewing.opening_view(self.view, self.scene.view, scene.view)
+        self.scene = scene
+        self.clock.set_speed(self.view.speed)
+        self.selected = self._ball_named(scene.view.select)
+        self._keeps_a_selection = scene.view.select != ""
         self._note_change()
 
     def restart(self, aspect: float | None = None) -> None:
-        self.load(self.scene, aspect)
+        """The world starts again, and the view of it stays."""
+        self._start(self.scene, aspect)
+        if self.selected_row is None and self._keeps_a_selection:
+            self.selected = self._ball_named(self.scene.view.select)
+        self._note_change()
+
+    def _start(self, scene: Scene, aspect: float | None) -> None:
+        state = State.start(scene if aspect is None else stretched(scene, aspect))
+        self.aspect = aspect
+        self.history = History(state)
+        self.series = Series()
+        self.trails = self.ghosts = None
+        self.is_touched = False  # whether the user has changed the world since it started
+        self._reset_clock()
 
     @property
     def state(self) -> State:
@@ -85,6 +105,19 @@ class Sandbox:
         """The present; in a rest, when that began, since the screen does not change during one."""
         return self.state.last_active_step if self.is_resting else self.history.now
 
+    @property
+    def repeats_at(self) -> float | None:
+        """The time when the scene starts again. A world that the user has changed is theirs."""
+        return None if self.is_touched else self.view.repeat
+
+    @property
+    def seconds_to_repeat(self) -> float | None:
+        """On the wall clock, and not above 0 once it is due. None if it is not coming."""
+        if self.repeats_at is None or self.is_stopped:
+            return None
+        self.catch_up()
+        return (self.repeats_at - self.simulation.time) / self.clock.speed
+
     def tick(self) -> None:
         """Take the steps that the wall clock asks for."""
         if self.is_running:
@@ -114,6 +147,7 @@ class Sandbox:
     def change_speed(self, notches: int) -> None:
         self.catch_up()
         self.clock.change_speed(notches)
+        self.view = replace(self.view, speed=self.clock.speed)
 
     def travel(self, steps: int) -> None:
         """Pause, and move by a number of steps: back through the past, or forward."""
@@ -127,6 +161,7 @@ class Sandbox:
         deadline = time.thread_time() + LONGEST_SKIP
         while history.now < target and time.thread_time() < deadline:
             self._advance()
+        self._note_change()
         if steps < 0 and was_at_start and history.now > 0:
             raise RefusalError("The recorded past ends here.")
 
@@ -175,6 +210,10 @@ class Sandbox:
 
     # Balls
 
+    @property
+    def most_balls(self) -> int:
+        return MAX_ATTRACTING if self.scene.world.attraction else MAX_BALLS
+
     def spawn(self, count: int = 1) -> None:
         self._spawn(spawning.anywhere(self.state, count))
 
@@ -198,14 +237,15 @@ class Sandbox:
     def selected_row(self) -> int | None:
         return None if self.selected is None else self.simulation.balls.row_of(self.selected)
 
-    def select(self, ball_id: int) -> None:
-        self.selected = ball_id
+    def select(self, ball_id: int | None) -> None:
+        self.selected, self._keeps_a_selection = ball_id, ball_id is not None
         self._note_change()
 
     def select_next(self, places: int = 1) -> None:
         ids, row = self.simulation.balls.id, self.selected_row
-        if row is not None:
-            self.select(int(ids[(row + places) % len(ids)]))
+        if len(ids):
+            row = min(places, 0) if row is None else row + places
+            self.select(int(ids[row % len(ids)]))
 
     def ball_at(self, point: complex, margin: float) -> int | None:
         """The id of the ball nearest to a point, if its rim is within the margin."""
@@ -222,10 +262,46 @@ class Sandbox:
         first = max(min((self.selected_row or 0) - count // 2, total - count), 0)
         return slice(first, min(first + count, total))
 
+    def _ball_named(self, name: str | None) -> int | None:
+        """The first ball of that name or, without a name, the first of all."""
+        if not name:
+            return 0 if name is None else None
+        labels, balls = self.simulation.labels, self.simulation.balls
+        numbers = [number for number, label in enumerate(labels) if label.name == name]
+        ids = balls.id[np.isin(balls.label, numbers)]
+        return int(ids[0]) if len(ids) else None
+
+    # The view
+
+    def look(self, view: View) -> None:
+        self.view = view
+        self._update_tracks()
+
+    def toggle(self, flag: str) -> None:
+        """Turn one of the view's switches on or off."""
+        self.look(replace(self.view, **{flag: not getattr(self.view, flag)}))
+
+    def toggle_trails(self) -> None:
+        self.look(viewing.with_trails_toggled(self.view, self.scene.view))
+
+    def _update_tracks(self) -> None:
+        self.trails = self._updated(self.trails, viewing.trail_plan(self.view, self.selected))
+        self.ghosts = self._updated(self.ghosts, viewing.ghost_plan(self.view))
+
+    def _updated(self, track: Track | None, plan: Plan | None) -> Track | None:
+        if plan is None:
+            return None
+        if track is None or track.plan != plan:
+            track = Track(plan, self.history)
+        track.update(self.shown_step)
+        return track
+
+    # Changes
+
     def _spawn(self, command: commands.Spawn) -> None:
         before = len(self.simulation.balls)
-        if before + command.count > MAX_BALLS:
-            raise RefusalError(f"A scene holds at most {MAX_BALLS:,} balls.")
+        if before + command.count > self.most_balls:
+            raise RefusalError(f"This scene holds at most {self.most_balls:,} balls.")
         self._do(command)
         added = len(self.simulation.balls) - before
         if added < command.count:
@@ -236,15 +312,23 @@ class Sandbox:
     def _do(self, command: commands.Command) -> None:
         self.catch_up()
         self.history.do(command)
+        self.is_touched = True
         self._note_change()
 
     def _advance(self) -> None:
         self.history.advance()
-        self._note_change()
+        state = self.state
+        if state.active_steps % (1 + len(state.simulation.balls) // BALLS_PER_RECORD):
+            self.series.skip(state)
+            self._update_tracks()
+            self.revision += 1
+        else:
+            self._note_change()
 
     def _note_change(self) -> None:
-        if self.selected_row is None:
+        if self._keeps_a_selection and self.selected_row is None:
             ids = self.simulation.balls.id
             self.selected = int(ids[-1]) if len(ids) else None  # the newest is likely to last
         self.series.record(self.state, self.rows_near_selected(TRACKED_BALLS))
+        self._update_tracks()
         self.revision += 1

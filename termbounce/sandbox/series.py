@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termbounce.physics.arrays import Floats, Indices
+from termbounce.physics.arrays import Floats, Indices, Vectors
 from termbounce.sandbox.history import PAST_STEPS
 from termbounce.sandbox.state import STEP, STEP_RATE, State
 
@@ -25,9 +25,9 @@ class Motion(NamedTuple):
     """One ball's motion: NaN wherever it did not exist or was not tracked."""
 
     time: Floats
-    height: Floats
-    vx: Floats
-    vy: Floats
+    position: Vectors
+    velocity: Vectors
+    acceleration: Vectors
 
 
 class Series:
@@ -36,44 +36,48 @@ class Series:
     def __init__(self) -> None:
         self._active_steps = np.full(CAPACITY, -1)
         self._step = np.zeros(CAPACITY, np.int64)
-        self._energy = np.zeros((CAPACITY, 4))
-        self._id = np.zeros((CAPACITY, TRACKED_BALLS), np.int64)
-        self._height = np.zeros((CAPACITY, TRACKED_BALLS), np.float32)
-        self._velocity = np.zeros((CAPACITY, TRACKED_BALLS), np.complex64)
+        self._totals = np.zeros((CAPACITY, 6))  # four energies, and the momentum
+        self._count = np.zeros(CAPACITY, np.int8)  # of the tracked balls
+        # Ball by ball, so that the room for balls that a scene lacks is never touched.
+        self._id = np.zeros((TRACKED_BALLS, CAPACITY), np.int64)
+        self._motion = np.zeros((3, TRACKED_BALLS, CAPACITY), np.complex64)
 
     def record(self, state: State, rows: slice) -> None:
-        """Note the present energies, and the motion of at most TRACKED_BALLS rows."""
+        """Note the present totals, and the motion of at most TRACKED_BALLS rows."""
         simulation = state.simulation
         slot, balls, ledger = state.active_steps % CAPACITY, simulation.balls, simulation.ledger
-        kinetic, potential = simulation.kinetic(), simulation.potential()
-        ids = balls.id[rows]
+        momentum, count = simulation.momentum(), rows.stop - rows.start
+        energies = simulation.kinetic(), simulation.potential(), ledger.lost, ledger.added
         self._active_steps[slot], self._step[slot] = state.active_steps, state.last_active_step
-        self._energy[slot] = kinetic, potential, ledger.lost, ledger.added
-        self._id[slot] = -1
-        self._id[slot, : len(ids)] = ids
-        self._height[slot, : len(ids)] = balls.position[rows].imag
-        self._velocity[slot, : len(ids)] = balls.velocity[rows]
+        self._totals[slot] = *energies, momentum.real, momentum.imag
+        self._count[slot] = count
+        self._id[:count, slot] = balls.id[rows]
+        self._motion[0, :count, slot] = balls.position[rows]
+        self._motion[1, :count, slot] = balls.velocity[rows]
+        self._motion[2, :count, slot] = 0  # ACCEL
 
-    def energy(self, state: State) -> float:
-        """Kinetic plus potential energy, without summing over the balls again."""
-        return float(self._energy[state.active_steps % CAPACITY, :2].sum())
+    def skip(self, state: State) -> None:
+        """Leave this step without a record: the one before it stands in."""
+        self._active_steps[state.active_steps % CAPACITY] = -1
 
     def energies(self, state: State, end: int) -> Energies:
         """Over the window that ends with the step `end`."""
         time, slots = self._window(state, end)
-        kinetic, potential, lost, added = self._energy[slots].T
+        kinetic, potential, lost, added = self._totals[slots, :4].T
         total = kinetic + potential + lost + (added[-1] - added)
         return Energies(time, kinetic, potential, lost, total)
 
-    def motion(self, state: State, end: int, ball_id: int) -> Motion:
+    def momenta(self, state: State, end: int) -> tuple[Floats, Vectors]:
+        """The times, and the momentum of all balls together."""
         time, slots = self._window(state, end)
-        is_ball = self._id[slots] == ball_id
-        column = is_ball.argmax(axis=1)
-        gap = np.where(is_ball.any(axis=1), 0.0, np.nan)
-        velocity = self._velocity[slots, column]
-        return Motion(
-            time, self._height[slots, column] + gap, velocity.real + gap, velocity.imag + gap
-        )
+        return time, self._totals[slots, 4] + 1j * self._totals[slots, 5]
+
+    def motion(self, state: State, end: int, ball_id: int | None) -> Motion:
+        time, slots = self._window(state, end)
+        is_tracked = np.arange(TRACKED_BALLS)[:, None] < self._count[slots]
+        is_ball = is_tracked & (self._id[:, slots] == ball_id)
+        gap = np.where(is_ball.any(axis=0), 0j, complex(np.nan, np.nan))
+        return Motion(time, *(self._motion[:, is_ball.argmax(axis=0), slots] + gap))
 
     def _window(self, state: State, end: int) -> tuple[Floats, Indices]:
         """Each step's time, and the slot of its record: in a rest, the last one before it."""

@@ -56,5 +56,6 @@ def _square_inside(size: complex, centre: complex, reach: float) -> Region:
 def _swarm(
     state: State, region: Region | None, radius: float, velocity: complex = 0j, speed: float = 0.0
 ) -> Swarm:
-    traits = replace(state.traits, radius=radius, velocity=(velocity.real, velocity.imag))
-    return Swarm(count=1, region=region, speed=speed, **asdict(traits))
+    launch = velocity.real, velocity.imag
+    traits = replace(state.traits, radius=radius, velocity=launch, speed=speed)
+    return Swarm(count=1, region=region, **asdict(traits))

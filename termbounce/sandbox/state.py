@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
+from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import Simulation
 from termbounce.sandbox.gravity import Gravity
 from termbounce.scene.schema import BallTraits, Method, Scene
@@ -38,7 +39,7 @@ class State:
 
     def step(self) -> None:
         was_still = self.simulation.is_still
-        self.simulation.step(STEP)
+        self.simulation.step()
         if not was_still:
             self.mark_active()
 
@@ -66,10 +67,16 @@ class State:
     @property
     def bounce(self) -> tuple[float, float]:
         """The least and the greatest restitution among the balls."""
-        restitution = self.simulation.balls.restitution
-        if not len(restitution):
-            return self.traits.restitution, self.traits.restitution
-        return float(restitution.min()), float(restitution.max())
+        return _range_of(self.simulation.balls.restitution, self.traits.restitution)
+
+    @property
+    def friction(self) -> tuple[float, float]:
+        """Likewise for their coefficients of friction."""
+        return _range_of(self.simulation.balls.friction, self.traits.friction)
+
+
+def _range_of(values: Floats, if_none: float) -> tuple[float, float]:
+    return (float(values.min()), float(values.max())) if len(values) else (if_none, if_none)
 
 
 def _typical_traits(scene: Scene) -> BallTraits:
@@ -83,5 +90,6 @@ def _typical_traits(scene: Scene) -> BallTraits:
         deceleration=median_low(source.deceleration for source in sources),
         damping=median_low(source.damping for source in sources),
         rolling_resistance=median_low(source.rolling_resistance for source in sources),
+        air_drag=median_low(source.air_drag for source in sources),
         method="discrete" if all(s.method == "discrete" for s in sources) else "continuous",
     )

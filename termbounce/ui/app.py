@@ -1,6 +1,8 @@
 """The app: it ties the sandbox, the screens and the editor together."""
 
+import dataclasses
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -15,18 +17,19 @@ from termbounce.options import AppOptions
 from termbounce.render.viewport import canvas_aspect
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import errors_in
+from termbounce.scene.loading import errors_in, load
+from termbounce.scene.overrides import overridden
 from termbounce.scene.schema import Scene
 from termbounce.terminal.app import LinkedApp
-from termbounce.text import path_text
+from termbounce.text import path_text, printable
 from termbounce.ui.actions import ACTIONS
 from termbounce.ui.command_palette import QuietPalette
 from termbounce.ui.editor.controller import EditorController
-from termbounce.ui.held_keys import HeldKeys
 from termbounce.ui.layout import Panels, lay_out
 from termbounce.ui.playground import Playground
 from termbounce.ui.stats_feed import StatsFeed
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
+from termbounce.ui.tour import Tour
 
 REFUSAL_SECONDS, ERROR_SECONDS = 3.0, 15.0  # that a toast stays
 NOT_IN_PALETTE = ("palette", "edit", "save")  # the palette itself, and what the editor brings
@@ -46,8 +49,11 @@ class TermbounceApp(LinkedApp):
         self.options = options = options or AppOptions()
         super().__init__(glyphs=options.glyphs, bandwidth=options.bandwidth)
         self.cell_aspect = options.cell_aspect
-        self.panels = Panels()
-        self.sandbox = Sandbox(self._seeded(scene), self.canvas_aspect(), options.paused)
+        self.overrides = options.overrides  # those still in force
+        played = self._seeded(overridden(scene, self.overrides))
+        self.panels = Panels(plots=bool(played.view.plots), bare=options.tour)
+        self.sandbox = Sandbox(played, self.canvas_aspect(), options.paused)
+        self._tour: Tour | None = None
         self.set_reactive(TermbounceApp.scene_path, path)
         self.editor: EditorController = EditorController(self, scene, path, host=self)
         self.stats: StatsFeed | None = None
@@ -55,7 +61,6 @@ class TermbounceApp(LinkedApp):
             on_fault = partial(self.notify, severity="error", timeout=ERROR_SECONDS)  # thread-safe
             self.stats = StatsFeed(options.stats, self.sandbox, on_fault)
         self.farewell: str | None = None  # a line to print once the screen is gone
-        self._held_keys = HeldKeys()
         self._refusals: dict[str, float] = {}  # when each leaves the screen
         self.register_theme(DARK_THEME)
         self.register_theme(LIGHT_THEME)
@@ -69,6 +74,8 @@ class TermbounceApp(LinkedApp):
 
     def on_mount(self) -> None:
         self.editor.start()
+        if self.options.tour:
+            self.start_tour()
 
     def before_forced_exit(self) -> None:
         self.keep_unsaved_edits()
@@ -80,18 +87,16 @@ class TermbounceApp(LinkedApp):
         self.farewell = self.editor.keep_unsaved() or self.farewell
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key) or len(self.screen_stack) != 1:
-            await super().on_event(event)
-        elif not self._held_keys.is_backlog(event.key, event.time):
-            with self._held_keys.handling(event.key):
-                await super().on_event(event)
+        if isinstance(event, events.Key):
+            self.playground.held_keys.pressed_at = event.time
+        await super().on_event(event)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
-        if screen is self.playground:
+        if isinstance(screen, Playground):
             for action in ACTIONS.values():
                 if action.id not in NOT_IN_PALETTE:
-                    perform = partial(self.playground.action_perform, action.id)
-                    yield SystemCommand(action.title, f"Key: {action.key_label}", perform)
+                    key = f"Key: {action.key_label}" if action.keys else ""
+                    yield SystemCommand(action.title, key, partial(screen.perform, action.id))
             yield from self.editor.commands()
         elif not self.editor.is_open:
             yield SystemCommand("Quit", "Leave termbounce", self.ask_to_quit)
@@ -107,16 +112,45 @@ class TermbounceApp(LinkedApp):
             self._refusals[reason] = now + REFUSAL_SECONDS
             self.notify(reason, severity="warning", timeout=REFUSAL_SECONDS)
 
-    def canvas_aspect(self) -> float:
-        columns, rows = lay_out(self.size, self.panels).canvas
+    def canvas_aspect(self, panels: Panels | None = None) -> float:
+        columns, rows = lay_out(self.size, panels or self.panels).canvas
         return canvas_aspect(max(columns, 1), max(rows, 1), self.cell_aspect)
 
     def run_scene(self, scene: Scene, path: Path | None) -> None:
-        """Start another scene. Raises SceneError, and keeps the old one, if it cannot run."""
-        self.sandbox.load(self._seeded(scene), self.canvas_aspect())
-        self.scene_path = path
-        self.playground.canvas.drop_aim()
-        self.playground.show_changes()
+        """Start a scene as edited. Raises SceneError, and keeps the old one, if it cannot run."""
+        self._leave_tour()
+        if path is None and self.scene_path is not None:  # a new, empty scene
+            self.overrides = ()
+        kept = _that_apply(self.overrides, scene)
+        try:
+            self._play(overridden(scene, kept), path)
+        except SceneError:
+            if not kept:
+                raise
+            self._play(scene, path)
+            kept = ()
+        for dropped in (override for override in self.overrides if override not in kept):
+            message = f"--set {printable(dropped)} no longer applies, and is dropped."
+            self.call_later(self.notify, message, severity="warning", timeout=ERROR_SECONDS)
+        self.overrides = kept
+
+    def repeat_scene(self) -> None:
+        if self._tour and self._tour.has_seen_enough:
+            self._visit_next_demo(self._tour)
+        else:
+            self.playground.restart()
+
+    def start_tour(self) -> None:
+        def start() -> None:
+            self._tour, self.panels.bare = Tour(self.sandbox), True
+            self._visit_next_demo(self._tour)
+
+        self.editor.when_safe(start)
+
+    def end_tour(self) -> None:
+        if self._tour:
+            self._tour.leave()
+            self._tour = None
 
     def resume(self) -> None:
         if self.sandbox.paused:
@@ -131,6 +165,7 @@ class TermbounceApp(LinkedApp):
 
         def chosen(choice: tuple[Scene, Path] | None) -> None:
             if choice:
+                self._leave_tour()
                 self.editor.when_safe(partial(self._open, *choice))
 
         self.push_screen(Picker(), chosen)
@@ -153,13 +188,50 @@ class TermbounceApp(LinkedApp):
     def _open(self, scene: Scene, path: Path) -> None:
         try:
             with errors_in(path):
-                self.run_scene(scene, path)
+                self._play(scene, path)
         except SceneError as error:
             self.notify(str(error), severity="error", timeout=ERROR_SECONDS)
         else:
+            self.overrides = ()
             self.editor.opened(scene, path)
+
+    def _play(self, scene: Scene, path: Path | None) -> None:
+        has_plots = bool(scene.view.plots) or (
+            self.panels.plots and not self.sandbox.scene.view.plots  # if the user asked for them
+        )
+        aspect = self.canvas_aspect(dataclasses.replace(self.panels, plots=has_plots))
+        self.sandbox.load(self._seeded(scene), aspect)
+        self.panels.plots, self.scene_path = has_plots, path
+        self.playground.canvas.drop_aim()
+        self.playground.plots.show_all()
+        self.playground.arrange_panels()
+        self.playground.show_changes()
+
+    def _visit_next_demo(self, tour: Tour) -> None:
+        path = tour.next_demo()
+        self._open(load(path), path)
+        tour.arrive()
+
+    def _leave_tour(self) -> None:
+        """For a scene of the user's own choosing, which gets its panels back."""
+        if self._tour:
+            self.end_tour()
+            self.panels.bare = False
 
     def _seeded(self, scene: Scene) -> Scene:
         if self.options.seed is None:
             return scene
         return replace(scene, world=replace(scene.world, seed=self.options.seed))
+
+
+def _that_apply(overrides: tuple[str, ...], scene: Scene) -> tuple[str, ...]:
+    """All together if they can, since one may need another. Else each that fits those before."""
+    with suppress(SceneError):
+        overridden(scene, overrides)
+        return overrides
+    kept: tuple[str, ...] = ()
+    for override in overrides:
+        with suppress(SceneError):
+            overridden(scene, (*kept, override))
+            kept += (override,)
+    return kept

@@ -8,6 +8,7 @@ import numpy as np
 from termbounce.physics.arrays import Floats
 
 SMALLEST_SPAN = 1e-6  # in the axis's own unit: less than this is rounding noise
+FLAT = 1e-3  # of their size: values that differ by less would need long labels, so zero is kept
 NOISE = 1e-6  # of a step: an excess this small must not add an interval
 
 
@@ -16,9 +17,12 @@ class Axis(NamedTuple):
     high: float
 
     @classmethod
-    def around(cls, values: Floats, intervals: int) -> "Axis":
-        """From one round number to another, taking in the values and zero."""
-        low, high = np.nanmin(values, initial=0.0), np.nanmax(values, initial=0.0)
+    def around(cls, values: Floats, intervals: int, with_zero: bool = True) -> "Axis":
+        """From one round number to another, taking in the values and, unless told not to, zero."""
+        known = values[np.isfinite(values)]
+        if with_zero or not len(known) or np.ptp(known) <= FLAT * np.abs(known).max():
+            known = np.append(known, 0.0)
+        low, high = known.min(), known.max()
         if high - low < SMALLEST_SPAN:
             return cls(0.0, 1.0)
         step = _round_step(float(high - low) / intervals)

@@ -1,6 +1,6 @@
 """Line charts and histograms with labelled axes, drawn in dots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,8 @@ from termbounce.render.cells import BOLD, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
 from termbounce.render.palette import Palette
+from termbounce.text import significant
 from termbounce.ui.axis import Axis
-from termbounce.ui.numbers import significant
 
 TIME_UNIT = "s"
 TIME_DIGITS = 7  # enough to tell the seconds apart for months
@@ -21,6 +21,7 @@ ROWS_PER_TICK = 3
 COLUMNS_PER_TICK = 6
 SHORTEST_FOR_LABEL_ROW = 9  # rows; in fewer, the x labels stand on the axis itself
 DOTS_PER_BAR = 4  # across, with the gap
+BLOB = 1.5 + 1.5j  # its radii, in dots
 FEWEST_INTERVALS = 4  # on an axis; with fewer, rounding its ends wastes too much of it
 
 
@@ -31,8 +32,17 @@ class Line(NamedTuple):
     values: Floats  # NaN leaves a gap
 
 
+class Model(NamedTuple):
+    """What theory expects of a histogram."""
+
+    name: str
+    short_name: str
+    color: int
+    density: Callable[[Floats], Floats]  # the count for each unit along the axis
+
+
 class Chart:
-    """One chart, drawn into `cells` by calling either `lines` or `histogram` once."""
+    """One chart, drawn into `cells` by calling `lines`, `orbit` or `histogram` once."""
 
     def __init__(self, width: int, height: int, palette: Palette, glyphs: str) -> None:
         self.cells = Cells(width, height)
@@ -44,24 +54,20 @@ class Chart:
 
     def lines(self, title: str, unit: str, time: Floats, span: Axis, lines: Sequence[Line]) -> None:
         self._write_title(title, unit, lines)
-        if self._is_too_small:
-            return
-        values = np.concatenate([line.values for line in lines])
-        y_axis = Axis.around(values, self._y_intervals)
-        left = self._write_y_axis(y_axis)
-        dots = self._plot_area(left, TIME_UNIT)
-        x = span.share(time) * (dots.width - 1) + 0.5
-        for line in lines:
-            layer = Layer.BALL if line is lines[0] else Layer.MARK  # the first keeps its colour
-            points = x + 1j * ((1 - y_axis.share(line.values)) * (dots.height - 1) + 0.5)
-            is_drawn = np.isfinite(points) & (time >= span.low)
-            is_joined = is_drawn[:-1] & is_drawn[1:]
-            dots.points(points[is_drawn], line.color, layer)
-            dots.lines(points[:-1][is_joined], points[1:][is_joined], line.color, layer)
-        self._finish(dots, left, span, TIME_UNIT)
+        if not self._is_too_small:
+            self._draw_lines(np.where(time >= span.low, time, np.nan), span, TIME_UNIT, lines)
 
-    def histogram(self, title: str, unit: str, values: Floats, color: int) -> None:
-        self._write_title(title, "balls", ())
+    def orbit(self, title: str, units: tuple[str, str], x: Floats, line: Line) -> None:
+        """One quantity against another, with a blob where it ends."""
+        self._write_title(title, units[1], [line])
+        if not self._is_too_small:
+            x_axis = Axis.around(x, FEWEST_INTERVALS, with_zero=False)
+            self._draw_lines(x, x_axis, units[0], [line], marks_end=True)
+
+    def histogram(
+        self, title: str, unit: str, values: Floats, color: int, model: Model | None = None
+    ) -> None:
+        self._write_title(title, "balls", [model] if model else [])
         if self._is_too_small:
             return
         x_axis = Axis.around(values, FEWEST_INTERVALS)
@@ -70,15 +76,40 @@ class Chart:
         dots = self._plot_area(left, unit)
         bars = max(dots.width // DOTS_PER_BAR, 1)
         counts = np.histogram(np.minimum(values, x_axis.high), bars, x_axis)[0].astype(float)
-        y_axis = Axis.around(counts, min(self._y_intervals, max(int(counts.max()), 1)))
-        self._write_y_axis(y_axis, left, is_whole=True)
         x = np.arange(dots.width)
+        expected = np.empty(0)
+        if model:
+            expected = model.density((x + 0.5) / dots.width * x_axis.high) * x_axis.high / bars
+            expected = np.minimum(expected, len(values))  # a peak that is narrower than a bar
+        tops = np.append(counts, expected)
+        y_axis = Axis.around(tops, min(self._y_intervals, max(int(tops.max()), 1)))
+        self._write_y_axis(y_axis, left, is_whole=True)
         bar = x * bars // dots.width
         heights = np.ceil(y_axis.share(counts[bar]) * dots.height)
         is_inked = (heights > 0) & (bar == (x + 1) * bars // dots.width)
         feet = (x + 0.5 + 1j * (dots.height - 0.5))[is_inked]
-        dots.lines(feet, feet - 1j * (heights[is_inked] - 1), color)
+        dots.lines(feet, feet - 1j * (heights[is_inked] - 1), color, Layer.MARK)
+        if model:
+            dots.polyline(x + 0.5 + 1j * _down(dots, y_axis, expected), model.color)
         self._finish(dots, left, x_axis, unit)
+
+    def _draw_lines(
+        self, x: Floats, x_axis: Axis, x_unit: str, lines: Sequence[Line], marks_end: bool = False
+    ) -> None:
+        y_axis = Axis.around(np.concatenate([line.values for line in lines]), self._y_intervals)
+        left = self._write_y_axis(y_axis)
+        dots = self._plot_area(left, x_unit)
+        across = x_axis.share(x) * (dots.width - 1) + 0.5
+        for line in lines:
+            layer = Layer.BALL if line is lines[0] else Layer.MARK  # the first keeps its colour
+            points = across + 1j * _down(dots, y_axis, line.values)
+            is_drawn = np.isfinite(points)
+            is_joined = is_drawn[:-1] & is_drawn[1:]
+            dots.points(points[is_drawn], line.color, layer)
+            dots.lines(points[:-1][is_joined], points[1:][is_joined], line.color, layer)
+            if marks_end:
+                dots.discs(points[is_drawn][-1:], BLOB, self._palette.accent, Layer.CURSOR)
+        self._finish(dots, left, x_axis, x_unit)
 
     @property
     def _y_intervals(self) -> int:
@@ -88,7 +119,7 @@ class Chart:
         """The unit stands to the right of the x axis, so that each number is under its tick."""
         return Dots(max(self.cells.width - left - len(x_unit) - 1, 1), self._rows)
 
-    def _write_title(self, title: str, unit: str, lines: Sequence[Line]) -> None:
+    def _write_title(self, title: str, unit: str, lines: Sequence[Line | Model]) -> None:
         cells = self.cells
         column = cells.write(0, 0, title, attributes=BOLD)
         column = cells.write(column + 1, 0, unit, self._palette.muted)
@@ -128,3 +159,8 @@ class Chart:
                 cells.write(column, row, "┬", muted)
                 cells.write(start, label_row, label, muted)
                 right = start - 1
+
+
+def _down(dots: Dots, axis: Axis, values: Floats) -> Floats:
+    """How many dots below the top the values lie."""
+    return (1 - axis.share(values)) * (dots.height - 1) + 0.5

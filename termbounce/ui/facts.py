@@ -8,7 +8,7 @@ from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.state import STEP_RATE
 from termbounce.terminal.meter import LinkStatus
-from termbounce.ui.numbers import fitted, significant
+from termbounce.text import fitted, significant
 
 ARROWS = "↓↘→↗↑↖←↙"  # by tilt, in steps of 45 degrees
 
@@ -19,22 +19,25 @@ def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
     """The settings and the totals. `width` is the room for a value."""
     state, simulation = sandbox.state, sandbox.simulation
     yield from _gravity_facts(state.gravity, width)
-    yield "Friction", state.friction_law
-    least, most = (significant(restitution, 3) for restitution in state.bounce)
-    yield "Bounce", least if least == most else f"{least} to {most}"
+    yield "Drag", state.friction_law
+    yield "Friction", _range_text(*state.friction)
+    yield "Bounce", _range_text(*state.bounce)
     method, tunnelled = state.method, simulation.ledger.tunnelled
     yield "Method", method
     if tunnelled or method != "continuous":
         yield "Tunnelled", f" {tunnelled:,}"
     yield "Balls", f"{len(simulation.balls):,}"
     yield "Impacts", f"{simulation.ledger.collisions:,}"
-    yield "Energy", f"{fitted(sandbox.series.energy(state), 12)} J"
+    yield "Energy", f"{fitted(simulation.kinetic() + simulation.potential(), 12)} J"
     yield "Time", time_text(sandbox)
 
 
 def time_text(sandbox: Sandbox) -> str:
     seconds = f"{sandbox.shown_step / STEP_RATE:.2f} s"
-    return f"{seconds} + rest" if sandbox.is_resting else seconds
+    if sandbox.is_resting:
+        return f"{seconds} + rest"
+    repeat = sandbox.repeats_at
+    return seconds if repeat is None else f"{seconds} of {significant(repeat, 4)}"
 
 
 def link_facts(link: LinkStatus) -> Iterator[Fact]:
@@ -68,6 +71,11 @@ def ball_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
         return
     yield "Impact", f"at {balls.impact_time[row]:.3f} s"
     yield " in, out", f"{pair(balls.impact_speed_in[row], balls.impact_speed_out[row])} m/s"
+
+
+def _range_text(least: float, most: float) -> str:
+    low, high = significant(least, 3), significant(most, 3)
+    return low if low == high else f"{low} to {high}"
 
 
 def _gravity_facts(gravity: Gravity, width: int) -> Iterator[Fact]:

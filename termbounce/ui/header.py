@@ -4,7 +4,7 @@ from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.text import printable
+from termbounce.text import printable, significant
 from termbounce.ui.facts import time_text
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.themes import amber
@@ -55,6 +55,15 @@ class Header(SandboxWidget):
             notes.append(f"{sandbox.seconds_rewound:.2f} s back")
         if sandbox.clock.speed != 1:
             notes.append(f"speed ×{sandbox.clock.speed:g}")
+        if sandbox.view.zoom != 1:
+            notes.append(f"zoom ×{significant(sandbox.view.zoom, 3)}")
+        if sandbox.view.follow and sandbox.selected is not None:
+            notes.append("following")
         if self.stands_in_for_sidebar:
             notes += [time_text(sandbox), sandbox.state.gravity.name]
+        size = sandbox.simulation.size
+        if size != complex(*sandbox.scene.world.size):
+            notes.append(
+                f"stretched to {significant(size.real, 3)} × {significant(size.imag, 3)} m"
+            )
         return notes

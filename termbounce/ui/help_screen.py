@@ -17,7 +17,8 @@ LEFT_GROUPS = 3
 MOUSE = (
     ("click", "select, or add a ball"),
     ("drag", "throw; esc calls it off"),
-    ("wheel", "browse the sidebar"),
+    ("right drag", "pan"),
+    ("wheel", "zoom; browse the list"),
 )
 
 

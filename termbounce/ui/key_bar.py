@@ -10,6 +10,7 @@ from termbounce.ui.themes import blue
 
 Hint = tuple[str, str]  # a key, and a word for what it does
 GAP = 2  # columns between hints
+ASCII_KEYS = {"←→": "left right", "↑↓": "up down"}  # < > v, which would stand in, are keys too
 
 
 class KeyBar(CellWidget):
@@ -29,7 +30,7 @@ class KeyBar(CellWidget):
         column = 1
         for key, label in self._hints:
             if self.linked_app.glyphs == "ascii":
-                key = key.replace("←→", "arrows")  # < and >, which stand in for them, are keys too
+                key = ASCII_KEYS.get(key, key)
             if column + cell_len(f"{key} {label}") > width:
                 break
             column = cells.write(column, 0, key, color, attributes=BOLD)

@@ -14,9 +14,8 @@ SHORTEST_FOR_FOOTER = 6  # rows of the window
 SHORTEST_FOR_HEADER = 3  # rows of the window
 SHORTEST_FOR_DESCRIPTION = 20  # rows of the window
 SHORTEST_FOR_INSPECTOR = 36  # rows of the window; below this it comes only when asked for
-FOUR_PLOTS_ACROSS = 120  # columns; in fewer, the plots stand two by two
-PLOT_ROW_SHARE = 0.33  # of the canvas's height, for plots side by side
-PLOT_GRID_SHARE = 0.58  # of the canvas's height, for plots two by two
+PLOTS_SHARE = 0.36  # of the height that they share with the canvas
+READABLE_PLOTS = 10  # rows, which the plots get if that leaves the canvas as many
 TALLEST_PLOTS = 18  # rows
 SHORTEST_PLOTS = 5  # rows; with fewer, the plots cover the canvas
 
@@ -27,6 +26,7 @@ class Panels:
 
     sidebar: bool = True
     plots: bool = False
+    bare: bool = False  # the canvas alone, whatever the others say
     inspector: bool | None = None  # None: with the plots, or where there is room to spare
 
 
@@ -42,6 +42,8 @@ class Layout(NamedTuple):
 
 
 def lay_out(window: Size, panels: Panels) -> Layout:
+    if panels.bare:
+        return Layout(0, 0, 0, 0, False, window)
     width, height = window
     header = int(height >= SHORTEST_FOR_HEADER) + int(height >= SHORTEST_FOR_DESCRIPTION)
     footer = int(height >= SHORTEST_FOR_FOOTER)
@@ -58,6 +60,6 @@ def lay_out(window: Size, panels: Panels) -> Layout:
 
 
 def _plots_height(stage: Size) -> int:
-    share = PLOT_ROW_SHARE if stage.width >= FOUR_PLOTS_ACROSS else PLOT_GRID_SHARE
-    height = min(round(share * stage.height), TALLEST_PLOTS)
+    least = min(READABLE_PLOTS, stage.height // 2)
+    height = min(max(round(PLOTS_SHARE * stage.height), least), TALLEST_PLOTS)
     return height if height >= SHORTEST_PLOTS else stage.height

@@ -1,5 +1,6 @@
 """The scene picker: demos with their descriptions, and files by path."""
 
+from itertools import groupby
 from pathlib import Path
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
 
 from termbounce.scene.demos import demos
 from termbounce.scene.errors import SceneError
@@ -35,7 +37,7 @@ class Picker(Popup[tuple[Scene, Path] | None]):
     def __init__(self) -> None:
         super().__init__()
         self._demos = demos()
-        self._choices: list[Choice] = []
+        self._lines: list[Choice | None] = []  # None for a heading
         self._listed_for: str | None = None
         self._input = TextLine(placeholder="Type a demo's name or a file's path")
         self._list = OptionList(compact=True)
@@ -68,6 +70,9 @@ class Picker(Popup[tuple[Scene, Path] | None]):
     async def action_move(self, movement: str) -> None:
         if can_move_in(self._list):
             await self._list.run_action(movement)
+            if self._list.highlighted in (None, 1):  # paging up can end on the first heading
+                self._list.action_first()
+                self._list.scroll_home(animate=False)
             self._describe_highlighted()
 
     def action_complete(self) -> None:
@@ -78,24 +83,28 @@ class Picker(Popup[tuple[Scene, Path] | None]):
 
     @property
     def _highlighted(self) -> Choice | None:
-        return None if self._list.highlighted is None else self._choices[self._list.highlighted]
+        return None if self._list.highlighted is None else self._lines[self._list.highlighted]
 
     def _list_choices(self) -> None:
         typed = self._input.value.strip()
         if typed == self._listed_for:
             return
         self._listed_for = typed
-        self._choices = choices(typed, self._demos)
-        names = [path_text(choice.name) for choice in self._choices]
-        width = max(map(cell_len, names), default=0) + 2
-        self._list.set_options(
-            Content.assemble(
-                (name + " " * (width - cell_len(name)), "bold"), printable(choice.description)
-            )
-            for name, choice in zip(names, self._choices, strict=True)
+        found = choices(typed, self._demos)
+        width = max((cell_len(path_text(choice.name)) for choice in found), default=0) + 2
+        self._lines, options = [], []
+        for topic, group in groupby(found, key=lambda choice: choice.topic):
+            if topic:
+                self._lines.append(None)
+                options.append(Option(Content(topic), disabled=True))
+            for choice in group:
+                self._lines.append(choice)
+                options.append(Option(_line_for(choice, width)))
+        self._list.set_options(options)
+        best = next(
+            (choice for choice in found if choice.name == typed), found[0] if found else None
         )
-        exact = [index for index, choice in enumerate(self._choices) if choice.name == typed]
-        self._list.highlighted = exact[0] if exact else 0 if self._choices else None
+        self._list.highlighted = self._lines.index(best) if best else None
         self._describe_highlighted()
 
     def _describe_highlighted(self) -> None:
@@ -115,3 +124,9 @@ class Picker(Popup[tuple[Scene, Path] | None]):
             self._note.add_class("-error").update(str(error))
         else:
             self.dismiss(opened)
+
+
+def _line_for(choice: Choice, name_width: int) -> Content:
+    name = path_text(choice.name)
+    padded = f" {name}{' ' * (name_width - cell_len(name))}"
+    return Content.assemble((padded, "bold"), printable(choice.description))

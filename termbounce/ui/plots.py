@@ -1,69 +1,123 @@
-"""The plots: the selected ball's height and velocity, the energies, and the speeds."""
+"""The plots: the selected ball's motion, the world's energy and momentum, and the speeds."""
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
+from termbounce.physics.arrays import Floats, Vectors
 from termbounce.render.cells import Cells
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.series import WINDOW_STEPS, Motion
 from termbounce.sandbox.state import STEP_RATE
+from termbounce.scene.schema import Plot
 from termbounce.ui.axis import Axis
-from termbounce.ui.chart import Chart, Line
-from termbounce.ui.layout import FOUR_PLOTS_ACROSS
+from termbounce.ui.chart import Chart, Line, Model
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.themes import amber, blue, green, red
 
+PLOT_SUBJECTS: dict[Plot, str] = {
+    "height": "the selected ball's height",
+    "position": "the selected ball's position",
+    "velocity": "the selected ball's velocity",
+    "acceleration": "the selected ball's acceleration",
+    "phase": "the selected ball's phase space",
+    "momentum": "the total momentum",
+    "energy": "the energies",
+    "speeds": "the speeds, with Maxwell's curve",
+}
+USUAL_PLOTS: tuple[Plot, ...] = ("height", "velocity", "energy", "speeds")
+NARROWEST_PLOT = 34  # columns; fewer plots are shown, rather than narrower ones
 SHORTEST_SPAN = 2  # s on the time axis, at the start of a run
 LONGEST_SPAN = WINDOW_STEPS // STEP_RATE  # s
-SMALLEST_GRID = (36, 8)  # columns and rows; a smaller panel shows one plot
 GAP = 1  # column after each plot
-NO_BALL = -2  # an id that no record holds
+FEWEST_FOR_MAXWELL = 10  # balls; fewer make no distribution
+MOST_MASSES = 200  # that Maxwell's curve is summed over; they stand for the rest
 
 
 class Plots(SandboxWidget):
+    """As many of the chosen plots as can be read side by side, or any one alone."""
+
     def __init__(self, sandbox: Sandbox) -> None:
         super().__init__(sandbox)
-        self._plots = (self._height, self._velocity, self._energy, self._speeds)
-        self._enlarged: int | None = None
+        self._enlarged: Plot | None = None
+        self._drawers: dict[Plot, Callable[[Chart], None]] = {
+            "height": self._height,
+            "position": self._position,
+            "velocity": self._velocity,
+            "acceleration": self._acceleration,
+            "phase": self._phase,
+            "momentum": self._momentum,
+            "energy": self._energy,
+            "speeds": self._speeds,
+        }
+
+    @property
+    def shown(self) -> tuple[Plot, ...]:
+        room = max(self.size.width // NARROWEST_PLOT, 1)
+        return (self._enlarged,) if self._enlarged else self._chosen[:room]
 
     def enlarge_next(self) -> None:
-        """Go through the plots one at a time, then back to all four."""
-        following = 0 if self._enlarged is None else self._enlarged + 1
-        self._enlarged = following if following < len(self._plots) else None
+        """Go through all the plots one at a time, then back to the chosen ones."""
+        order = list(dict.fromkeys((*self._chosen, *PLOT_SUBJECTS)))
+        is_one_alone = self.display and len(self.shown) == 1
+        following = order.index(self.shown[0]) + 1 if is_one_alone else 0
+        self._enlarged = order[following] if following < len(order) else None
+
+    def show_all(self) -> None:
+        self._enlarged = None
+
+    def put_first(self, plot: Plot) -> None:
+        others = tuple(other for other in self._chosen if other != plot)
+        chosen = (plot, *others)[: max(len(self._chosen), len(USUAL_PLOTS))]
+        self.sandbox.look(replace(self.sandbox.view, plots=chosen))
+        self.show_all()
 
     def draw(self, width: int, height: int) -> Cells:
-        plots: tuple[Callable[[Chart], None], ...] = self._plots
-        across, down = (4, 1) if width + 1 >= FOUR_PLOTS_ACROSS else (2, 2)
-        is_cramped = width < SMALLEST_GRID[0] or (down > 1 and height < SMALLEST_GRID[1])
-        if self._enlarged is not None or is_cramped:
-            plots, across, down = (plots[self._enlarged or 0],), 1, 1
-        cells = Cells(width, height)
-        chart_width, chart_height = max(width // across - GAP, 1), height // down
-        for index, plot in enumerate(plots):
-            chart = Chart(chart_width, chart_height, self.palette, self.linked_app.glyphs)
-            plot(chart)
-            row, column = divmod(index, across)
-            cells.paste(column * (chart_width + GAP), row * chart_height, chart.cells)
+        cells, shown = Cells(width, height), self.shown
+        chart_width = max(width // len(shown) - GAP, 1)
+        for index, plot in enumerate(shown):
+            chart = Chart(chart_width, height, self.palette, self.linked_app.glyphs)
+            self._drawers[plot](chart)
+            cells.paste(index * (chart_width + GAP), 0, chart.cells)
         return cells
 
+    @property
+    def _chosen(self) -> tuple[Plot, ...]:
+        return self.sandbox.view.plots or USUAL_PLOTS
+
     def _height(self, chart: Chart) -> None:
-        motion, row = self._motion(), self.sandbox.selected_row
-        line = Line("no ball", "no ball", self.palette.muted, motion.height)
-        if row is not None:
-            name, color = self.name_and_color(row)
-            name = name or f"ball {self.sandbox.selected}"
-            line = Line(name, name, color, motion.height)
+        motion = self._motion()
+        line = self._line_of_ball(motion.position.imag)
         chart.lines("Height", "m", motion.time, self._time_axis(), [line])
 
+    def _position(self, chart: Chart) -> None:
+        motion = self._motion()
+        self._components(chart, "Position", "m", "", motion.time, motion.position)
+
     def _velocity(self, chart: Chart) -> None:
-        motion, palette = self._motion(), self.palette
-        lines = [
-            Line("vx", "vx", amber(palette), motion.vx),
-            Line("vy", "vy", blue(palette), motion.vy),
-        ]
-        chart.lines("Velocity", "m/s", motion.time, self._time_axis(), lines)
+        motion = self._motion()
+        self._components(chart, "Velocity", "m/s", "v", motion.time, motion.velocity)
+
+    def _acceleration(self, chart: Chart) -> None:
+        motion = self._motion()
+        self._components(chart, "Acceleration", "m/s²", "a", motion.time, motion.acceleration)
+
+    def _phase(self, chart: Chart) -> None:
+        """Along the axis on which the ball has ranged further."""
+        _, position, velocity, _ = self._motion()
+        known = position[np.isfinite(position)]
+        is_level = len(known) and np.ptp(known.real) >= np.ptp(known.imag)
+        axis, part = ("x", np.real) if is_level else ("y", np.imag)
+        line = self._line_of_ball(part(velocity))
+        chart.orbit(f"Phase v{axis} by {axis}", ("m", "m/s"), part(position), line)
+
+    def _momentum(self, chart: Chart) -> None:
+        sandbox = self.sandbox
+        time, momenta = sandbox.series.momenta(sandbox.state, sandbox.shown_step)
+        self._components(chart, "Momentum", "kg m/s", "p", time, momenta)
 
     def _energy(self, chart: Chart) -> None:
         sandbox, palette = self.sandbox, self.palette
@@ -77,15 +131,45 @@ class Plots(SandboxWidget):
         chart.lines("Energy", "J", energies.time, self._time_axis(), lines)
 
     def _speeds(self, chart: Chart) -> None:
-        speeds = np.abs(self.sandbox.simulation.balls.velocity)
-        chart.histogram("Speeds", "m/s", speeds, green(self.palette))
+        balls, model = self.sandbox.simulation.balls, None
+        speeds = np.abs(balls.velocity)
+        if len(speeds) >= FEWEST_FOR_MAXWELL and (balls.mass * speeds**2).mean() > 0:
+            density = partial(maxwell_density, balls.mass, speeds)
+            model = Model("Maxwell", "Maxwell", amber(self.palette), density)
+        chart.histogram("Speeds", "m/s", speeds, green(self.palette), model)
+
+    def _components(
+        self, chart: Chart, title: str, unit: str, symbol: str, time: Floats, vectors: Vectors
+    ) -> None:
+        lines = [
+            Line(f"{symbol}x", f"{symbol}x", amber(self.palette), vectors.real),
+            Line(f"{symbol}y", f"{symbol}y", blue(self.palette), vectors.imag),
+        ]
+        chart.lines(title, unit, time, self._time_axis(), lines)
+
+    def _line_of_ball(self, values: Floats) -> Line:
+        row = self.sandbox.selected_row
+        if row is None:
+            return Line("no ball", "no ball", self.palette.muted, values)
+        name, color = self.name_and_color(row)
+        name = name or f"ball {self.sandbox.selected}"
+        return Line(name, name, color, values)
 
     def _motion(self) -> Motion:
         sandbox = self.sandbox
-        ball_id = NO_BALL if sandbox.selected is None else sandbox.selected
-        return sandbox.series.motion(sandbox.state, sandbox.shown_step, ball_id)
+        return sandbox.series.motion(sandbox.state, sandbox.shown_step, sandbox.selected)
 
     def _time_axis(self) -> Axis:
         """It moves by whole seconds: a plot that slid would be sent anew with every update."""
         end = max(math.ceil(self.sandbox.shown_step / STEP_RATE), SHORTEST_SPAN)
         return Axis(max(end - LONGEST_SPAN, 0), end)
+
+
+def maxwell_density(masses: Floats, speeds: Floats, at: Floats) -> Floats:
+    """Balls for each m/s in a plane gas in equilibrium, with these masses and this much energy.
+
+    A ball's speed has the density (m v / kT) exp(-m v^2 / 2kT), where kT is the mean of m v^2 / 2.
+    """
+    temperature = (masses * speeds**2).mean() / 2
+    sample = masses[:: len(masses) // MOST_MASSES + 1, None] / temperature
+    return np.asarray(len(masses) * (sample * at * np.exp(-sample * at**2 / 2)).mean(axis=0))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 
 from termbounce.sandbox.sandbox import Sandbox
@@ -13,7 +14,7 @@ BREATH_SHARE = 0.1  # of a long tick: a key that misses the breath waits for ano
 
 
 class Runner:
-    """Sleeps without any timer while nothing moves. Call `wake` when something may again."""
+    """Sleeps while nothing moves, until the scene repeats. Call `wake` after every change."""
 
     def __init__(
         self,
@@ -22,10 +23,12 @@ class Runner:
         *,
         show_picture: Callable[[], None],
         show_readouts: Callable[[], None],
+        repeat: Callable[[], None],
     ) -> None:
         self._sandbox = sandbox
         self._show_picture = show_picture
         self._show_readouts = show_readouts
+        self._repeat = repeat
         self._frame_time = 1 / fps
         self._awake = asyncio.Event()
 
@@ -33,12 +36,29 @@ class Runner:
         self._awake.set()
 
     async def run(self) -> None:
+        sandbox = self._sandbox
         while True:
-            await self._run_until_still()
-            self._show_picture()
-            self._show_readouts()
+            if sandbox.is_running:
+                await self._run_until_still()
+                self._show_picture()
+                self._show_readouts()
             self._awake.clear()
-            await self._awake.wait()
+            await self._wait()
+
+    async def _wait(self) -> None:
+        """Until woken. A pause is used to get ready for steps back, once the picture is out."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._sandbox.seconds_to_repeat):
+                while self._sandbox.paused and not self._awake.is_set():
+                    await asyncio.sleep(BREATH)
+                    if not self._sandbox.history.prepare():
+                        break
+                await self._awake.wait()
+        self._repeat_if_due()
+
+    def _repeat_if_due(self) -> None:
+        if (seconds := self._sandbox.seconds_to_repeat) is not None and seconds <= 0:
+            self._repeat()
 
     async def _run_until_still(self) -> None:
         sandbox = self._sandbox
@@ -47,6 +67,7 @@ class Runner:
         while sandbox.is_running:
             started = monotonic()
             sandbox.tick()
+            self._repeat_if_due()
             if (now := monotonic()) >= next_frame:
                 next_frame = max(next_frame + self._frame_time, now)
                 if sandbox.revision != shown:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from termbounce.scene.demos import Demo
 
+FILES = "Files"  # their topic
 MOST_ENTRIES_READ = 20_000  # of one folder, so that a huge one cannot stall a key press
 NOT_SCENES = ("pyproject.toml",)  # a newcomer starts in a checkout
 MOST_FILES_LISTED = 200  # typing more narrows them down
@@ -17,6 +18,7 @@ class Choice(NamedTuple):
     name: str  # as it would be typed
     description: str
     target: str  # what to open: a demo's own path, since a file may bear the same name
+    topic: str = FILES
 
     @property
     def is_folder(self) -> bool:
@@ -27,7 +29,8 @@ def choices(typed: str, demos: list[Demo]) -> list[Choice]:
     """The demos, then the scene files and folders, whose names begin with the text."""
     start = typed.casefold()
     matching = [demo for demo in demos if demo.name.startswith(start)]
-    return [*(Choice(d.name, d.description, str(d.path)) for d in matching), *_files(typed)]
+    listed = (Choice(demo.name, demo.description, str(demo.path), demo.topic) for demo in matching)
+    return [*listed, *_files(typed)]
 
 
 def _files(typed: str) -> list[Choice]:

@@ -3,21 +3,24 @@
 from collections.abc import Iterable
 from functools import partial
 
+from rich.cells import cell_len
 from textual import events
 
 from termbounce.render.cells import BOLD, INHERIT, Cells
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.terminal.meter import LinkStatus
+from termbounce.text import fitted
 from termbounce.ui.facts import Fact, ball_facts, link_facts, world_facts
-from termbounce.ui.numbers import fitted
 from termbounce.ui.sandbox_widget import SandboxWidget
 
 LABEL_WIDTH = 9  # columns
-NUMBER_WIDTH = 7  # columns, with the space before
-SPEED_WIDTH = 6  # columns: a speed has no sign
+MARK_WIDTH = 2  # columns before a ball's name
+WIDTHS = {"vx": 7, "vy": 7, "speed": 6}  # with the space before; a speed has no sign
+COLUMNS = (("vx", "vy", "speed"), ("vx", "vy"), ("speed",))  # as room gets scarcer
 INSPECTOR_HEIGHT = 8  # rows
 FEWEST_LIST_ROWS = 3  # the heading and two balls, which matter more than a blank line above
-FIRST_TO_GO = ("Picture", "Impacts", "Bounce", "Method", "Friction", "Energy")  # in a short window
+# In a short window:
+FIRST_TO_GO = ("Picture", "Impacts", "Friction", "Bounce", "Method", "Drag", "Energy")
 
 
 class Sidebar(SandboxWidget):
@@ -72,25 +75,29 @@ class Sidebar(SandboxWidget):
         room = cells.height - top - 1
         if room < 1:
             return
-        numbers_at = cells.width - 2 * NUMBER_WIDTH - SPEED_WIDTH
-        cells.write(0, top, "m/s", muted)
-        cells.write(numbers_at, top, _columns("vx", "vy", "speed"), muted)
         rows = self.sandbox.rows_near_selected(room)
-        for line, row in enumerate(range(rows.start, rows.stop), start=top + 1):
-            ball_id = self._listed[line] = int(balls.id[row])
-            velocity = complex(balls.velocity[row])
-            name, color = self.name_and_color(row)
+        ids = balls.id[rows].tolist()
+        looks = [self.name_and_color(row) for row in range(rows.start, rows.stop)]
+        names = [name or str(ball_id) for ball_id, (name, _) in zip(ids, looks, strict=True)]
+        # A long name gets a line to itself or, where lines are scarce, the room of some numbers.
+        spare = cells.width - MARK_WIDTH - max(map(cell_len, names))
+        is_stacked = spare < _width_of(COLUMNS[0]) and 2 * len(balls) <= room
+        columns = next((c for c in COLUMNS if is_stacked or _width_of(c) <= spare), COLUMNS[-1])
+        numbers_at = cells.width - _width_of(columns)
+        name_limit = max((cells.width if is_stacked else numbers_at) - MARK_WIDTH, 0)
+        cells.write(0, top, "m/s", muted)
+        cells.write(numbers_at, top, "".join(c.rjust(WIDTHS[c]) for c in columns), muted)
+        line = top + 1
+        velocities = balls.velocity[rows].tolist()
+        for ball_id, name, (_, color), velocity in zip(ids, names, looks, velocities, strict=True):
             is_selected = ball_id == self.sandbox.selected
             ink, weight = (color, BOLD) if is_selected else (INHERIT, 0)
-            numbers = _columns(
-                fitted(velocity.real, NUMBER_WIDTH - 1),
-                fitted(velocity.imag, NUMBER_WIDTH - 1),
-                fitted(abs(velocity), SPEED_WIDTH - 1),
-            )
-            label = name or str(ball_id)
-            cells.write(0, line, "►" if is_selected else "●", color)
-            cells.write(2, line, label, color, attributes=weight, limit=max(numbers_at - 2, 0))
-            cells.write(numbers_at, line, numbers, ink, attributes=weight)
+            label = f"{'►' if is_selected else '●'} {name}"
+            cells.write(0, line, label, color, attributes=weight, limit=MARK_WIDTH + name_limit)
+            self._listed[line] = self._listed[line + is_stacked] = ball_id
+            line += is_stacked
+            cells.write(numbers_at, line, _numbers(velocity, columns), ink, attributes=weight)
+            line += 1
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.y in self._listed:
@@ -108,5 +115,10 @@ def _most_needed(facts: list[Fact], room: int) -> list[Fact]:
     return [(label, value) for label, value in facts if label not in dropped][:room]
 
 
-def _columns(vx: str, vy: str, speed: str) -> str:
-    return f"{vx:>{NUMBER_WIDTH}}{vy:>{NUMBER_WIDTH}}{speed:>{SPEED_WIDTH}}"
+def _width_of(columns: tuple[str, ...]) -> int:
+    return sum(WIDTHS[column] for column in columns)
+
+
+def _numbers(velocity: complex, columns: tuple[str, ...]) -> str:
+    values = {"vx": velocity.real, "vy": velocity.imag, "speed": abs(velocity)}
+    return "".join(fitted(values[c], WIDTHS[c] - 1).rjust(WIDTHS[c]) for c in columns)

@@ -7,7 +7,13 @@ from termbounce.physics.simulation import Simulation
 from termbounce.samples import json_line, sample
 from termbounce.sandbox import commands, spawning
 from termbounce.sandbox.gravity import Gravity
-from termbounce.sandbox.history import CLOSEST_KEYFRAMES, LONGEST_REPLAY, PAST_STEPS, History
+from termbounce.sandbox.history import (
+    CLOSEST_KEYFRAMES,
+    LONGEST_REPLAY,
+    PAST_STEPS,
+    QUICK_REPLAY,
+    History,
+)
 from termbounce.sandbox.state import State
 from tests.sandbox.scenes import DRIFT, LOSSY, crowd
 
@@ -29,7 +35,7 @@ def advance(history, steps):
 @pytest.fixture
 def steps_taken(monkeypatch):
     taken, step = [], Simulation.step
-    monkeypatch.setattr(Simulation, "step", lambda self, dt: taken.append(step(self, dt)))
+    monkeypatch.setattr(Simulation, "step", lambda self: taken.append(step(self)))
     return taken
 
 
@@ -119,10 +125,29 @@ def test_a_large_scene_keeps_a_shorter_past_within_the_cap():
         assert history.nbytes <= cap
 
 
-def test_holding_the_back_key_costs_a_few_steps_a_press(steps_taken):
-    history = history_of(DRIFT)
-    advance(history, 120)
-    steps_taken.clear()
-    for step in reversed(range(120)):
+def test_each_step_back_replays_little_however_far_apart_the_keyframes_are(steps_taken):
+    history = history_of(DRIFT, cpu_time=lambda: len(steps_taken) * QUICK_REPLAY / 3.5)
+    advance(history, 2 * CLOSEST_KEYFRAMES + 50)
+    for step in reversed(range(history.now)):
+        before = len(steps_taken)
         history.go_to(step)
-    assert len(steps_taken) <= 4 * 120  # about log2(60) / 2 each, not 60 / 2
+        assert len(steps_taken) - before <= 4
+        for _ in range(3):  # as often as it fits between the repeats of a held key
+            history.prepare()
+    assert not history.prepare()
+
+
+def test_preparing_ends_when_there_is_no_room_for_it(steps_taken):
+    state = State.start(crowd(50))
+    cap = 3 * state.simulation.nbytes
+    history = History(state, cap, cpu_time=lambda: len(steps_taken) * QUICK_REPLAY)
+    advance(history, 40)
+    assert not all(history.prepare() for _ in range(10))
+    assert history.nbytes <= cap
+
+
+def test_a_replay_has_the_same_bits_and_leaves_the_present_alone():
+    history, record = eventful_run()
+    for state in history.replay(55):
+        assert json_line(sample(state.simulation)) == record[state.simulation.steps][0]
+    assert (state.simulation.steps, bits(history)) == (55, record[-1])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from termbounce.sandbox import sandbox as sandbox_module
-from termbounce.sandbox.aiming import SPEED_PER_METRE, Aim
+from termbounce.sandbox.aiming import SPEED_PER_METRE, Aim, KeyAim
 from termbounce.sandbox.sandbox import RefusalError, Sandbox
 from termbounce.sandbox.series import TRACKED_BALLS
 from termbounce.scene.errors import SceneError
@@ -169,11 +169,11 @@ def test_restart_undoes_the_keys_and_stretches_from_the_scene_as_written():
 def test_the_series_follow_the_laws_of_free_flight():
     sandbox = Sandbox(THROW)
     sandbox.travel(30)
-    t, height, vx, vy = sandbox.series.motion(sandbox.state, 30, ball_id=0)
+    t, position, velocity, _ = sandbox.series.motion(sandbox.state, 30, ball_id=0)
     assert t == pytest.approx(np.arange(31) / 60)
-    assert height == pytest.approx(5 + 4 * t - 9.81 * t**2 / 2)
-    assert vx == pytest.approx(3)
-    assert vy == pytest.approx(4 - 9.81 * t, abs=1e-6)
+    assert position == pytest.approx(2 + 5j + (3 + 4j) * t - 9.81j * t**2 / 2)
+    assert velocity == pytest.approx(3 + 4j - 9.81j * t, abs=1e-6)
+    assert sandbox.series.momenta(sandbox.state, 30)[1] == pytest.approx(5 + 8j - 3 * 9.81j * t)
     assert sandbox.series.energies(sandbox.state, 30).total == pytest.approx(25.5 + 9.81 * 18)
 
 
@@ -194,7 +194,8 @@ def test_the_series_show_the_new_future_only():
     sandbox.travel(-10)
     sandbox.throw(0, -2 + 0j)
     sandbox.travel(5)
-    assert list(sandbox.series.motion(sandbox.state, 15, ball_id=0).vx) == [1] * 10 + [-2] * 6
+    velocity = sandbox.series.motion(sandbox.state, 15, ball_id=0).velocity
+    assert list(velocity) == [1] * 10 + [-2] * 6
 
 
 def test_a_ball_far_down_the_list_is_tracked_once_selected():
@@ -202,7 +203,7 @@ def test_a_ball_far_down_the_list_is_tracked_once_selected():
     sandbox.travel(2)
     sandbox.select_next(-1)
     sandbox.travel(2)
-    height = sandbox.series.motion(sandbox.state, 4, sandbox.selected).height
+    height = sandbox.series.motion(sandbox.state, 4, sandbox.selected).position.imag
     assert list(np.isfinite(height)) == [False, False, True, True, True]
 
 
@@ -211,10 +212,42 @@ def test_a_throw_follows_its_preview(start, ball_id):
     sandbox = Sandbox(THROW)
     aim = Aim(sandbox, start, ball_id)
     aim.grab()
-    aim.pointer = start + 1 - 2j
+    aim.drag_to(start + 1 - 2j)
     path = aim.path()
     assert (len(sandbox.simulation.balls), sandbox.simulation.steps) == (2, 0)
     aim.release()
     assert sandbox.simulation.balls.velocity[sandbox.selected_row] == (1 - 2j) * SPEED_PER_METRE
     sandbox.travel(len(path) - 1)
     assert sandbox.simulation.balls.position[sandbox.selected_row] == path[-1]
+
+
+def test_keys_aim_in_round_steps():
+    sandbox = Sandbox(parse("[[ball]]\nposition = [2, 0.25]"))
+    aim = KeyAim(sandbox)
+    assert aim.velocity == pytest.approx(10 * (1 + 1j) / math.sqrt(2))
+    aim.adjust(turn=9, speed=-2)
+    assert aim.velocity == pytest.approx(8j)
+    aim.toggle_fine()
+    for _ in range(100):
+        aim.adjust(speed=-1)
+    aim.release()
+    assert sandbox.simulation.balls.velocity[0] == pytest.approx(0.1j)
+
+
+def test_a_cleared_selection_stays_clear_until_a_ball_is_chosen():
+    sandbox = Sandbox(crowd(3))
+    for act in (lambda: sandbox.select(None), lambda: sandbox.travel(2), sandbox.restart):
+        act()
+        assert sandbox.selected is None
+    with pytest.raises(RefusalError, match="Select a ball"):
+        KeyAim(sandbox)
+    sandbox.select_next(-1)
+    assert sandbox.selected == 2
+
+
+def test_a_huge_world_is_recorded_less_often_and_its_last_step_always(monkeypatch):
+    monkeypatch.setattr(sandbox_module, "BALLS_PER_RECORD", 1)
+    sandbox = Sandbox(THROW)
+    sandbox.travel(7)
+    velocity = sandbox.series.motion(sandbox.state, 7, ball_id=1).velocity
+    assert -velocity.imag * 60 / 9.81 == pytest.approx([0, 0, 0, 3, 3, 3, 6, 7])

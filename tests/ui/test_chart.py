@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from termbounce.render.palette import DARK
+from termbounce.text import fitted
 from termbounce.ui.axis import Axis
 from termbounce.ui.chart import Chart, Line
-from termbounce.ui.numbers import fitted
 
 
 @pytest.mark.parametrize(

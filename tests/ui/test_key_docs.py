@@ -8,6 +8,8 @@ from termbounce.terminal.app import LinkedApp
 from termbounce.ui.actions import ACTIONS
 
 KEY_LABELS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "comma": ",", "f1": "F1"}
+KEY_LABELS |= {"slash": "/"}
+FLAGS = {"overrides": "set", "with_balls": "no-balls"}
 PAGE = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
 
 
@@ -18,14 +20,15 @@ def first_column(heading):
 
 
 def test_the_page_lists_exactly_the_keys_that_are_bound():
-    bound = [key for action in ACTIONS.values() for key in action.keys.split(",")]
+    bound = [key for action in ACTIONS.values() for key in action.keys.split(",") if key]
     assert len(bound) == len(set(bound))
     bound += [binding.key for binding in LinkedApp.BINDINGS]
-    assert first_column("Keys") == {KEY_LABELS.get(key, key) for key in bound}
+    labels = {"+".join(KEY_LABELS.get(part, part) for part in key.split("+")) for key in bound}
+    assert first_column("Keys") == labels
 
 
 def test_the_page_lists_exactly_the_apps_options():
-    names = {field.name for field in dataclasses.fields(AppOptions)}
+    names = {FLAGS.get(field.name, field.name) for field in dataclasses.fields(AppOptions)}
     listed = {option.split()[0] for option in first_column("Options")}
     assert listed == {f"--{name.replace('_', '-')}" for name in names}
 

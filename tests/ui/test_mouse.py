@@ -1,13 +1,13 @@
 import pytest
+from textual import events
 
-from termbounce.render.viewport import Viewport
 from termbounce.sandbox.aiming import SPEED_PER_METRE
 from tests.sandbox.scenes import DRIFT
 from tests.ui.driving import in_event_loop, playing, until, words
 
 
 def view_of(app):
-    return Viewport(app.sandbox.simulation.size, *app.playground.canvas.size)
+    return app.playground.camera.viewport
 
 
 @in_event_loop
@@ -62,3 +62,22 @@ async def test_a_click_in_the_sidebar_selects():
         lines = sidebar.cells.text().splitlines()
         await pilot.click(sidebar, (5, next(n for n, text in enumerate(lines) if "● 1" in text)))
         await until(lambda: app.sandbox.selected == 1)
+
+
+@in_event_loop
+async def test_the_wheel_zooms_the_right_button_pans_and_picking_survives_both():
+    async with playing() as (app, pilot):
+        canvas = app.playground.canvas
+        column, row = view_of(app).to_cell(13 + 8j)
+        for _ in range(3):
+            x, y = canvas.region.x + column, canvas.region.y + row
+            app.post_message(events.MouseScrollUp(None, x, y, 0, 0, 0, False, False, False))
+        await until(lambda: view_of(app).zoom == 1.5**3)
+        column, row = view_of(app).to_cell(13 + 8j)
+        await pilot.mouse_down(canvas, (20, 5), button=3)
+        await pilot.hover(canvas, (5, 9))
+        await pilot.mouse_up(canvas, (5, 9))
+        await until(lambda: view_of(app).to_cell(13 + 8j) == (column - 15, row + 4))
+        await pilot.click(canvas, (column - 15, row + 4))
+        await until(lambda: app.sandbox.selected == 1)
+        assert len(app.sandbox.simulation.balls) == 2

@@ -22,7 +22,7 @@ async def test_the_sidebar_follows_the_physics_keys():
             ("up", "2.62 m/s² Custom"),
             ("down", "Moon"),
             ("right", "Tilt 15° right"),
-            ("f", "Friction constant"),
+            ("f", "Drag constant"),
             ("minus", "Bounce 0.7"),
             ("plus", "Bounce 0.8"),
             ("m", "Method discrete"),
@@ -35,7 +35,7 @@ async def test_the_sidebar_follows_the_physics_keys():
             assert expected in words(sidebar), key
         assert app.sandbox.simulation.gravity.real > 0
         await pilot.press("r")
-        assert "Earth Friction none Bounce 0.8 Method continuous Balls 2" in words(sidebar)
+        assert "Earth Drag none Friction 0.2 Bounce 0.8 Method continuous Balls 2" in words(sidebar)
 
 
 @in_event_loop
@@ -128,7 +128,8 @@ async def test_pieces_of_a_terminals_reply_are_harmless():
         assert (app.sandbox.revision, app.screen) == (revision, app.playground)
     keys = {key for action in ACTIONS.values() for key in action.keys.split(",")}
     assert not keys & {"escape", *"0123456789[;R"}
-    assert not [key for key in keys if key.endswith(("+left", "+right", "+up", "+down"))]
+    first = [action.key_label for action in ACTIONS.values()]  # not every terminal sends these
+    assert not [key for key in first if key.endswith(("+left", "+right", "+up", "+down"))]
 
 
 @in_event_loop

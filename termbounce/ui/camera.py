@@ -1,0 +1,67 @@
+"""Which part of the world the canvas shows."""
+
+from msgspec.structs import replace
+from textual.widget import Widget
+
+from termbounce.render.viewport import Viewport
+from termbounce.sandbox.sandbox import RefusalError, Sandbox
+
+ZOOM_STEP = 1.5
+PAN_STEP = 1 / 8  # of the canvas
+FOLLOW_ZOOM = ZOOM_STEP**2  # where following starts, since the whole world needs none
+
+
+class Camera:
+    """Turns the sandbox's view into a viewport for a widget, and moves it."""
+
+    def __init__(self, sandbox: Sandbox, canvas: Widget, cell_aspect: float) -> None:
+        self._sandbox = sandbox
+        self._canvas = canvas
+        self._cell_aspect = cell_aspect
+
+    @property
+    def viewport(self) -> Viewport:
+        view, (columns, rows) = self._sandbox.view, self._canvas.size
+        centre = self._selected_position if view.follow else None
+        if centre is None and view.center is not None:
+            centre = complex(*view.center)
+        size = self._sandbox.simulation.size
+        return Viewport(size, max(columns, 1), max(rows, 1), self._cell_aspect, view.zoom, centre)
+
+    def zoom(self, steps: int, about: complex | None = None) -> None:
+        """About a point or else the selected ball, which thus stays in sight."""
+        viewport, ball = self.viewport, self._selected_position
+        if about is None and ball is not None and viewport.shows(ball):
+            about = ball
+        factor = ZOOM_STEP**steps
+        if (viewport.zoom - 1) * (viewport.zoom * factor - 1) < 0:
+            factor = 1 / viewport.zoom  # the whole world is a stop on the way
+        self._show(viewport.zoomed(factor, about), self._sandbox.view.follow)
+
+    def pan(self, right: int, down: int) -> None:
+        viewport = self.viewport
+        self.drag(right * PAN_STEP * viewport.columns, down * PAN_STEP * viewport.rows)
+
+    def drag(self, columns: float, rows: float) -> None:
+        self._show(self.viewport.panned(columns, rows), follow=False)
+
+    def show_whole_world(self) -> None:
+        self._sandbox.look(replace(self._sandbox.view, zoom=1.0, center=None, follow=False))
+
+    def toggle_follow(self) -> None:
+        viewport, follow = self.viewport, not self._sandbox.view.follow
+        if follow and self._selected_position is None:
+            raise RefusalError("Select a ball to follow with tab.")
+        is_whole = follow and viewport.zoom == 1
+        self._show(viewport.zoomed(FOLLOW_ZOOM) if is_whole else viewport, follow)
+
+    @property
+    def _selected_position(self) -> complex | None:
+        row = self._sandbox.selected_row
+        return None if row is None else complex(self._sandbox.simulation.balls.position[row])
+
+    def _show(self, viewport: Viewport, follow: bool) -> None:
+        centre = viewport.centre
+        center = None if centre is None else (centre.real, centre.imag)
+        view = replace(self._sandbox.view, zoom=viewport.zoom, center=center, follow=follow)
+        self._sandbox.look(view)

@@ -1,0 +1,127 @@
+"""The canvas and the panels around it: which of them show, and how they look."""
+
+from typing import cast
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from termbounce.render.glyphs import GLYPH_SETS
+from termbounce.sandbox.sandbox import RefusalError
+from termbounce.scene.schema import Plot
+from termbounce.terminal.app import LinkedApp
+from termbounce.ui.canvas import Canvas
+from termbounce.ui.header import Header
+from termbounce.ui.host import Host
+from termbounce.ui.key_bar import KeyBar
+from termbounce.ui.layout import lay_out
+from termbounce.ui.plots import Plots
+from termbounce.ui.sidebar import Sidebar
+from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
+
+NOTE_SECONDS = 2.5  # that a toast stays
+
+
+class Stage(Screen[None]):
+    """What the actions work on. The playground adds the keys and the passing of time."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        sandbox = host.sandbox
+        self.host = host
+        self.sandbox = sandbox
+        self.panels = host.panels
+        self.header = Header(sandbox)
+        self.canvas = Canvas(sandbox, host.options.cell_aspect)
+        self.camera = self.canvas.camera
+        self.plots = Plots(sandbox)
+        self.sidebar = Sidebar(sandbox)
+        self.key_bar = KeyBar()
+
+    @property
+    def linked_app(self) -> LinkedApp:
+        return cast(LinkedApp, self.app)
+
+    def compose(self) -> ComposeResult:
+        self.arrange_panels()
+        yield from (self.header, self.key_bar, self.sidebar, self.canvas, self.plots)
+
+    def on_resize(self) -> None:
+        self.arrange_panels()
+
+    def arrange_panels(self) -> None:
+        layout = lay_out(self.app.size, self.panels)
+        for widget, height in (
+            (self.header, layout.header_height),
+            (self.canvas, layout.canvas.height),
+            (self.plots, layout.plots_height),
+            (self.key_bar, layout.footer_height),
+        ):
+            widget.styles.height = height
+            widget.display = height > 0
+        self.sidebar.styles.width = layout.sidebar_width
+        self.sidebar.display = layout.sidebar_width > 0
+        self.sidebar.has_inspector = layout.has_inspector
+        self.header.stands_in_for_sidebar = not self.sidebar.display
+
+    def restart(self) -> None:
+        self.sandbox.restart(self.host.canvas_aspect())
+
+    def toggle_sidebar(self) -> None:
+        self.panels.sidebar = not self.sidebar.display
+        self._show_panels()
+        if self.panels.sidebar and not self.sidebar.display:
+            raise RefusalError("The window is too small for the sidebar.")
+        self._refit()
+
+    def toggle_inspector(self) -> None:
+        self.panels.inspector = not self.sidebar.has_inspector
+        self.panels.sidebar |= self.panels.inspector
+        self._show_panels()
+        if not self.sidebar.display:
+            raise RefusalError("The window is too small for the inspector.")
+
+    def toggle_plots(self) -> None:
+        self.panels.plots = not self.plots.display
+        self.panels.inspector = None
+        self._show_panels()
+
+    def enlarge_next_plot(self) -> None:
+        self.plots.enlarge_next()
+        if not self.plots.display:
+            self.toggle_plots()
+
+    def show_plot(self, plot: Plot) -> None:
+        self.plots.put_first(plot)
+        if not self.plots.display:
+            self.toggle_plots()
+
+    def toggle_bare(self) -> None:
+        if self.panels.bare:
+            self._show_panels()
+        else:
+            self.panels.bare = True
+            self.arrange_panels()
+            self.notify("w brings the panels back.", timeout=NOTE_SECONDS)
+        self._refit()
+
+    def next_glyphs(self) -> None:
+        app = self.linked_app
+        app.glyphs = GLYPH_SETS[(GLYPH_SETS.index(app.glyphs) + 1) % len(GLYPH_SETS)]
+
+    def switch_theme(self) -> None:
+        self.app.theme = (LIGHT_THEME if self.app.current_theme.dark else DARK_THEME).name
+
+    def _show_panels(self) -> None:
+        self.host.end_tour()
+        self.panels.bare = False
+        self.arrange_panels()
+
+    def _refit(self) -> None:
+        """Stretch the scene to the canvas's new shape, unless a restart would lose something."""
+        sandbox = self.sandbox
+        if not sandbox.scene.world.stretch or sandbox.aspect == self.host.canvas_aspect():
+            return
+        if sandbox.is_touched or (sandbox.paused and sandbox.history.latest):
+            self.notify("r restarts the scene at the size of the canvas.", timeout=NOTE_SECONDS)
+        else:
+            self.restart()
