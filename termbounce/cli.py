@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from termbounce import __version__
+from termbounce import __version__, compiled
 from termbounce.commands.endings import EXIT_BAD_INPUT, complain, exit_status_of
 from termbounce.options import NOT_ON_WINDOWS, AppOptions
 from termbounce.scene import limits
@@ -136,12 +136,18 @@ def _stats_file(word: str) -> Path:
     return Path(word)
 
 
+def _version() -> str:
+    if compiled.is_compiled():
+        return f"termbounce {__version__} (compiled)"
+    return f"termbounce {__version__} (not compiled, and so slower: {compiled.cure()})"
+
+
 def _play_parser() -> Parser:
     parser = Parser("", OVERVIEW, COMMANDS_AND_EXAMPLES)
     parser.usage = "termbounce [SCENE] [options]\n       termbounce COMMAND ..."
     add, defaults = parser.add_argument, AppOptions()
     add("scene", nargs="?", metavar="SCENE", help=f"{SCENE_HELP} (default: welcome)")
-    add("--version", action="version", version=f"termbounce {__version__}")
+    add("--version", action="version", version=_version())
     parser.add_overrides()
     add("--paused", action="store_true", help="start paused")
     add("--tour", action="store_true", help="play the demos in turn, with nothing but the canvas")
@@ -203,6 +209,7 @@ def _scenes_parser() -> Parser:
 def _check_parser() -> Parser:
     parser = Parser("check", "Validate scene files. The exit status is 2 if any is bad.")
     parser.add_argument("scenes", nargs="+", metavar="SCENE", help=SCENE_HELP)
+    parser.add_overrides()
     return parser
 
 

@@ -1,36 +1,35 @@
-"""`termbounce check`: whether each scene would run."""
+"""`termbounce check`: whether each scene would run, and what in it would not do as expected."""
 
 from termbounce.commands.endings import EXIT_BAD_INPUT, complain
 from termbounce.commands.output import write_line
+from termbounce.commands.setup import Setup
 from termbounce.physics.simulation import Simulation
+from termbounce.scene.advice import warnings
 from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import errors_in, load, locate
+from termbounce.scene.loading import located
+from termbounce.scene.schema import REPEATED_TABLES
 from termbounce.text import path_text
 
 
-def check(scenes: list[str]) -> int:
+def check(scenes: list[str], overrides: list[str]) -> int:
     status = 0
     for name in scenes:
         try:
-            path = locate(name)
-            with errors_in(path):
-                simulation = Simulation(load(path))  # only placing a swarm shows that it fits
+            setup = Setup.read(name, overrides)
+            simulation = setup.simulation()  # only placing a swarm shows that it fits
         except SceneError as error:
-            complain(error)
+            is_named = len(scenes) == 1 or not overrides or error.line
+            complain(error if is_named else f"{path_text(name)}: {error}")
             status = EXIT_BAD_INPUT
         else:
             write_line(f"{path_text(name)}: ok ({_contents(simulation)})")
+            for warning in warnings(simulation.scene):
+                complain(f"warning: {located(warning, setup.path)}")
     return status
 
 
 def _contents(simulation: Simulation) -> str:
-    scene = simulation.scene
-    counts = {
-        "ball": len(simulation.balls),
-        "wall": len(scene.wall),
-        "peg": len(scene.peg),
-        "emitter": len(scene.emitter),
-        "drain": len(scene.drain),
-    }
+    counts = {kind: len(getattr(simulation.scene, kind)) for kind in REPEATED_TABLES}
+    counts |= {"ball": len(simulation.balls), "swarm": 0}  # a swarm counts as its balls
     parts = [f"{count:,} {thing}{'s' * (count > 1)}" for thing, count in counts.items() if count]
     return ", ".join(parts) or "empty"

@@ -17,8 +17,15 @@ from termbounce.scene.demos import demo_paths
 CROWDED = "[[swarm]]\ncount = 5000\nradius = 0.5\n"
 
 
-def test_version(termbounce):
-    assert termbounce("--version") == (0, f"termbounce {package.__version__}\n", "")
+@pytest.mark.parametrize(
+    ("is_compiled", "rest"),
+    [(True, "(compiled)\n"), (False, "(not compiled, and so slower: install a C compiler")],
+)
+def test_version_says_whether_the_core_is_compiled(termbounce, monkeypatch, is_compiled, rest):
+    monkeypatch.setattr("termbounce.compiled.is_compiled", lambda: is_compiled)
+    status, out, err = termbounce("--version")
+    assert (status, out.count("\n"), err) == (0, 1, "")
+    assert out.startswith(f"termbounce {package.__version__} {rest}")
 
 
 def test_help_names_every_command_and_each_has_its_own(termbounce):
@@ -44,6 +51,14 @@ def test_check_goes_on_after_a_bad_file(termbounce, scene_file):
     assert (status, out) == (2, f"{good}: ok (2 balls, 1 peg)\n")
     assert err.startswith(f"termbounce: {bad}, line 2: [world] gravity")
     assert termbounce("check", good).status == 0
+
+
+def test_check_warns_of_a_friction_that_does_nothing(termbounce, scene_file):
+    path = scene_file("[[ball]]\nposition = [2, 8]\n[[peg]]\nposition = [1, 1]\nfriction = 0.8")
+    status, out, err = termbounce("check", path)
+    assert (status, out) == (0, f"{path}: ok (1 ball, 1 peg)\n")
+    assert err.startswith(f"termbounce: warning: {path}, line 5: [[peg]] number 1, friction: 0.8 ")
+    assert termbounce("check", path, "--set", "ball.1.friction=0.8") == (0, out, "")
 
 
 @pytest.mark.parametrize("command", ["check", "run"])
