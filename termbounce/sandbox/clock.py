@@ -11,6 +11,7 @@ SPEEDS = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)  # simulated seconds a
 LONGEST_BURST = 0.025  # s of stepping without a break, so that keys are answered promptly
 LONGEST_LAG = 0.25  # s: a hiccup this short is made up for; time beyond it is given up
 PACE_WINDOW = 1.0  # s over which the pace is measured
+SLOW_PACE = 0.97  # a share of the wanted speed; a smaller shortfall is only jitter
 HEAD_START = STEP / 2  # s: with this, timer jitter does not move a step to another frame
 
 
@@ -36,6 +37,10 @@ class Clock:
         given_up = sum(run[2] for run in self._runs)
         return max(1.0 - given_up / due, 0.0) if due else 1.0
 
+    @property
+    def is_slowed(self) -> bool:
+        return self.pace < SLOW_PACE
+
     def change_speed(self, notches: int) -> None:
         """Go up or down the SPEEDS. A scene may have set one that lies between two of them."""
         below = bisect_right(SPEEDS, self.speed) - 1
@@ -47,12 +52,6 @@ class Clock:
         self.speed = speed
         self._owed = min(self._owed, HEAD_START)
         self._runs.clear()
-
-    def lend_step(self) -> bool:
-        """Count off the next step before it is due, unless the last one was lent too."""
-        is_lent = self._owed >= 0
-        self._owed -= STEP * is_lent
-        return is_lent
 
     def stop(self) -> None:
         """Let the time until the next run pass without being owed."""

@@ -75,6 +75,7 @@ class Throw(Struct, frozen=True):
 
     def apply(self, state: State) -> None:
         state.simulation.set_velocity(self.ball_id, self.velocity)
+        state.thrown_at = state.simulation.time
 
 
 class Remove(Struct, frozen=True):

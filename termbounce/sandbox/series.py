@@ -11,6 +11,7 @@ from termbounce.sandbox.state import STEP, STEP_RATE, State
 WINDOW_STEPS = 10 * STEP_RATE  # how much of the past a plot shows
 CAPACITY = PAST_STEPS + WINDOW_STEPS  # so that a plot is full at the far end of a rewind too
 TRACKED_BALLS = 16  # the selected ball and its neighbours, so a newly selected one has a past
+UNKNOWN = complex(np.nan, np.nan)
 
 
 class Energies(NamedTuple):
@@ -27,7 +28,7 @@ class Motion(NamedTuple):
     time: Floats
     position: Vectors
     velocity: Vectors
-    acceleration: Vectors
+    acceleration: Vectors  # the mean since the record before; NaN across an impact or a throw
 
 
 class Series:
@@ -40,7 +41,8 @@ class Series:
         self._count = np.zeros(CAPACITY, np.int8)  # of the tracked balls
         # Ball by ball, so that the room for balls that a scene lacks is never touched.
         self._id = np.zeros((TRACKED_BALLS, CAPACITY), np.int64)
-        self._motion = np.zeros((3, TRACKED_BALLS, CAPACITY), np.complex64)
+        self._motion = np.zeros((2, TRACKED_BALLS, CAPACITY), np.complex128)
+        self._jolted = np.zeros((TRACKED_BALLS, CAPACITY))  # when last hit or thrown
 
     def record(self, state: State, rows: slice) -> None:
         """Note the present totals, and the motion of at most TRACKED_BALLS rows."""
@@ -54,7 +56,7 @@ class Series:
         self._id[:count, slot] = balls.id[rows]
         self._motion[0, :count, slot] = balls.position[rows]
         self._motion[1, :count, slot] = balls.velocity[rows]
-        self._motion[2, :count, slot] = 0  # ACCEL
+        self._jolted[:count, slot] = np.fmax(balls.impact_time[rows], state.thrown_at)
 
     def skip(self, state: State) -> None:
         """Leave this step without a record: the one before it stands in."""
@@ -62,27 +64,31 @@ class Series:
 
     def energies(self, state: State, end: int) -> Energies:
         """Over the window that ends with the step `end`."""
-        time, slots = self._window(state, end)
-        kinetic, potential, lost, added = self._totals[slots, :4].T
+        time, slots, held = self._window(state, end)
+        kinetic, potential, lost, added = self._totals[slots[held], :4].T
         total = kinetic + potential + lost + (added[-1] - added)
         return Energies(time, kinetic, potential, lost, total)
 
     def momenta(self, state: State, end: int) -> tuple[Floats, Vectors]:
         """The times, and the momentum of all balls together."""
-        time, slots = self._window(state, end)
-        return time, self._totals[slots, 4] + 1j * self._totals[slots, 5]
+        time, slots, held = self._window(state, end)
+        x, y = self._totals[slots[held], 4:].T
+        return time, x + 1j * y
 
     def motion(self, state: State, end: int, ball_id: int | None) -> Motion:
-        time, slots = self._window(state, end)
+        time, slots, held = self._window(state, end)
         is_tracked = np.arange(TRACKED_BALLS)[:, None] < self._count[slots]
         is_ball = is_tracked & (self._id[:, slots] == ball_id)
-        gap = np.where(is_ball.any(axis=0), 0j, complex(np.nan, np.nan))
-        return Motion(time, *(self._motion[:, is_ball.argmax(axis=0), slots] + gap))
+        rows = is_ball.argmax(axis=0)
+        position, velocity = np.where(is_ball.any(axis=0), self._motion[:, rows, slots], UNKNOWN)
+        acceleration = np.diff(velocity) / (np.diff(self._step[slots]) * STEP)
+        acceleration[np.diff(self._jolted[rows, slots]) != 0] = UNKNOWN
+        return Motion(time, position[held], velocity[held], np.append(UNKNOWN, acceleration)[held])
 
-    def _window(self, state: State, end: int) -> tuple[Floats, Indices]:
-        """Each step's time, and the slot of its record: in a rest, the last one before it."""
+    def _window(self, state: State, end: int) -> tuple[Floats, Indices, Indices]:
+        """Each step's time, the records' slots, and which of the records holds at each step."""
         active = np.arange(max(state.active_steps - WINDOW_STEPS, 0), state.active_steps + 1)
         slots = active[self._active_steps[active % CAPACITY] == active] % CAPACITY
         recorded = self._step[slots]
         steps = np.arange(max(end - WINDOW_STEPS, recorded[0]), end + 1)
-        return steps * STEP, slots[recorded.searchsorted(steps, "right") - 1]
+        return steps * STEP, slots, recorded.searchsorted(steps, "right") - 1

@@ -28,6 +28,7 @@ class State:
     # room in the history and the plots' records, so a long rest pushes nothing out of them.
     active_steps: int = 0
     last_active_step: int = 0
+    thrown_at: float = -1.0  # s: the time of the last throw
 
     @classmethod
     def start(cls, scene: Scene) -> Self:

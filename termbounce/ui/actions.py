@@ -65,7 +65,7 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
         Topic("select next / none",
             Action("select-next", "tab", "Select the next ball", lambda s: s.sandbox.select_next()),
             Action("select-none", "backspace", "Select no ball", lambda s: s.sandbox.select(None))),
-        Topic("aim, and again to throw",
+        Topic("aim; again to throw",
             Action("throw", "enter", "Throw the selected ball", lambda s: s.canvas.aim_or_throw(),
                    keeps_aim=True)),
         Topic("remove selected / all",
@@ -74,7 +74,7 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
             Action("clear", "c", "Clear the balls", lambda s: s.sandbox.clear())),
     ),
     "Physics": (
-        Topic("tilt gravity / turn over",
+        Topic("tilt / invert gravity",
             Action("tilt-left", "left", "Tilt gravity to the left",
                    lambda s: s.sandbox.tilt_gravity(-TILT_STEP)),
             Action("tilt-right", "right", "Tilt gravity to the right",

@@ -9,8 +9,6 @@ from termbounce.ui.facts import time_text
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.themes import amber
 
-SLOW_PACE = 0.97  # a share of the wanted speed; a smaller shortfall is only jitter
-
 
 class Header(SandboxWidget):
     """The status is always here, so that it stays in sight when the sidebar does not."""
@@ -44,7 +42,7 @@ class Header(SandboxWidget):
             return "PAUSED"
         if sandbox.is_resting:
             return "AT REST"
-        if sandbox.clock.pace < SLOW_PACE:
+        if sandbox.clock.is_slowed:
             return f"SLOWED TO {sandbox.clock.pace:.0%}"
         return "REPLAY" if sandbox.seconds_rewound else ""
 

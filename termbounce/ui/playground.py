@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from termbounce import compiled
 from termbounce.sandbox.aiming import KeyAim
 from termbounce.sandbox.sandbox import RefusalError
 from termbounce.scene.errors import SceneError
@@ -16,6 +17,8 @@ from termbounce.ui.host import Host
 from termbounce.ui.runner import Runner
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.stage import Stage
+
+ADVICE_SECONDS = 15.0  # that a toast stays
 
 
 class Playground(Stage):
@@ -30,6 +33,7 @@ class Playground(Stage):
         super().__init__(host)
         self.held_keys = HeldKeys()
         self._steps_owed = 0  # by presses of the keys for time that came faster than they are done
+        self._owes_advice = not compiled.is_compiled()
         self._runner = Runner(
             self.sandbox,
             host.options.fps,
@@ -108,3 +112,7 @@ class Playground(Stage):
         self.key_bar.show(hints_for(self.sandbox, self.canvas.aim, self.panels.plots))
         for widget in (self.header, self.sidebar, self.plots):
             widget.invalidate()
+        if self._owes_advice and self.sandbox.clock.is_slowed:
+            self._owes_advice = False
+            advice = f"termbounce is not compiled, and so is slow: {compiled.cure()}."
+            self.notify(advice, severity="warning", timeout=ADVICE_SECONDS)

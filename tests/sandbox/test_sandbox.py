@@ -177,6 +177,17 @@ def test_the_series_follow_the_laws_of_free_flight():
     assert sandbox.series.energies(sandbox.state, 30).total == pytest.approx(25.5 + 9.81 * 18)
 
 
+def test_the_acceleration_is_gravity_with_gaps_at_an_impact_and_a_throw():
+    sandbox = Sandbox(parse("[[ball]]\nposition = [8, 1.25]"))
+    sandbox.travel(40)
+    sandbox.throw(0, 5j)
+    sandbox.travel(10)
+    acceleration = sandbox.series.motion(sandbox.state, 50, ball_id=0).acceleration
+    is_known = np.isfinite(acceleration)
+    assert list(np.flatnonzero(~is_known)) == [0, math.ceil(60 * math.sqrt(2 / 9.81)), 40]
+    assert acceleration[is_known] == pytest.approx(-9.81j)
+
+
 def test_the_total_stays_constant_through_losses_spawns_and_gravity():
     sandbox = Sandbox(LOSSY)
     for act in (sandbox.spawn, sandbox.next_gravity, sandbox.remove_selected):

@@ -9,7 +9,7 @@ from termbounce.scene.loading import parse
 from termbounce.terminal.meter import LinkStatus
 from termbounce.ui.actions import ACTIONS
 from tests.sandbox.scenes import DRIFT, EMPTY, THROW, crowd
-from tests.ui.driving import in_event_loop, playing, toasts, until, words
+from tests.ui.driving import FOR_EVER, in_event_loop, playing, toasts, until, words
 
 
 @in_event_loop
@@ -269,3 +269,16 @@ async def test_a_stats_fault_is_said_once_and_the_app_goes_on(tmp_path):
         (toast,) = toasts(app)
         assert "[b/stats: no such file" in toast
     app.stats.close()
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+@in_event_loop
+async def test_a_slowed_app_names_the_cure_once_if_it_is_uncompiled(monkeypatch, is_compiled):
+    monkeypatch.setattr("termbounce.compiled.is_compiled", lambda: is_compiled)
+    monkeypatch.setattr("termbounce.ui.playground.ADVICE_SECONDS", FOR_EVER)
+    async with playing() as (app, pilot):
+        assert not toasts(app)
+        monkeypatch.setattr("termbounce.sandbox.clock.Clock.pace", 0.4)
+        await pilot.press("t", "t")
+        await until(lambda: is_compiled or toasts(app))
+        assert ["C compiler" in toast for toast in toasts(app)] == [True] * (not is_compiled)
