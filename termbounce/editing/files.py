@@ -4,12 +4,15 @@ import errno
 import os
 import stat
 import uuid
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import IO
+
+OWNER_ONLY, ANYONE = 0o600, 0o666  # the umask narrows the second
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Write through a symlink, keeping the file's mode and owner. On OSError nothing changed."""
+    """Write through a symlink, keeping who may use the file. On OSError nothing changed."""
     target = Path(os.path.realpath(path))
     try:
         previous = target.stat()
@@ -21,19 +24,64 @@ def write_atomically(path: Path, text: str) -> None:
         raise OSError(errno.EACCES, "The file is read-only")
 
     temporary = target.with_name(f".termbounce-{uuid.uuid4().hex}.tmp")
+    content, mode = text.encode(), OWNER_ONLY if previous else ANYONE
     try:
-        with temporary.open("xb") as file:
-            if previous:
-                with suppress(PermissionError):  # Only root can give a file away.
-                    os.fchown(file.fileno(), -1, previous.st_gid)
-                    os.fchown(file.fileno(), previous.st_uid, -1)
-                temporary.chmod(stat.S_IMODE(previous.st_mode))
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(target)
+        with open(temporary, "xb", opener=partial(os.open, mode=mode)) as file:
+            _fill(file, content)
+        if previous is None or _copy_access(target, previous, temporary):
+            temporary.replace(target)
+        else:  # The temporary file stays until this is done, in case the power fails.
+            _overwrite(target, content)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _copy_access(source: Path, status: os.stat_result, copy: Path) -> bool:
+    """Give a copy the owner, group, mode and ACL of its source. False if any cannot be given.
+
+    Only root can give a file away, and a container cannot name the users outside it.
+    """
+    try:
+        if (copy.stat().st_uid, copy.stat().st_gid) != (status.st_uid, status.st_gid):
+            os.chown(copy, status.st_uid, status.st_gid)
+        wanted, inherited = _attributes(source), _attributes(copy)
+        for name in inherited.keys() - wanted.keys():
+            os.removexattr(copy, name)
+        for name, value in wanted.items() - inherited.items():
+            os.setxattr(copy, name, value)
+        copy.chmod(stat.S_IMODE(status.st_mode))
+    except OSError:
+        return False
+    return True
+
+
+def _attributes(path: Path) -> dict[str, bytes]:
+    """A file's extended attributes, which hold its ACL and its SELinux label."""
+    try:
+        names = os.listxattr(path) if hasattr(os, "listxattr") else []  # Linux only
+    except OSError as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+        names = []
+    return {name: os.getxattr(path, name) for name in names}
+
+
+def _overwrite(path: Path, content: bytes) -> None:
+    """Write into the file itself. It is not emptied first, so a full disk has room to undo that."""
+    before = path.read_bytes()
+    try:
+        with path.open("r+b") as file:
+            _fill(file, content)
+    except OSError:
+        with path.open("r+b") as file:
+            _fill(file, before)
+        raise
+
+
+def _fill(file: IO[bytes], content: bytes) -> None:
+    file.write(content)
+    file.truncate()
+    os.fsync(file.fileno())
 
 
 class FileWatch:
