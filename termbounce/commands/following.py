@@ -27,15 +27,17 @@ class Follower:
         self.path = path
         self.latest: Sample | None = None
         self.trouble = ""  # why there is nothing new, if that is known
-        self.written_at = time.time()
+        self.touched_at = 0.0  # the app touches its file while it has no line to write
         self._seen: tuple[int, int, int] | None = None
         self._pipe: BinaryIO | None = None
+        self._piped_at = 0.0  # not every system notes the time of a write to a pipe
         self._half_line = b""
 
     def poll(self) -> None:
         """Look again. Never waits, and never raises."""
         try:
             status = self.path.stat()
+            self.touched_at = max(status.st_mtime, self._piped_at)
             if stat.S_ISFIFO(status.st_mode):
                 self._read_pipe(status)
             elif stat.S_ISREG(status.st_mode):
@@ -65,7 +67,7 @@ class Follower:
                 if start == 0:
                     break
         self._seen = version
-        self._take(tail, status.st_mtime)
+        self._take(tail)
 
     def _read_pipe(self, status: os.stat_result) -> None:
         if self._pipe and os.fstat(self._pipe.fileno()).st_ino != status.st_ino:
@@ -76,14 +78,15 @@ class Follower:
         if fresh := self._pipe.read(LONGEST_TAIL):
             text = (self._half_line + fresh)[-LONGEST_TAIL:]
             self._half_line = text.rpartition(b"\n")[2]
-            self._take(text, time.time())
+            self.touched_at = self._piped_at = time.time()
+            self._take(text)
 
-    def _take(self, text: bytes, written_at: float) -> None:
+    def _take(self, text: bytes) -> None:
         whole_lines = text.rsplit(b"\n", LINES_TRIED)[:-1]
         self.trouble = ""
         for line in reversed(whole_lines):
             try:
-                self.latest, self.written_at = DECODER.decode(line), written_at
+                self.latest = DECODER.decode(line)
             except (msgspec.DecodeError, UnicodeError, RecursionError):
                 continue
             return

@@ -1,64 +1,61 @@
 """`termbounce watch`: the stats panel alone, for a second pane or a second login."""
 
 import os
-import signal
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import NoReturn
 
-from rich.console import Console
-from rich.live import Live
+from rich.console import RenderableType
 from rich.text import Text
 
 from termbounce.commands.endings import EXIT_BAD_INPUT, complain
 from termbounce.commands.following import Follower
-from termbounce.commands.keyboard import Keyboard, Request
+from termbounce.commands.output import write_line
 from termbounce.commands.watch_panel import panel
+from termbounce.terminal.page import Page
+from termbounce.terminal.profile import STDOUT, rich_console
 from termbounce.text import path_text
 
-POLL_INTERVAL = 0.1  # s, as often as the app writes
-QUIET_AFTER = 2.0  # s without a sample before the app counts as gone
+POLL_INTERVAL = 0.1  # s, as often as the app writes by default
+QUIET_AFTER = 2.0  # s without a sign of life in the file before the app counts as gone
 
 
 def watch(file: Path) -> int:
     if os.path.isdir(file):  # noqa: PTH112 - Path's own raises where access is denied
         complain(f"{path_text(file)}: this is a directory. Name the file given to --stats.")
         return EXIT_BAD_INPUT
-    console = Console(highlight=False)
     with closing(Follower(file)) as follower:
-        if not console.is_terminal or console.is_dumb_terminal:
-            _print_in_turn(follower, console)
-        while _show_live(follower, console) is Request.SUSPEND:
-            signal.raise_signal(signal.SIGTSTP)  # now that the terminal is as it was
+        latest = LatestPanel(follower)
+        if not os.isatty(STDOUT) or rich_console().is_dumb_terminal:
+            _print_in_turn(latest)
+        Page(latest.draw).run(POLL_INTERVAL)
     return 0
 
 
-def _show_live(follower: Follower, console: Console) -> Request:
-    keyboard = Keyboard()
-    shown = None
-    with keyboard.listening(), Live(console=console, screen=True, auto_refresh=False) as live:
-        while True:
-            follower.poll()
-            view = follower.latest, _status(follower), *console.size
-            if view != shown:  # an idle panel costs a slow link nothing
-                live.update(panel(*view), refresh=True)
-                shown = view
-            request = keyboard.wait(POLL_INTERVAL)
-            if request is Request.REDRAW:
-                shown = None
-            elif request:
-                return request
+class LatestPanel:
+    def __init__(self, follower: Follower) -> None:
+        self._follower = follower
+        self._subject: object = None
+        self._panel: RenderableType = ""
+
+    def draw(self, width: int, height: int) -> RenderableType:
+        """The panel for the file as it is now: the same object while there is nothing new."""
+        self._follower.poll()
+        subject = self._follower.latest, _status(self._follower), width, height
+        if subject != self._subject:
+            self._subject, self._panel = subject, panel(*subject)
+        return self._panel
 
 
-def _print_in_turn(follower: Follower, console: Console) -> None:
+def _print_in_turn(latest: LatestPanel) -> NoReturn:
     """Where the cursor cannot move, each new panel goes below the last, until ctrl+c."""
-    shown = None
+    console, shown = rich_console(), None
     while True:
-        follower.poll()
-        view = follower.latest, _status(follower), *console.size
-        if view != shown:
-            console.print(panel(*view), "")
-            shown = view
+        if (drawn := latest.draw(*console.size)) is not shown:
+            with console.capture() as capture:
+                console.print(shown := drawn)
+            write_line(capture.get())
         time.sleep(POLL_INTERVAL)
 
 
@@ -68,10 +65,10 @@ def _status(follower: Follower) -> Text:
         reason = follower.trouble or "it has no sample yet"
         hint = f"\nStart the app with: termbounce --stats {name}\nq quits."
         return Text.assemble((f"Waiting for {name}", "bold"), f": {reason}.", (hint, "dim"))
-    if follower.latest.paused and not follower.trouble:
-        state = "PAUSED", "bold yellow"
-    elif follower.trouble or time.time() - follower.written_at > QUIET_AFTER:
+    if follower.trouble or time.time() - follower.touched_at > QUIET_AFTER:
         state = "NO NEW SAMPLES", "bold red"
+    elif follower.latest.paused:
+        state = "PAUSED", "bold yellow"
     else:
         state = "LIVE", "bold green"
     return Text.assemble(state, f"  {name}", ("  q quits", "dim"))

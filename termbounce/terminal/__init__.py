@@ -1,1 +1,1 @@
-"""The link to the terminal, and the only code that touches private names of Textual."""
+"""The terminal and the link to it, and the only code that touches private names of Textual."""

@@ -1,5 +1,6 @@
 """The base of an app that stays live on a slow link and leaves its terminal as it found it."""
 
+import os
 import signal
 from collections.abc import Iterator
 from typing import Any, ClassVar
@@ -39,6 +40,8 @@ class LinkedApp(InterceptedApp):
 
     def __init__(self, *, glyphs: str | None = None, bandwidth: float | None = None) -> None:
         """`glyphs` defaults to what suits the terminal. `bandwidth` is a cap in kbit/s."""
+        if os.environ.get("NO_COLOR") == "":  # which means unset, but not to Textual
+            del os.environ["NO_COLOR"]
         super().__init__(driver_class=LinkDriver)
         self.animation_level = "none"
         self.draws_directly = False
@@ -48,11 +51,14 @@ class LinkedApp(InterceptedApp):
         self._composer = Composer()
         self._link_driver: LinkDriver | None = None
         self._is_forced_out = False
+        self._palettes: dict[str, Palette] = {}  # by theme, which Textual is slow to look up
         self.set_reactive(LinkedApp.glyphs, glyphs or self.glyphs)
 
     @property
     def palette(self) -> Palette:
-        return DARK if self.current_theme.dark else LIGHT
+        if (theme := self.theme) not in self._palettes:
+            self._palettes[theme] = DARK if self.current_theme.dark else LIGHT
+        return self._palettes[theme]
 
     def before_forced_exit(self) -> None:
         """Override to keep unsaved work. Called once, on a signal, a lost terminal or a crash."""
@@ -64,6 +70,10 @@ class LinkedApp(InterceptedApp):
     def action_redraw(self) -> None:
         if self._link_driver is not None:
             self._link_driver.redraw()
+
+    def action_suspend_process(self) -> None:
+        if self._link_driver is not None:
+            self._link_driver.tenancy.suspend()
 
     def action_lift_cap(self) -> None:
         self.link.lift_cap()
@@ -93,6 +103,7 @@ class LinkedApp(InterceptedApp):
         self.theme_changed_signal.subscribe(self, lambda _: self._invalidate_cell_widgets())
 
     def watch_glyphs(self) -> None:
+        self._restyle()
         self._invalidate_cell_widgets()
 
     # What follows is called by the driver, the link and Textual's side, not by subclasses.
@@ -104,13 +115,12 @@ class LinkedApp(InterceptedApp):
 
     def take_update(self, screen: Screen[Any], patches: Iterator[Patch]) -> None:
         self._composer.update(self.screen_stack or [screen], patches)
+        self._restyle()
         self.link.request_frame()
 
     def wanted(self, width: int, height: int) -> tuple[Wanted, bool] | None:
         if self._composer.size != (width, height) or not self.screen_stack:
             return None
-        background = self.screen_stack[0].styles.background
-        self.link.restyle(self.glyphs, color_code(background.rich_color))
         return self._composer.compose()
 
     def report(self, status: LinkStatus) -> None:
@@ -136,6 +146,10 @@ class LinkedApp(InterceptedApp):
         if not self._is_forced_out:
             self._is_forced_out = True
             self.before_forced_exit()
+
+    def _restyle(self) -> None:
+        for screen in self.screen_stack[:1]:
+            self.link.restyle(self.glyphs, color_code(screen.styles.background.rich_color))
 
     def _draw_directly(self, is_direct: bool) -> None:
         if is_direct != self.draws_directly:

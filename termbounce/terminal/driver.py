@@ -1,10 +1,10 @@
 """Textual's driver for the link: input events, signals, and suspending to the shell."""
 
 import asyncio
-import os
 import signal
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from typing import Any, Protocol, cast
 
 from textual import constants, events
 from textual.app import App
@@ -13,46 +13,50 @@ from textual.geometry import Size
 from textual.message import Message
 
 from termbounce.terminal.internals import XTermParser
-from termbounce.terminal.port import is_foreground
+from termbounce.terminal.link import Link
 from termbounce.terminal.replies import EscapeKey
+from termbounce.terminal.tenancy import ScreenTenancy
 from termbounce.terminal.type_ahead import TypeAhead
 
-if TYPE_CHECKING:
-    from termbounce.terminal.app import LinkedApp
-
-ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
-BACKGROUND_GRACE = 0.5  # s to run after `bg` or `kill %1`, so that a pending signal is acted on
 PARSER_WAIT = 1.5 * constants.ESCAPE_DELAY  # s; by then Textual has given up on a sequence
+
+
+class DriverHost(Protocol):
+    """What the driver needs of the app."""
+
+    link: Link
+
+    def connect(self, driver: "LinkDriver") -> None: ...
+
+    def is_working(self) -> bool: ...
+
+    def end_by_signal(self, number: int) -> None: ...
 
 
 class LinkDriver(Driver):
     def __init__(self, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
-        self._host = cast("LinkedApp", app)
-        self._host.connect(self)
-        self._link = self._host.link
-        self._type_ahead = TypeAhead(app, self._host.is_working)
+        host = cast(DriverHost, app)
+        host.connect(self)
+        self._link = host.link
+        self._type_ahead = TypeAhead(app, host.is_working)
         self._parser = XTermParser()
         self._parser_timer: asyncio.TimerHandle | None = None
-        self._is_started = False
-
-    @property
-    def can_suspend(self) -> bool:
-        return True
+        window = _Window(self._link, self.process_message)
+        self.redraw = window.redraw
+        self.tenancy = ScreenTenancy(window, host.end_by_signal, self._loop.call_soon_threadsafe)
+        self._undo = ExitStack()
 
     def start_application_mode(self) -> None:
-        loop = asyncio.get_running_loop()
-        for number in ENDING_SIGNALS:
-            loop.add_signal_handler(number, self._host.end_by_signal, number)
-        loop.add_signal_handler(signal.SIGTSTP, self._suspend)
-        loop.add_signal_handler(signal.SIGCONT, self._continue)
-        loop.add_signal_handler(signal.SIGWINCH, self.redraw)
-        self._is_started = True
-        self._open()
+        # With a handler of the loop's own, every signal wakes it, whichever thread is signalled.
+        self._loop.add_signal_handler(signal.SIGWINCH, self.redraw)
+        self._undo.enter_context(self.tenancy)
 
     def stop_application_mode(self) -> None:
-        self._is_started = False
-        self._link.close()
+        self.tenancy.give_back()
+
+    def close(self) -> None:
+        self._undo.close()
 
     def disable_input(self) -> None:
         """Nothing to do: input stops when the link closes."""
@@ -65,12 +69,7 @@ class LinkDriver(Driver):
         if isinstance(message, events.InputEvent | events.Paste):
             self._type_ahead.put(message)
         else:
-            self._host.post_message(message)
-
-    def redraw(self) -> None:
-        if self._link.is_open:
-            self._link.redraw()
-            self._post_size()
+            self._app.post_message(message)
 
     def receive(self, typed: str | EscapeKey) -> None:
         if isinstance(typed, EscapeKey):
@@ -79,7 +78,7 @@ class LinkDriver(Driver):
         self._process(self._parser.feed(typed))
         if self._parser_timer is not None:
             self._parser_timer.cancel()
-        self._parser_timer = asyncio.get_running_loop().call_later(
+        self._parser_timer = self._loop.call_later(
             PARSER_WAIT, lambda: self._process(self._parser.tick())
         )
 
@@ -87,29 +86,25 @@ class LinkDriver(Driver):
         for message in messages:
             self.process_message(message)
 
-    def _open(self) -> None:
-        if self._is_started and not self._link.is_open:
-            self._link.open()
+
+class _Window:
+    """The link as a tenant, which tells Textual the terminal's size whenever that may be new."""
+
+    def __init__(self, link: Link, post: Callable[[Message], None]) -> None:
+        self._link, self._post = link, post
+
+    def open(self) -> None:
+        self._link.open()
+        self._post_size()
+
+    def close(self) -> None:
+        self._link.close()
+
+    def redraw(self) -> None:
+        if self._link.is_open:
+            self._link.redraw()
             self._post_size()
 
     def _post_size(self) -> None:
         size = Size(*self._link.size)
-        self.process_message(events.Resize(size, size))
-
-    def _suspend(self) -> None:
-        loop = asyncio.get_running_loop()
-        self._link.close()
-        loop.remove_signal_handler(signal.SIGTSTP)
-        # The whole job must stop, or a shell would go on waiting for the `make` that started us.
-        os.killpg(os.getpgrp(), signal.SIGTSTP)
-        loop.add_signal_handler(signal.SIGTSTP, self._suspend)
-        if is_foreground():
-            self._open()
-            self.process_message(self.SignalResume())
-        else:
-            loop.call_later(BACKGROUND_GRACE, self._open)  # which stops us again, until `fg`
-
-    def _continue(self) -> None:
-        """After a SIGSTOP, which cannot be caught, the shell has had the terminal."""
-        if is_foreground():
-            self.redraw()
+        self._post(events.Resize(size, size))

@@ -7,8 +7,8 @@ worth of bytes is ever on the way.
 """
 
 from collections import deque
-from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 INITIAL_RATE = 16_000.0  # bytes/s, until answers say better
 MIN_RATE = 1_000.0  # bytes/s
@@ -34,8 +34,7 @@ PATIENCE = 1.0  # s without a first answer, after which none is expected
 RETRY_TIME = 2.0  # s without an answer, after which the last probe is sent again
 
 
-@dataclass(frozen=True)
-class Flight:
+class Flight(NamedTuple):
     """A frame that has been sent and not yet answered."""
 
     number: int
@@ -58,6 +57,7 @@ class Flow:
         self._is_multiplexed = is_multiplexed
         self._flights: deque[Flight] = deque()
         self._recent: deque[tuple[float, float]] = deque(maxlen=RECENT_ANSWERS)  # trip, rate
+        self._delay = 0.0  # how long frames have lately waited in queues
         self._late_trips: list[float] = []
         self._number = 0
         self._sent = self._delivered = 0
@@ -150,7 +150,8 @@ class Flow:
         rate = carried / max(now - flight.delivered_at, CLOCK_STEP)
         self._recent.append((trip, rate))
         self._learn_round_trip(trip, flight.is_light)
-        if self._delay() <= CONGESTED_DELAY:
+        self._delay = min(self._recent)[0] - self.round_trip
+        if self._delay <= CONGESTED_DELAY:
             self.rate = max(self.rate, rate)
         elif carried >= MIN_FRAME / 2:  # less than that cannot have caused the delay
             best = max(rate for _, rate in self._recent)
@@ -177,14 +178,10 @@ class Flow:
         if now - self._flights[0].sent_at > self.round_trip + STALLED_DELAY:
             return True
         headroom = (self._gain() - 1) * self.round_trip
-        if self._delay() >= CLEAR_DELAY:
+        if self._delay >= CLEAR_DELAY:
             headroom = min(headroom, CONGESTED_DELAY)
         window = self.rate * (self.round_trip + headroom)
         return in_flight >= window and len(self._flights) >= MIN_FLIGHTS
 
     def _gain(self) -> float:
-        return CLEAR_GAIN if self._delay() < CLEAR_DELAY else BUSY_GAIN
-
-    def _delay(self) -> float:
-        """How long frames have lately waited in queues."""
-        return min(trip for trip, _ in self._recent) - self.round_trip if self._recent else 0.0
+        return CLEAR_GAIN if self._delay < CLEAR_DELAY else BUSY_GAIN

@@ -15,12 +15,17 @@ from termbounce.terminal.flow import PATIENCE, Flow
 from termbounce.terminal.meter import BYTES_PER_KILOBIT, LinkStatus, Meter
 from termbounce.terminal.port import Port, terminal_size
 from termbounce.terminal.profile import Profile
-from termbounce.terminal.replies import PROBE_ROW, Answer, EscapeKey, InputSorter, Token, probe
+from termbounce.terminal.replies import (
+    PROBE_ROW,
+    Answer,
+    EscapeKey,
+    InputSorter,
+    Token,
+    is_answer,
+    probe,
+)
 from termbounce.terminal.sender import Sender, Wanted
 
-ENTER_SCREEN = b"\x1b[?1049h"  # once only: it saves the place of the shell's cursor
-DRAWING_MODES = b"\x1b[?25l\x1b[?7l"  # no cursor and no line wrap
-LEAVE_SCREEN = b"\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
 # Bracketed paste; mouse buttons, motion only while one is down, in the SGR form.
 START_REPORTS = b"\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1006h"
 STOP_REPORTS = b"\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[?2004l"
@@ -65,7 +70,7 @@ class Link:
         self._meter = Meter(time.monotonic())
         self._port: Port | None = None
         self._timers: dict[Callable[[], None], asyncio.Handle] = {}
-        self._is_behind = self._is_picture_behind = self._is_lost = False
+        self._is_behind = self._is_picture_behind = self._is_lost = self._was_answer = False
 
     @property
     def is_open(self) -> bool:
@@ -73,11 +78,8 @@ class Link:
 
     def open(self) -> None:
         """Take over the terminal."""
-        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
-        self._port = Port(
-            lambda: loop.call_soon_threadsafe(self._run, self._take_input, context=context)
-        )
-        self._port.write(ENTER_SCREEN)
+        self._loop, self._context = asyncio.get_running_loop(), contextvars.copy_context()
+        self._port = Port(self._on_input)
         self.redraw()
         self._write(b"", time.monotonic())  # a probe by itself finds the shortest round trip
 
@@ -87,33 +89,31 @@ class Link:
             return
         while self._timers:
             self._timers.popitem()[1].cancel()
+        self._take_answers_only(port, deadline=0)
         now = time.monotonic()
         self._write(STOP_REPORTS, now)
-        port.write(LEAVE_SCREEN)
-        if not self._flow.is_blind(now):
-            self._collect_answers(
-                port, now + (FAREWELL_TIME if self._flow.is_answered else PATIENCE)
-            )
+        patience = FAREWELL_TIME if self._flow.is_answered else PATIENCE
+        deadline = now if self._flow.is_blind(now) else now + patience
         self._port = None
-        port.close()
+        port.close(partial(self._take_answers_only, port, deadline))
 
     def request_frame(self) -> None:
         """Note that the wanted screen has changed."""
-        self._is_behind = True
-        self._schedule(self._send, 0)
+        if not self._is_behind:  # or else a frame is on its way already
+            self._send_soon()
 
     def redraw(self) -> None:
         """Assume nothing about the terminal: its size, its modes or what it shows."""
         if self._port is None:
             return
-        self._port.make_raw()
-        self._port.write(DRAWING_MODES + START_REPORTS)
+        self._port.set_modes()
+        self._port.write(START_REPORTS)
         width, height = self.size = terminal_size()
         can_probe = height >= PROBE_ROW and width >= PROBE_NUMBERS[0]
         is_probed = can_probe and not self._profile.is_recorded
         self._flow.probe_numbers = min(width, PROBE_NUMBERS[-1]) if is_probed else 0
         self._sender.forget()
-        self.request_frame()
+        self._send_soon()
 
     def restyle(self, glyphs: str, base_background: int) -> None:
         encoder = replace(self._encoder, glyphs=glyphs, base_background=base_background)
@@ -124,16 +124,22 @@ class Link:
 
     def lift_cap(self) -> None:
         self._flow.lift_cap()
-        self.request_frame()
+        self._send_soon()
 
     def write_control(self, code: str) -> None:
         """Send a code that draws nothing, such as the bell."""
         if self._port is not None:
             self._port.write(code.encode(errors="replace"))
 
+    def _send_soon(self) -> None:
+        self._is_behind = True
+        self._schedule(self._send, 0)
+
     def _send(self) -> None:
         if self._port is None or not self._is_behind:
             return
+        if self._take_input():
+            return  # it was a key, and the frame follows its result
         now = time.monotonic()
         if wait := BACKED_UP_WAIT if self._port.is_backed_up else self._flow.wait(now):
             if (number := self._flow.overdue_probe(now)) is not None:
@@ -166,46 +172,61 @@ class Link:
         self._port.write(data)
 
     def _report(self) -> None:
+        self._take_input()
         now = time.monotonic()
         status = self._meter.read(now, self._flow.cap(now))
         self._host.report(status)
         if status.pictures_per_second:
             self._schedule(self._report, STATUS_PERIOD)
 
-    def _take_input(self) -> None:
+    def _on_input(self, data: bytes) -> None:
+        """In the reader's thread. An answer that nothing waits for keeps until the next frame."""
+        follows_answer, self._was_answer = self._was_answer, is_answer(data)
+        # After any other input, part of a sequence may be held, which this one would settle.
+        if self._is_behind or not (follows_answer and self._was_answer):
+            self._loop.call_soon_threadsafe(self._run, self._wake, context=self._context)
+
+    def _wake(self) -> None:
+        if not self._take_input() and self._is_behind:
+            self._schedule(self._send, 0)
+
+    def _take_input(self) -> bool:
+        """Pass on all that has arrived. Returns whether the user typed any of it."""
+        has_typed = False
         while self._port is not None and not self._port.incoming.empty():
             data, arrived_at = self._port.incoming.get()
-            if data:
-                self._dispatch(self._sorter.feed(data, arrived_at), arrived_at)
-            else:
+            has_typed |= self._dispatch(self._sorter.feed(data, arrived_at), arrived_at)
+            if not data:
                 self._is_lost = True
                 self._host.lose_terminal()
         now = time.monotonic()
         awaits_answer = self._flow.awaits_answer and not self._flow.is_blind(now)
         if (deadline := self._sorter.deadline(awaits_answer)) is not None:
             if now >= deadline:
-                self._dispatch(self._sorter.release(), now)
+                has_typed |= self._dispatch(self._sorter.release(), now)
             else:
-                self._schedule(self._take_input, deadline - now)
+                self._schedule(self._wake, deadline - now)
+        if has_typed and self._is_behind:
+            self._schedule(self._send, KEY_LEAD)
+        return has_typed
 
-    def _dispatch(self, tokens: list[Token], arrived_at: float) -> None:
+    def _dispatch(self, tokens: list[Token], arrived_at: float) -> bool:
+        has_typed = False
         for token in tokens:
             if isinstance(token, Answer):
                 self._flow.answered(token.number, arrived_at)
             else:
                 self._host.receive(token)
-        if tokens and self._is_behind:
-            has_key = not all(isinstance(token, Answer) for token in tokens)
-            self._schedule(self._send, KEY_LEAD if has_key else 0)
+                has_typed = True
+        return has_typed
 
-    def _collect_answers(self, port: Port, deadline: float) -> None:
+    def _take_answers_only(self, port: Port, deadline: float) -> None:
         with suppress(Empty):
             while self._flow.awaits_answer and not self._is_lost:
                 data, arrived_at = port.incoming.get(timeout=max(deadline - time.monotonic(), 0))
                 self._is_lost = not data
-                for token in self._sorter.feed(data, arrived_at):
-                    if isinstance(token, Answer):
-                        self._flow.answered(token.number, arrived_at)
+                tokens = self._sorter.feed(data, arrived_at)
+                self._dispatch([token for token in tokens if isinstance(token, Answer)], arrived_at)
 
     def _schedule(self, job: Callable[[], None], delay: float) -> None:
         """Run a job after a delay, in place of any run of it that is still to come."""
@@ -213,8 +234,7 @@ class Link:
             return
         if job in self._timers:
             self._timers[job].cancel()
-        loop = asyncio.get_running_loop()
-        run = partial(self._run, job)
+        loop, run = self._loop, partial(self._run, job)
         self._timers[job] = loop.call_later(delay, run) if delay else loop.call_soon(run)
 
     def _run(self, job: Callable[[], None]) -> None:

@@ -1,4 +1,4 @@
-"""The terminal device: its modes, and reading and writing that never block the app."""
+"""The terminal device as a whole screen, with reading and writing that never block the program."""
 
 import os
 import select
@@ -11,6 +11,11 @@ from queue import SimpleQueue
 from threading import Thread
 
 from termbounce.terminal.profile import STDIN, STDOUT
+
+ENTER_SCREEN = b"\x1b[?1049h"  # once only: it saves the place of the shell's cursor
+DRAWING_MODES = b"\x1b[?25l\x1b[?7l"  # no cursor and no line wrap
+# mosh and GNU screen have no alternate screen to leave, so the picture is wiped first.
+LEAVE_SCREEN = b"\x1b[0m\x1b[H\x1b[J\x1b[?7h\x1b[?1049l\x1b[?25h"
 
 READ_SIZE = 4096  # bytes
 DRAIN_TIME = 1.0  # s for the last bytes to be written, when the terminal has stopped reading
@@ -25,26 +30,22 @@ def terminal_size() -> tuple[int, int]:
     return DEFAULT_SIZE
 
 
-def is_foreground() -> bool:
-    try:
-        return os.tcgetpgrp(STDIN) == os.getpgrp()
-    except OSError:  # not our controlling terminal, so job control does not apply
-        return True
-
-
 class Port:
-    """Raw mode and two threads, from construction until `close`.
+    """Raw mode, the alternate screen and two threads, from construction until `close`.
 
     Input is stamped as it arrives, so that a long physics step does not pass for a slow link.
-    An empty chunk in `incoming` means that the terminal has gone.
+    An empty chunk in `incoming` means that the terminal has gone. Standard input that is not a
+    terminal is left alone.
     """
 
-    def __init__(self, on_input: Callable[[], object]) -> None:
+    def __init__(self, on_input: Callable[[bytes], object]) -> None:
+        """`on_input` is called, in another thread, with each chunk that is put in `incoming`."""
         self.incoming: SimpleQueue[tuple[bytes, float]] = SimpleQueue()
         self._on_input = on_input
         self._outgoing: SimpleQueue[bytes] = SimpleQueue()
-        self._modes = termios.tcgetattr(STDIN)
-        self.make_raw()
+        self._modes = termios.tcgetattr(STDIN) if os.isatty(STDIN) else None
+        self.write(ENTER_SCREEN)
+        self.set_modes()
         self._stop_signal, self._stop_sender = os.pipe()
         self._reader = Thread(target=self._read, name="terminal input", daemon=True)
         self._writer = Thread(target=self._write, name="terminal output", daemon=True)
@@ -55,24 +56,32 @@ class Port:
     def is_backed_up(self) -> bool:
         return not self._outgoing.empty()
 
-    def make_raw(self) -> None:
+    def set_modes(self) -> None:
+        """Make the terminal ready for drawing, whatever another program has done to it."""
         with suppress(termios.error):  # the reader reports a terminal that has gone
             tty.setraw(STDIN, termios.TCSANOW)
+        self.write(DRAWING_MODES)
 
     def write(self, data: bytes) -> None:
         if data:
             self._outgoing.put(data)
 
-    def close(self) -> None:
+    def close(self, take_last_input: Callable[[], None] = lambda: None) -> None:
+        """Give the screen back at once, and the keys after `take_last_input`."""
+        self.write(LEAVE_SCREEN)
+        take_last_input()
         os.close(self._stop_sender)
         self._reader.join()
         os.close(self._stop_signal)
         self._outgoing.put(b"")
         self._writer.join(DRAIN_TIME)
-        with suppress(termios.error):
-            termios.tcsetattr(STDIN, termios.TCSANOW, self._modes)
+        if self._modes is not None:
+            with suppress(termios.error):
+                termios.tcsetattr(STDIN, termios.TCSANOW, self._modes)
 
     def _read(self) -> None:
+        if self._modes is None:
+            return
         with suppress(OSError):
             while True:
                 if self._stop_signal in select.select([STDIN, self._stop_signal], [], [])[0]:
@@ -86,12 +95,13 @@ class Port:
         try:
             while data := self._outgoing.get():
                 while data:
-                    select.select([], [STDOUT], [])  # another program may have set O_NONBLOCK
-                    with suppress(BlockingIOError):
+                    try:
                         data = data[os.write(STDOUT, data) :]
+                    except BlockingIOError:  # another program has set O_NONBLOCK
+                        select.select([], [STDOUT], [])
         except OSError:
             self._report(b"")
 
     def _report(self, data: bytes) -> None:
         self.incoming.put((data, time.monotonic()))
-        self._on_input()
+        self._on_input(data)

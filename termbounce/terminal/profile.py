@@ -1,13 +1,16 @@
 """What the environment says about the terminal and the way to it."""
 
+import locale
 import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rich.console import Console
+
 from termbounce.render.pens import ColorDepth
 
-STDIN, STDOUT = 0, 1
+STDIN, STDOUT, STDERR = 0, 1, 2
 TRUECOLOR_TERMS = ("direct", "truecolor", "alacritty", "foot", "ghostty", "kitty", "wezterm")
 MONOCHROME_TERMS = ("vt1", "vt2", "vt3")
 CONSOLE_TERMS = ("linux", "cons25", "wsvt")  # with fonts of 256 or 512 glyphs, and no braille
@@ -35,11 +38,19 @@ class Profile:
             depth=_color_depth(term, environ),
             glyphs=glyphs,
             has_unicode=has_unicode,
-            erases_in_color=not term.startswith(("screen", "vt")) or "TMUX" in environ,
+            erases_in_color=not (term.startswith("vt") or _is_gnu_screen(term, environ)),
             is_remote=_any_set(environ, "SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"),
             is_multiplexed=_any_set(environ, "TMUX", "STY", "ZELLIJ"),
             is_recorded=_any_set(environ, "ASCIINEMA_REC", "ASCIINEMA_SESSION"),
         )
+
+
+def rich_console(*, stderr: bool = False) -> Console:
+    """For Rich's tables and bars, in no more colours than the terminal has."""
+    console = Console(stderr=stderr, highlight=False)
+    if console.color_system == "truecolor" and Profile.detect().depth is not ColorDepth.TRUECOLOR:
+        return Console(stderr=stderr, highlight=False, color_system="256")
+    return console
 
 
 def unusable_reason() -> str | None:
@@ -66,8 +77,14 @@ def _color_depth(term: str, environ: Mapping[str, str]) -> ColorDepth:
         return ColorDepth.FOUR_BIT
     says_truecolor = environ.get("COLORTERM", "").lower() in ("truecolor", "24bit")
     if says_truecolor or any(name in term for name in TRUECOLOR_TERMS):
-        return ColorDepth.TRUECOLOR
+        # screen 4 hands on the outer terminal's claim, but reads such colours as blink and reverse.
+        return ColorDepth.EIGHT_BIT if _is_gnu_screen(term, environ) else ColorDepth.TRUECOLOR
     return ColorDepth.EIGHT_BIT if "256" in term else ColorDepth.FOUR_BIT
+
+
+def _is_gnu_screen(term: str, environ: Mapping[str, str]) -> bool:
+    """tmux may call itself screen too. Where one runs in the other, the plainer is the safer."""
+    return _any_set(environ, "STY") or (term.startswith("screen") and not _any_set(environ, "TMUX"))
 
 
 def _has_unicode(environ: Mapping[str, str]) -> bool:
@@ -75,8 +92,20 @@ def _has_unicode(environ: Mapping[str, str]) -> bool:
     character_type = environ.get("LC_CTYPE")
     if sys.flags.utf8_mode and character_type == "C.UTF-8":
         character_type = None  # Python sets this itself when it starts in the C locale
-    locale = environ.get("LC_ALL") or character_type or environ.get("LANG")
-    return not locale or "utf8" in locale.lower().replace("-", "")
+    name = environ.get("LC_ALL") or character_type or environ.get("LANG")
+    return not name or _codeset(name).lower().replace("-", "").startswith("utf8")
+
+
+def _codeset(name: str) -> str:
+    """By name, because Python replaces a locale in force that is C or is not installed."""
+    in_force = locale.setlocale(locale.LC_CTYPE)
+    try:
+        locale.setlocale(locale.LC_CTYPE, name)
+        return locale.getencoding()
+    except (locale.Error, UnicodeError):  # ssh passes on the client's, which a server may lack
+        return name.partition(".")[2] or "UTF-8"
+    finally:
+        locale.setlocale(locale.LC_CTYPE, in_force)
 
 
 def _any_set(environ: Mapping[str, str], *names: str) -> bool:

@@ -42,6 +42,12 @@ def probe(number: int) -> bytes:
     return b"\x1b[%d;%dH\x1b[6n" % (PROBE_ROW, number)
 
 
+def is_answer(data: bytes) -> bool:
+    """Whether this is one whole answer and nothing else."""
+    match = TOKEN.fullmatch(data)
+    return match is not None and match.lastgroup == "answer"
+
+
 class InputSorter:
     def __init__(self) -> None:
         self._held = b""

@@ -1,7 +1,7 @@
 """A widget whose content is a grid of cells, sent to the terminal without Textual's help."""
 
 from itertools import cycle
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, Protocol, cast
 
 from rich.segment import Segment
 from textual.strip import Strip
@@ -9,14 +9,23 @@ from textual.widget import Widget
 
 from termbounce.render.cells import Cells
 from termbounce.render.palette import Palette
+from termbounce.terminal.link import Link
+from termbounce.terminal.meter import LinkStatus
 from termbounce.terminal.strips import strip_of
-
-if TYPE_CHECKING:
-    from termbounce.terminal.app import LinkedApp
 
 LEFT_BUTTON = 1  # as Textual numbers them
 MARKERS = range(0x100000, 0x10FFFE)  # a private use plane, so no text holds them
 _markers = cycle(MARKERS)
+
+
+class WidgetHost(Protocol):
+    """What a cell widget needs of its app."""
+
+    link: Link
+    link_status: LinkStatus
+    glyphs: str
+    palette: Palette
+    draws_directly: bool
 
 
 class CellWidget(Widget):
@@ -34,8 +43,8 @@ class CellWidget(Widget):
     _cells: Cells | None = None
 
     @property
-    def linked_app(self) -> "LinkedApp":
-        return cast("LinkedApp", self.app)
+    def linked_app(self) -> WidgetHost:
+        return cast(WidgetHost, self.app)
 
     @property
     def palette(self) -> Palette:
@@ -44,7 +53,10 @@ class CellWidget(Widget):
     @property
     def cells(self) -> Cells:
         """The present drawing."""
-        width, height = self.size
+        return self.cells_at(*self.size)
+
+    def cells_at(self, width: int, height: int) -> Cells:
+        """The same, for a caller that knows the size, which Textual is slow to work out."""
         cells = self._cells
         if cells is None or self.is_stale or (cells.width, cells.height) != (width, height):
             self.is_stale = False

@@ -1,6 +1,7 @@
 import os
 import signal
 import termios
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from termbounce.commands.following import Follower
+from termbounce.commands.watch import LatestPanel
 from termbounce.commands.watch_panel import panel
 from termbounce.samples import BallSample, Sample, json_line
 from tests.commands.terminal import PATIENCE, Terminal
@@ -119,7 +121,7 @@ def test_names_are_shown_as_typed():
     assert text.isprintable()
 
 
-@pytest.mark.parametrize("ending", ["q", signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("ending", [b"q", b"\x1c", signal.SIGINT, signal.SIGQUIT, signal.SIGTERM])
 def test_in_a_terminal_it_follows_and_then_restores_it(start, path, ending):
     with Terminal() as terminal:
         settings = termios.tcgetattr(terminal.slave)
@@ -131,13 +133,21 @@ def test_in_a_terminal_it_follows_and_then_restores_it(start, path, ending):
         append(path, line_at(0.5, paused=False))
         os.utime(path, (0, 0))
         terminal.wait_for("NO NEW SAMPLES")
-        if ending == "q":
-            os.write(terminal.master, b"q")
+        if isinstance(ending, bytes):
+            os.write(terminal.master, ending)
         else:
             process.send_signal(ending)
         terminal.wait_until(lambda: b"\x1b[?1049l" in terminal.received)
         assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
         assert termios.tcgetattr(terminal.slave) == settings
+
+
+def test_a_pause_is_shown_only_while_the_app_keeps_the_file_fresh(path):
+    latest = LatestPanel(Follower(path))
+    append(path, line_at(1, paused=True))
+    for age, state in [(0, "PAUSED"), (3, "NO NEW SAMPLES"), (0, "PAUSED")]:
+        os.utime(path, (time.time() - age,) * 2)
+        assert latest.draw(80, 24).renderables[0].plain.startswith(state)
 
 
 def test_into_a_pipe_it_prints_plain_panels(start, path):

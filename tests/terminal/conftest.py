@@ -14,6 +14,14 @@ def start():
 
 
 @pytest.fixture
+def shell(start):
+    """bash with job control, which reports a job's end or stop at once."""
+    terminal = start("bash", "--norc", "--noediting", "-bi", environment={"PS1": "prompt> "})
+    terminal.wait_for_text("prompt>")
+    return terminal
+
+
+@pytest.fixture
 def sample_command(tmp_path):
     return sys.executable, "-m", "tests.terminal.sample_app", str(tmp_path)
 

@@ -33,6 +33,7 @@ class Screen(pyte.Screen):
     def __init__(self, columns: int, rows: int) -> None:
         self.answers = bytearray()
         self.private_modes: set[int] = set()
+        self.has_alternate = True  # mosh and GNU screen have none
         self._main: Any = None
         super().__init__(columns, rows)
 
@@ -41,7 +42,7 @@ class Screen(pyte.Screen):
 
     def set_mode(self, *modes: int, **options: Any) -> None:
         if options.get("private"):
-            if ALTERNATE_SCREEN in modes and ALTERNATE_SCREEN not in self.private_modes:
+            if self.has_alternate and ALTERNATE_SCREEN in set(modes) - self.private_modes:
                 self._main = copy.deepcopy((dict(self.buffer), self.cursor))
                 self.buffer.clear()
             self.private_modes.update(modes)
@@ -49,7 +50,7 @@ class Screen(pyte.Screen):
 
     def reset_mode(self, *modes: int, **options: Any) -> None:
         if options.get("private"):
-            if ALTERNATE_SCREEN in modes and ALTERNATE_SCREEN in self.private_modes:
+            if self.has_alternate and ALTERNATE_SCREEN in set(modes) & self.private_modes:
                 lines, self.cursor = self._main
                 self.buffer.clear()
                 self.buffer.update(lines)

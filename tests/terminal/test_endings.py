@@ -1,14 +1,20 @@
-"""However the app ends or pauses, the terminal is left as it was."""
+"""However the app, `watch` or a progress bar ends or pauses, the terminal is left as it was."""
 
 import shlex
 import signal
 
 import pytest
 
-ANIMATE = "\x01"
+from tests.terminal.harness import TERMBOUNCE, braille_count
+
+ANIMATE, INTERRUPT, SUSPEND, QUIT = "\x01", "\x03", "\x1a", "\x1c"
 
 
-@pytest.mark.parametrize("key", ["q", "\x03"])
+def wait_for_prompt(shell):
+    shell.wait_for(lambda: shell.screen.line(shell.screen.cursor.y).rstrip().endswith("prompt>"))
+
+
+@pytest.mark.parametrize("key", ["q", INTERRUPT])
 def test_quitting_collects_the_answers_still_on_their_way(sample, tmp_path, key):
     terminal = sample()
     terminal.wait_for_silence(0.1)
@@ -57,15 +63,13 @@ def test_a_crash_keeps_work_restores_the_terminal_and_is_shown(sample, tmp_path)
 
 
 @pytest.fixture
-def suspended(start, sample_command):
+def suspended(shell, sample_command):
     """A shell with the app stopped in it, started by a wrapper as `make run` would start it."""
-    terminal = start("bash", "--norc", "--noediting", "-bi", environment={"PS1": "prompt> "})
-    terminal.wait_for_text("prompt>")
-    terminal.send(shlex.join(["sh", "-c", f"{shlex.join(sample_command)}; true"]) + "\n")
-    terminal.wait_for_text("ready")
-    terminal.send(ANIMATE + "\x1a")
-    terminal.wait_for_text("Stopped")
-    return terminal
+    shell.send(shlex.join(["sh", "-c", f"{shlex.join(sample_command)}; true"]) + "\n")
+    shell.wait_for_text("ready")
+    shell.send(ANIMATE + SUSPEND)
+    shell.wait_for_text("Stopped")
+    return shell
 
 
 def test_ctrl_z_suspends_and_fg_resumes(suspended):
@@ -77,7 +81,7 @@ def test_ctrl_z_suspends_and_fg_resumes(suspended):
     suspended.send("a")
     suspended.wait_for_text("keys: a.")
     suspended.send("q")
-    suspended.wait_for(lambda: suspended.text.rstrip().endswith("prompt>"))
+    wait_for_prompt(suspended)
     assert suspended.left_behind() == []
 
 
@@ -85,3 +89,38 @@ def test_a_suspended_app_can_be_killed(suspended, tmp_path):
     suspended.send("kill %1\n")
     suspended.wait_for((tmp_path / "kept").exists)
     assert suspended.left_behind() == []
+
+
+@pytest.mark.parametrize("program", ["app", "watch"])
+def test_with_no_alternate_screen_the_prompt_comes_on_a_clean_one(shell, sample_command, program):
+    command, sign = {
+        "app": (sample_command, "ready"),
+        "watch": ((*TERMBOUNCE, "watch", "absent.jsonl"), "Waiting for"),
+    }[program]
+    shell.screen.has_alternate = False
+    for line, key in [(shlex.join(command), SUSPEND), ("fg", "q")]:
+        shell.send(line + "\n")
+        shell.wait_for_text(sign)
+        shell.send(key)
+        wait_for_prompt(shell)
+        assert sign not in shell.text
+        assert braille_count(shell.text) == 0
+        assert shell.left_behind() == []
+    assert shell.screen.line(0).rstrip() == shell.text.strip() == "prompt>"
+
+
+@pytest.mark.parametrize("key", [INTERRUPT, QUIT])
+def test_a_progress_bar_is_put_away_on_a_stop_and_at_any_end(shell, key):
+    run = shlex.join([*TERMBOUNCE, "run", "slopes", "--seconds", "1000", "--realtime"])
+    bar = "of 1,000.0 s"
+    for line, pressed in [(f"ulimit -c 0; {run} > /dev/null", SUSPEND), ("fg", key)]:
+        shell.send(line + "\n")
+        shell.wait_for_text(bar)
+        shell.send(pressed)
+        wait_for_prompt(shell)
+        assert bar not in shell.text
+        assert shell.left_behind() == []
+        if pressed == SUSPEND:
+            shell.send("bg\n")
+            shell.run_for(0.6)  # two redraws
+            assert bar not in shell.text

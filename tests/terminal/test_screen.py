@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import subprocess
 import unicodedata
 
 import pytest
@@ -81,6 +83,27 @@ def test_screen_is_right_after_dropped_frames_toasts_modals_and_resizes(sample, 
     terminal.send(ESCAPE)
     terminal.wait_for_text("日本x", present=False)
     wait_for_wanted_frame(terminal, tmp_path)
+
+
+def test_an_empty_no_color_leaves_textuals_colours_alone(sample):
+    terminal = sample(environment={"NO_COLOR": ""})
+    red, green, blue = bytes.fromhex(terminal.screen.buffer[23][0].bg)
+    assert red < green < blue  # the footer's blue
+
+
+@pytest.mark.skipif(not shutil.which("screen"), reason="needs GNU screen")
+def test_gnu_screen_shows_no_stripes_and_no_stray_attributes(start, sample_command, tmp_path):
+    screen, sockets = ["screen", "-c", "/dev/null", "-S", "test"], tmp_path / "s"
+    sockets.mkdir(0o700)
+    terminal = start(*screen, *sample_command, environment={"SCREENDIR": str(sockets)})
+    try:
+        terminal.wait_for_text("ready")
+        terminal.wait_for_silence(0.2)
+        cells = [terminal.screen.buffer[y][x] for y in range(24) for x in range(80)]
+        assert not any(cell.blink or cell.reverse for cell in cells)
+        assert not any(cell.bg == "default" for cell in cells if cell.data)
+    finally:
+        subprocess.run(["env", f"SCREENDIR={sockets}", *screen, "-X", "quit"], check=False)
 
 
 def test_control_characters_never_reach_the_terminal(sample):
