@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -16,19 +17,22 @@ from termbounce.physics.simulation import Simulation
 from termbounce.samples import Sample, json_line, sample
 from termbounce.text import path_text
 
-MOST_BALLS_LISTED = 20
-LONGEST_BACKLOG = 30  # lines, three seconds' worth: past it the target counts as stuck
+MOST_LISTED = 20  # balls in a line
+LONGEST_BACKLOG = 100  # lines: past it the target counts as stuck
+HEARTBEAT = 0.5  # s without a line, after which the file is touched to show that the app lives
 LAST_LINES_WAIT = 0.2  # s that quitting waits for a slow target
 NO_READER = "nothing is reading it"
 
 
-def stats_sample(simulation: Simulation, *, paused: bool, selected: int | None) -> Sample:
+def stats_sample(
+    simulation: Simulation, *, paused: bool, selected: int | None, with_balls: bool = True
+) -> Sample:
     """A sample that lists the first balls, the selected one (an id) among them."""
-    rows = np.arange(min(len(simulation.balls), MOST_BALLS_LISTED))
+    rows = np.arange(min(len(simulation.balls), MOST_LISTED))
     selected_row = None if selected is None else simulation.balls.row_of(selected)
     if selected_row is not None:
         rows[-1] = max(rows[-1], selected_row)
-    state = sample(simulation, rows)
+    state = sample(simulation, rows if with_balls else None)
     state.paused = paused
     state.selected = UNSET if selected is None or selected_row is None else int(selected)
     return state
@@ -37,13 +41,17 @@ def stats_sample(simulation: Simulation, *, paused: bool, selected: int | None) 
 class StatsWriter:
     """Appends whole lines to a file or a FIFO from a thread of its own.
 
-    No method blocks or raises. Lines that cannot be written are dropped, and writing resumes when
-    it can. The first fault goes to `on_fault` as plain text, from either thread.
+    No method blocks or raises. Lines that cannot be written are dropped, but for the newest, and
+    writing resumes when it can. The first fault goes to `on_fault` as plain text, from either
+    thread.
     """
 
-    def __init__(self, path: Path, on_fault: Callable[[str], object]) -> None:
+    def __init__(
+        self, path: Path, on_fault: Callable[[str], object], *, with_balls: bool = True
+    ) -> None:
         self._path = path
         self._on_fault = on_fault
+        self._with_balls = with_balls
         self._has_reported = Lock()  # taken once and kept: a flag that two threads can race for
         self._lines: Queue[bytes | None] = Queue()
         self._last: Sample | None = None
@@ -51,37 +59,51 @@ class StatsWriter:
         self._thread.start()
 
     def write(self, simulation: Simulation, *, paused: bool, selected: int | None = None) -> None:
-        self._last = stats_sample(simulation, paused=paused, selected=selected)
-        self._queue(json_line(self._last))
+        self._last = stats_sample(
+            simulation, paused=paused, selected=selected, with_balls=self._with_balls
+        )
+        self._queue(self._last)
 
-    def repeat(self, t: float) -> None:
+    def repeat(self, simulation: Simulation) -> None:
         """The last sample again at a later time, which is cheaper for a world at rest."""
         if self._last is not None:
-            self._last.t = t
-            self._queue(json_line(self._last))
+            self._last.t = simulation.time
+            self._queue(self._last)
 
     def close(self, wait: float = LAST_LINES_WAIT) -> None:
         """Let the last lines out, but never wait long for them."""
         self._lines.put(None)
         self._thread.join(wait)
 
-    def _queue(self, line: bytes) -> None:
+    def _queue(self, state: Sample) -> None:
         if self._lines.qsize() >= LONGEST_BACKLOG:
             self._report("it is not taking any more")
             with suppress(Empty):
                 self._lines.get_nowait()
-        self._lines.put(line)
+        state.timestamp = round(time.time(), 3)
+        self._lines.put(json_line(state))
 
     def _write_lines(self) -> None:
         target = _Target(self._path)
-        while line := self._lines.get():
+        line = self._lines.get()
+        while line:
             try:
                 target.append(line)
             except OSError as error:
                 target.close()
                 unread = error.errno in (errno.ENXIO, errno.EPIPE)
                 self._report(NO_READER if unread else str(error.strerror).lower())
+            line = self._next_line(target, line)
         target.close()
+
+    def _next_line(self, target: "_Target", last: bytes) -> bytes | None:
+        """A new line, or the last one again if the file that now has the name lacks it."""
+        while True:
+            with suppress(Empty):
+                return self._lines.get(timeout=HEARTBEAT)
+            if not target.is_open():
+                return last
+            target.touch()
 
     def _report(self, reason: str) -> None:
         if self._has_reported.acquire(blocking=False):
@@ -89,14 +111,22 @@ class StatsWriter:
 
 
 class _Target:
-    """The file itself, opened when a line needs it."""
+    """Whichever file has the name, opened when a line needs it."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._descriptor: int | None = None
 
+    def is_open(self) -> bool:
+        """False too once the file has been rotated, replaced or deleted."""
+        with suppress(OSError):
+            if self._descriptor is not None:
+                return os.path.samestat(os.fstat(self._descriptor), self._path.stat())
+        return False
+
     def append(self, line: bytes) -> None:
-        if self._descriptor is None:
+        if self._descriptor is None or not self.is_open():
+            self.close()
             # Opening a FIFO that has no reader then fails at once, where it would wait.
             flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK | os.O_NOCTTY
             self._descriptor = os.open(self._path, flags, 0o666)
@@ -113,6 +143,17 @@ class _Target:
                     os.ftruncate(self._descriptor, os.fstat(self._descriptor).st_size - written)
             raise
 
+    def touch(self) -> None:
+        if self._descriptor is not None:
+            with suppress(OSError):
+                os.utime(self._descriptor)
+
+    def close(self) -> None:
+        if self._descriptor is not None:
+            with suppress(OSError):
+                os.close(self._descriptor)
+            self._descriptor = None
+
     def _ends_in_half_a_line(self) -> bool:
         with suppress(OSError):
             status = self._path.stat()
@@ -121,9 +162,3 @@ class _Target:
                     file.seek(-1, os.SEEK_END)
                     return file.read(1) != b"\n"
         return False
-
-    def close(self) -> None:
-        if self._descriptor is not None:
-            with suppress(OSError):
-                os.close(self._descriptor)
-            self._descriptor = None

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from queue import Queue
 
 import pytest
@@ -22,6 +23,19 @@ def simulation():
 @pytest.fixture
 def faults():
     return Queue()
+
+
+def lines_of(path):
+    whole = path.read_text().split("\n")[:-1] if path.exists() else []
+    return [json.loads(line) for line in whole]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return value
 
 
 def write_lines(path, simulation, faults, count=3):
@@ -46,13 +60,63 @@ def test_an_empty_world_has_a_line_too():
     assert stats_sample(Simulation(parse("")), paused=False, selected=0).balls == []
 
 
-def test_a_repeated_line_differs_only_in_its_time(tmp_path, simulation, faults):
+def test_a_repeated_line_of_a_world_at_rest_is_what_a_new_one_would_be(tmp_path, faults):
+    resting = Simulation(parse("[[ball]]\nposition = [8, 0.25]"))
+    while not resting.is_still:
+        resting.step()
     writer = StatsWriter(tmp_path / "stats", faults.put)
-    writer.write(simulation, paused=False)
-    writer.repeat(2.5)
+    writer.write(resting, paused=False)
+    resting.wait(150)
+    writer.repeat(resting)
+    writer.write(resting, paused=False)
     writer.close(PATIENCE)
-    first, second = map(json.loads, (tmp_path / "stats").read_text().splitlines())
-    assert (first["t"], second) == (0, first | {"t": 2.5})
+    first, repeated, new = lines_of(tmp_path / "stats")
+    assert repeated["t"] == pytest.approx(first["t"] + 2.5)
+    assert repeated == new | {"timestamp": repeated["timestamp"]}
+
+
+def test_each_line_has_the_wall_clocks_time(tmp_path, simulation, faults):
+    start = time.time()
+    write_lines(tmp_path / "stats", simulation, faults)
+    stamps = [line["timestamp"] for line in lines_of(tmp_path / "stats")]
+    assert start - 0.001 <= stamps[0] <= stamps[1] <= stamps[2] <= time.time() + 0.001
+
+
+@pytest.mark.parametrize("fate", ["renamed", "renamed and made anew", "deleted", "emptied"])
+def test_lines_follow_the_name(tmp_path, simulation, faults, fate):
+    path, rotated = tmp_path / "stats", tmp_path / "stats.1"
+    writer = StatsWriter(path, faults.put)
+    writer.write(simulation, paused=False, selected=1)
+    wait_until(lambda: lines_of(path))
+    if fate == "emptied":
+        os.truncate(path, 0)
+    elif fate == "deleted":
+        path.unlink()
+    else:
+        path.rename(rotated)
+        if fate != "renamed":
+            path.touch()
+    writer.write(simulation, paused=False, selected=2)
+    writer.close(PATIENCE)
+    assert lines_of(path)[-1]["selected"] == 2
+    assert 2 not in [line["selected"] for line in lines_of(rotated)]
+    assert faults.empty()
+
+
+def test_with_no_new_line_the_file_is_kept_fresh_and_is_made_again(
+    tmp_path, simulation, faults, monkeypatch
+):
+    monkeypatch.setattr("termbounce.stats.HEARTBEAT", 0.01)
+    path = tmp_path / "stats"
+    writer = StatsWriter(path, faults.put)
+    writer.write(simulation, paused=True)
+    lines = wait_until(lambda: lines_of(path))
+    os.utime(path, (0, 0))
+    wait_until(lambda: path.stat().st_mtime > 0)
+    assert lines_of(path) == lines
+    path.unlink()
+    assert wait_until(lambda: lines_of(path)) == lines
+    writer.close(PATIENCE)
 
 
 def test_lines_are_appended_whole_even_after_half_a_line(tmp_path, simulation, faults):
@@ -85,7 +149,8 @@ def test_a_late_reader_gets_the_next_line(tmp_path, simulation, faults):
     faults.get(timeout=PATIENCE)
     with os.fdopen(os.open(path, os.O_RDWR), "rb") as reader:
         writer.write(simulation, paused=True)
-        assert json.loads(reader.readline())["paused"]  # flushed: the writer is still open
+        # Flushed: the writer is still open. The line that was missed may come first.
+        assert any(json.loads(reader.readline())["paused"] for _ in range(2))
     writer.close()
 
 

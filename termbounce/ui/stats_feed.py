@@ -2,23 +2,26 @@
 
 import asyncio
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from time import monotonic
 
+from termbounce.options import AppOptions
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.stats import StatsWriter
-
-SAMPLE_INTERVAL = 0.1  # wall-clock seconds
 
 
 class StatsFeed:
     """One sample an interval; while time stands still, one for each change instead."""
 
-    def __init__(self, path: Path, sandbox: Sandbox, on_fault: Callable[[str], object]) -> None:
-        self._writer = StatsWriter(path, on_fault)
+    def __init__(
+        self, options: AppOptions, sandbox: Sandbox, on_fault: Callable[[str], object]
+    ) -> None:
+        assert options.stats is not None
+        self._writer = StatsWriter(options.stats, on_fault, with_balls=options.with_balls)
+        self._interval = options.stats_every
         self._sandbox = sandbox
         self._written: int | None = None  # the sandbox's revision
-        self._changed = asyncio.Event()
+        self._changed, self._stopped = asyncio.Event(), asyncio.Event()
 
     async def run(self) -> None:
         while True:
@@ -26,13 +29,20 @@ class StatsFeed:
             due = monotonic()
             while not self._sandbox.is_stopped:
                 self._write()
-                due = max(due + SAMPLE_INTERVAL, monotonic())
-                await asyncio.sleep(due - monotonic())
+                due = max(due + self._interval, monotonic())
+                self._stopped.clear()
+                # A stop cuts the wait short, so that the end of a pause is told at once.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(due - monotonic()):
+                        await self._stopped.wait()
+                    due = monotonic()
             self._changed.clear()
 
     def on_change(self) -> None:
-        if self._sandbox.is_stopped and self._sandbox.revision != self._written:
-            self._write()
+        if self._sandbox.is_stopped:
+            self._stopped.set()
+            if self._sandbox.revision != self._written:
+                self._write()
         self._changed.set()
 
     def close(self) -> None:
@@ -42,7 +52,7 @@ class StatsFeed:
         sandbox = self._sandbox
         sandbox.catch_up()
         if sandbox.revision == self._written:  # so that a rest costs the same with any ball count
-            self._writer.repeat(sandbox.simulation.time)
+            self._writer.repeat(sandbox.simulation)
             return
         self._written = sandbox.revision
         self._writer.write(sandbox.simulation, paused=sandbox.is_stopped, selected=sandbox.selected)
