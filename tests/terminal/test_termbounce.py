@@ -109,10 +109,10 @@ def test_a_burst_of_keys_goes_through_screens_and_dialogs_in_order(termbounce, t
 def test_dropped_frames_dialogs_and_resizes_leave_what_a_full_redraw_gives(termbounce):
     terminal = termbounce("--bandwidth", "200")
     terminal.send("tvB?")
-    terminal.wait_for_text("ctrl+l")
+    terminal.wait_for_text("─ Keys ─")
     terminal.resize(100, 30)
     terminal.send("\x1b")
-    terminal.wait_for_text("ctrl+l", present=False)
+    terminal.wait_for_text("─ Keys ─", present=False)
     terminal.send("p ")
     terminal.wait_for_text("PAUSED")
     terminal.wait_for_text(" 0.0 kB/s")
