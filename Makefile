@@ -26,7 +26,7 @@ compile:
 
 bench: .venv/.bench $(COMPILED)
 	$(BIN)/python -m benchmarks.physics $(ARGS)
-	$(BIN)/python -m benchmarks.drawing
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.drawing)
 
 bench-ssh: .venv/.dev $(COMPILED)
 	$(BIN)/python -m benchmarks.ssh $(ARGS)

@@ -1,1 +1,1 @@
-"""The physics beside pymunk. Run it with `python -m benchmarks.physics`."""
+"""The physics beside Box2D and pymunk. Run it with `python -m benchmarks.physics`."""

@@ -1,83 +1,75 @@
-"""termbounce and pymunk behind one interface, started from the same balls."""
+"""What is asked of an engine, and termbounce as one.
 
-import math
-from itertools import pairwise
-from typing import NamedTuple, Protocol
+This file also runs with other checkouts, so it uses only what version 1.0.0 had.
+"""
 
+import gc
+import time
+import tracemalloc
+from typing import Any, NamedTuple
+
+import msgspec
 import numpy as np
-import pymunk
 
+from termbounce import World
 from termbounce.physics.arrays import Floats, Vectors
-from termbounce.physics.simulation import STEP, Simulation
-
-WALL_THICKNESS = 0.5  # m. pymunk's edges lie outside the world, so thickness only helps it.
+from termbounce.scene.schema import Scene
 
 
-class Motion(NamedTuple):
+class State(NamedTuple):
     position: Vectors
     velocity: Vectors
     spin: Floats
+    books: float | None = None  # J: energy + lost - added, if the engine keeps a ledger
+    impacts: int = 0
 
 
-class Engine(Protocol):
-    def step(self) -> None: ...
-
-    def motion(self) -> Motion: ...
-
-
-class Termbounce:
-    def __init__(self, start: Simulation) -> None:
-        self.simulation = start.copy()
-
+class Engine:
     def step(self) -> None:
-        self.simulation.step()
+        """Advance by 1/60 s."""
+        raise NotImplementedError
 
-    def motion(self) -> Motion:
-        balls = self.simulation.balls
-        return Motion(balls.position, balls.velocity, balls.spin)
+    def state(self) -> State:
+        raise NotImplementedError
+
+    def run(self, steps: int) -> float:
+        """The CPU seconds that they took."""
+        step, began = self.step, time.process_time()
+        for _ in range(steps):
+            step()
+        return time.process_time() - began
 
 
-class Pymunk:
-    """pymunk multiplies the coefficients of a contact's two sides, so each gets the root."""
+class Termbounce(Engine):
+    def __init__(self, scene: dict[str, Any]) -> None:
+        gc.collect()  # or freeing the last load would be timed with this one
+        self._world = World(msgspec.convert(scene, Scene))
+        self.step = self._world.step
 
-    def __init__(self, start: Simulation, substeps: int) -> None:
-        self._substeps = substeps
-        self._space = space = pymunk.Space()
-        space.gravity = start.gravity.real, start.gravity.imag
-        space.collision_slop = 0.002
-        space.sleep_time_threshold = 0.5
-
-        balls, shapes = start.balls, self._walls(start)
-        self._bodies = []
-        for row in range(len(balls)):
-            mass, radius = balls.mass[row], balls.radius[row]
-            body = pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius))
-            body.position = balls.position[row].real, balls.position[row].imag
-            body.velocity = balls.velocity[row].real, balls.velocity[row].imag
-            self._bodies.append(body)
-            shapes.append(circle := pymunk.Circle(body, radius))
-            if not start.scene.world.ball_collisions:
-                circle.filter = pymunk.ShapeFilter(group=1)
-        for shape in shapes:
-            shape.elasticity = math.sqrt(balls.restitution[0])
-            shape.friction = math.sqrt(balls.friction[0])
-        space.add(*self._bodies, *shapes)
-
-    def step(self) -> None:
-        for _ in range(self._substeps):
-            self._space.step(STEP / self._substeps)
-
-    def motion(self) -> Motion:
-        return Motion(
-            np.array([complex(*body.position) for body in self._bodies]),
-            np.array([complex(*body.velocity) for body in self._bodies]),
-            np.array([body.angular_velocity for body in self._bodies]),
+    def state(self) -> State:
+        sample = self._world.sample()
+        return State(
+            self._world.positions @ [1, 1j],
+            self._world.velocities @ [1, 1j],
+            np.array([ball["spin"] for ball in sample["balls"]]),
+            sample["energy"] + sample["lost"] - sample["added"],
+            sample["collisions"],
         )
 
-    def _walls(self, start: Simulation) -> list[pymunk.Shape]:
-        ground, out = self._space.static_body, WALL_THICKNESS
-        right, top = start.size.real + out, start.size.imag + out
-        corners = [(-out, -out), (right, -out), (right, top), (-out, top)]
-        edges = [pymunk.Segment(ground, corners[n - 1], corners[n], out) for n in range(4)]
-        pieces = (piece for wall in start.scene.wall for piece in pairwise(wall.points))
-        return [*edges, *(pymunk.Segment(ground, a, b, 0) for a, b in pieces)]
+    def peak_megabytes(self, steps: int) -> float:
+        """Of a copy of the world, and of what stepping it allocates."""
+        tracemalloc.start()
+        twin = self._world.copy()
+        for _ in range(steps):
+            twin.step()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak / 1e6
+
+
+def stated(value: Any) -> Any:
+    """A scene as a file would hold it: without the defaults, whose keys an older version lacks."""
+    if isinstance(value, msgspec.Struct):
+        pairs = ((field, getattr(value, field.name)) for field in msgspec.structs.fields(value))
+        return {field.name: stated(given) for field, given in pairs if given != field.default}
+    return list(map(stated, value)) if isinstance(value, tuple) else value

@@ -1,15 +1,18 @@
 """The scenes that are timed."""
 
+import cmath
 import math
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
 
-from termbounce.scene.schema import Ball, Scene, Swarm, Wall, WorldSettings
+from termbounce.scene.schema import Ball, Link, Motion, Point, Scene, Swarm, Wall, WorldSettings
 
 GAS_RADIUS = 0.1  # m
 GAS_COVER = 0.1  # of the area
-GAS = Swarm(count=0, radius=GAS_RADIUS, speed=3.0, restitution=1.0, friction=0.0)
+IDEAL = {"restitution": 1.0, "friction": 0.0}
+GAS = Swarm(count=0, radius=GAS_RADIUS, speed=3.0, **IDEAL)
 POUR_DEPTH = 20  # balls
 POUR_SPACING = 0.27  # m
 
@@ -28,8 +31,7 @@ def gas_with_ball(count: int, radius: float, speed: float, mass: float | None = 
         velocity=(0.8 * speed, 0.6 * speed),
         radius=radius,
         mass=mass,
-        restitution=1.0,
-        friction=0.0,
+        **IDEAL,
     )
     return replace(scene, ball=(guest,))
 
@@ -68,3 +70,70 @@ def rain(count: int, friction: float = 0.2) -> Scene:
             slopes.append(Wall(points=((x - 1.5, y - tilt), (x + 1.5, y + tilt))))
     drops = Swarm(count=count, radius=0.03, speed=2.0, friction=friction)
     return Scene(world=WorldSettings(ball_collisions=False), wall=tuple(slopes), swarm=(drops,))
+
+
+def elastic_pile(count: int) -> Scene:
+    """Drag takes the energy that impacts do not, so the balls rattle ever faster as they settle."""
+    side = 0.45 * math.sqrt(count)
+    balls = Swarm(count=count, radius=0.12, deceleration=1.5, **IDEAL)
+    return Scene(world=WorldSettings(size=(side, side)), swarm=(balls,))
+
+
+def chain(rods: int, length: float) -> Scene:
+    """Let go level, with room to swing. Two rods make a double pendulum."""
+    reach = rods * length
+    hook = (reach + 1, reach + 1)
+    balls = tuple(
+        Ball(name=str(n), position=(hook[0] + (n + 1) * length, hook[1]), radius=length / 4, mass=1)
+        for n in range(rods)
+    )
+    links = (Link(ends=ends) for ends in pairwise([hook, *(ball.name for ball in balls)]))
+    world = WorldSettings(size=(2 * hook[0], 2 * hook[1]), ball_collisions=False)
+    return Scene(world=world, ball=balls, link=tuple(links))
+
+
+def net(columns: int, rows: int) -> Scene:
+    """Held along the top and one side, with two springs for each ball. It starts unstretched."""
+    spacing, top = 0.25, 0.5 * rows + 4
+
+    def end(column: int, row: int) -> str | Point:
+        is_ball = 0 < column <= columns and row > 0
+        return f"{column} {row}" if is_ball else place(column, row)
+
+    def place(column: int, row: int) -> Point:
+        return 1 + column * spacing, top - 1 - row * spacing
+
+    knots = [(column + 1, row + 1) for column in range(columns) for row in range(rows)]
+    balls = (
+        Ball(name=end(*at), position=place(*at), radius=0.04, mass=0.05, **IDEAL) for at in knots
+    )
+    ties = [(end(x, y), end(*other)) for x, y in knots for other in ((x, y - 1), (x + 1, y))]
+    links = (Link(kind="spring", ends=ends, length=spacing, stiffness=200.0) for ends in ties)
+    world = WorldSettings(size=(2 + (columns + 1) * spacing, top))
+    return Scene(world=world, ball=tuple(balls), link=tuple(links))
+
+
+def cluster(count: int) -> Scene:
+    """Elastic balls, with about the speed that holds them up against their own attraction."""
+    stars = Swarm(count=count, region=((10, 10), (20, 20)), radius=0.05, mass=1, speed=1.7, **IDEAL)
+    world = WorldSettings(size=(30.0, 30.0), gravity=(0.0, 0.0), attraction=20 / count)
+    return Scene(world=world, swarm=(stars,))
+
+
+def drum(count: int) -> Scene:
+    """Twelve sides, a quarter full, turning once in eight seconds."""
+    corners = (4.5 + 4.5j + cmath.rect(4.2, n * math.tau / 12) for n in range(12))
+    shell = Wall(
+        points=tuple((corner.real, corner.imag) for corner in corners),
+        closed=True,
+        motion=Motion(drive="steady", turn=360.0, period=8.0, pivot=(4.5, 4.5)),
+    )
+    region, radius = ((1.7, 1.7), (7.3, 7.3)), 2 / math.sqrt(count)
+    grains = Swarm(count=count, region=region, radius=radius, restitution=0.3, friction=0.5)
+    return Scene(world=WorldSettings(size=(9.0, 9.0)), wall=(shell,), swarm=(grains,))
+
+
+def link_rows(scene: Scene) -> list[list[int | Point]]:
+    """Each link's ends, with a ball's row in place of its name."""
+    rows = {ball.name: row for row, ball in enumerate(scene.ball)}
+    return [[rows.get(end, end) for end in link.ends] for link in scene.link]

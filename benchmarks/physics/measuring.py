@@ -1,59 +1,83 @@
-"""Timing engines in turns, and judging what they did."""
+"""Timing engines in turns, and judging what they did from positions and velocities alone."""
 
 import gc
-import time
-import tracemalloc
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from itertools import count
 
 import numpy as np
 
-from benchmarks.physics.engines import Engine
-from termbounce.physics.geometry import circles
+from benchmarks.physics.engines import Engine, State
+from benchmarks.physics.loads import link_rows
+from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import Simulation
 
-TURN = 10  # steps that an engine takes before the next one has its turn
+
+def milliseconds_by_turn(
+    engines: Sequence[Engine], turns: int, steps: int, after_each: Callable[[], object] = int
+) -> Floats:
+    """The mean time of a step, in a row for each engine and a column for each turn.
+
+    Taking turns means that a busy moment of the machine falls on all alike.
+    """
+    gc.collect()  # or freeing the last load's bodies would be timed with this one
+    seconds = []
+    for _ in range(turns):
+        seconds.append([engine.run(steps) for engine in engines])
+        after_each()
+    return 1000 * np.transpose(seconds) / steps
 
 
-@dataclass(frozen=True)
-class Accuracy:
-    escapes: int
-    energy_change: float  # as a share of the start
-    overlap: float  # the worst, in radii
+class Judge:
+    """Knows the balls and links of a scene in which none come or go."""
 
+    def __init__(self, start: Simulation) -> None:
+        self._scene, self._balls = start.scene, start.balls
+        self._size, self._gravity = start.size, start.gravity
+        self._ends = link_rows(start.scene)
+        self.start = State(self._balls.position, self._balls.velocity, self._balls.spin)
 
-def milliseconds_per_step(engines: list[Engine], steps: int) -> list[float]:
-    """Taking turns means that a busy moment of the machine falls on all alike."""
-    gc.collect()  # or freeing the last load's pymunk bodies would be timed with this one
-    spent = [0.0] * len(engines)
-    for _ in range(steps // TURN):
-        for number, engine in enumerate(engines):
-            began = time.process_time()
-            for _ in range(TURN):
-                engine.step()
-            spent[number] += time.process_time() - began
-    return [1000 * seconds / steps for seconds in spent]
+    def escapes(self, state: State) -> int:
+        x, y = state.position.real, state.position.imag
+        return int(((x < 0) | (x > self._size.real) | (y < 0) | (y > self._size.imag)).sum())
 
+    def overlap(self, state: State) -> float:
+        """The worst, as a share of the smaller radius."""
+        if not self._scene.world.ball_collisions:
+            return 0.0
+        order = state.position.real.argsort()
+        at, radius, worst = state.position[order], self._balls.radius[order], 0.0
+        for places in count(1):
+            apart = at[places:] - at[:-places]
+            if not (apart.real < 2 * radius.max()).any():
+                break
+            depth = radius[places:] + radius[:-places] - np.abs(apart)
+            worst = max(worst, (depth / np.minimum(radius[places:], radius[:-places])).max())
+        return worst
 
-def accuracy(engine: Engine, start: Simulation) -> Accuracy:
-    end = start.copy().balls
-    end.position, end.velocity, end.spin = engine.motion()
-    x, y = end.position.real, end.position.imag
-    is_out = (x < 0) | (x > start.size.real) | (y < 0) | (y > start.size.imag)
-    overlap = 0.0
-    if start.scene.world.ball_collisions:
-        a, b = circles.overlapping(end.position, end.radius)
-        depth = end.radius[a] + end.radius[b] - np.abs(end.position[a] - end.position[b])
-        overlap = float((depth / np.minimum(end.radius[a], end.radius[b])).max(initial=0))
-    change = end.energy(start.gravity) / start.balls.energy(start.gravity) - 1
-    return Accuracy(int(is_out.sum()), change, overlap)
+    def stretch(self, state: State) -> float:
+        """Of the worst rod, as a share of its length."""
+        is_rod = [link.kind == "rod" for link in self._scene.link]
+        return np.abs(self._lengths(state) / self._lengths(self.start) - 1)[is_rod].max(initial=0)
 
+    def kinetic(self, state: State) -> float:
+        """Every load's balls are discs."""
+        squares = np.abs(state.velocity) ** 2 + (self._balls.radius * state.spin) ** 2 / 2
+        return float(self._balls.mass @ squares) / 2
 
-def peak_megabytes(start: Simulation, steps: int) -> float:
-    """Of the state and of what stepping allocates."""
-    tracemalloc.start()
-    simulation = start.copy()
-    for _ in range(steps):
-        simulation.step()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+    def energy(self, state: State) -> float:
+        mass = self._balls.mass
+        energy = self.kinetic(state) - mass @ (state.position * self._gravity.conjugate()).real
+        for link, length in zip(self._scene.link, self._lengths(state), strict=True):
+            if link.kind == "spring":
+                energy += link.stiffness * (length - link.length) ** 2 / 2
+        if attraction := self._scene.world.attraction:
+            a, b = np.triu_indices(len(mass), 1)
+            distance = np.abs(state.position[a] - state.position[b])
+            energy -= attraction * (mass[a] * mass[b] / distance).sum()
+        return float(energy)
+
+    def _lengths(self, state: State) -> Floats:
+        def place(end: int | tuple[float, float]) -> complex:
+            return state.position[end] if isinstance(end, int) else complex(*end)
+
+        return np.array([abs(place(first) - place(last)) for first, last in self._ends])

@@ -27,15 +27,15 @@ def costs(seconds: float) -> Iterator[Row]:
         wait_for_start(terminal)
         terminal.run_for(1)
         offset = len(terminal.output)
-        _, cpu = _run(terminal, seconds)
+        _, cpu = traffic_and_cpu(terminal, seconds)
         output = terminal.output[offset:]
         size = len(output) / output.count(b"\x1b[6n")
         yield "bytes a frame, 10 balls at 80x24, with the sidebar", f"{size:.0f}", "700"
         yield "CPU, 10 balls", f"{cpu:.1%}", ""
-        yield "memory", f"{_megabytes(terminal):.0f} MB", "70 MB"
+        yield "memory", f"{megabytes(terminal):.0f} MB", "70 MB"
         terminal.send(" ")
         terminal.run_for(SETTLING_TIME)
-        sent, cpu = _run(terminal, seconds)
+        sent, cpu = traffic_and_cpu(terminal, seconds)
         yield "paused", f"{sent} bytes, {cpu:.1%} CPU", "no output, under 1% CPU"
     crowd = next(load for load in drawing.loads() if load.name == "2,000 balls")
     size, milliseconds = drawing.measure(crowd, DRAWN_FRAMES)
@@ -47,7 +47,7 @@ def memory_over_time(minutes: int) -> Iterator[Row]:
     with Terminal(TERMBOUNCE) as terminal:
         for minute in range(1, minutes + 1):
             terminal.run_for(60)
-            yield f"memory after {minute} min", f"{_megabytes(terminal):.1f} MB", "70 MB, flat"
+            yield f"memory after {minute} min", f"{megabytes(terminal):.1f} MB", "70 MB, flat"
 
 
 def _first_frame() -> float:
@@ -57,7 +57,7 @@ def _first_frame() -> float:
         return time.monotonic() - start
 
 
-def _run(terminal: Terminal, seconds: float) -> tuple[int, float]:
+def traffic_and_cpu(terminal: Terminal, seconds: float) -> tuple[int, float]:
     """The bytes written and the share of a core used."""
     before = _cpu_seconds(terminal)
     sent = terminal.run_for(seconds)
@@ -70,6 +70,6 @@ def _cpu_seconds(terminal: Terminal) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def _megabytes(terminal: Terminal) -> float:
+def megabytes(terminal: Terminal) -> float:
     resident = Path(f"/proc/{terminal.process.pid}/statm").read_text().split()[1]
     return int(resident) * os.sysconf("SC_PAGE_SIZE") / 1e6

@@ -1,0 +1,141 @@
+"""pymunk and Box2D 3, started from the same balls as termbounce.
+
+They take what the loads need: one material, walls that stand or turn steadily, and for pymunk
+rods, springs and attraction.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pyb2d3 as box2d
+import pymunk
+
+from benchmarks.physics.engines import Engine, State
+from benchmarks.physics.loads import link_rows
+from termbounce.physics.simulation import STEP, Simulation
+from termbounce.scene.schema import Point, Segment
+
+EDGE_THICKNESS = 0.5  # m. The edges lie outside the world, so thickness only helps a peer.
+
+
+class Pymunk(Engine):
+    """pymunk multiplies the coefficients of a contact's two sides, so each gets the root."""
+
+    def __init__(self, start: Simulation, substeps: int) -> None:
+        self.name, self._substeps = f"pymunk x{substeps}", substeps
+        self._space = space = pymunk.Space()
+        space.gravity = start.scene.world.gravity
+        space.collision_slop = 0.002
+        space.sleep_time_threshold = 0.5
+
+        balls, shapes = start.balls, list(self._walls(start))
+        self._bodies = []
+        for position, velocity, mass, radius in _balls_of(start):
+            body = pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius))
+            body.position, body.velocity = position, velocity
+            self._bodies.append(body)
+            shapes.append(circle := pymunk.Circle(body, radius))
+            if not start.scene.world.ball_collisions:
+                circle.filter = pymunk.ShapeFilter(group=1)
+        for shape in shapes:
+            shape.elasticity = math.sqrt(balls.restitution[0])
+            shape.friction = math.sqrt(balls.friction[0])
+        space.add(*self._bodies, *shapes, *self._links(start))
+        attraction = start.scene.world.attraction
+        self._pulls = attraction * np.outer(balls.mass, balls.mass) if attraction else None
+
+    def step(self) -> None:
+        for _ in range(self._substeps):
+            if self._pulls is not None:
+                self._attract()
+            self._space.step(STEP / self._substeps)
+
+    def state(self) -> State:
+        return State(
+            np.array([complex(*body.position) for body in self._bodies]),
+            np.array([complex(*body.velocity) for body in self._bodies]),
+            np.array([body.angular_velocity for body in self._bodies]),
+        )
+
+    def _attract(self) -> None:
+        """pymunk has no attraction of its own, so NumPy sums it, as a user's program would."""
+        position = np.array([complex(*body.position) for body in self._bodies])
+        toward = position - position[:, None]
+        square = toward.real**2 + toward.imag**2 + np.eye(len(position))
+        forces = (self._pulls / (square * np.sqrt(square)) * toward).sum(axis=1)
+        for body, force in zip(self._bodies, forces.tolist(), strict=True):
+            body.force = force.real, force.imag
+
+    def _walls(self, start: Simulation) -> Iterator[pymunk.Shape]:
+        ground = self._space.static_body
+        yield from (pymunk.Segment(ground, *edge, EDGE_THICKNESS) for edge in _edges_of(start))
+        for wall in start.scene.wall:
+            body = ground
+            if wall.motion:
+                body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+                body.position = wall.pivot
+                body.angular_velocity = math.radians(wall.motion.turn) / wall.motion.period
+                self._space.add(body)
+            for ends in wall.segments:
+                yield pymunk.Segment(body, *map(body.world_to_local, ends), 0)
+
+    def _links(self, start: Simulation) -> Iterator[pymunk.Constraint]:
+        for link, ends in zip(start.scene.link, link_rows(start.scene), strict=True):
+            bodies = [
+                self._bodies[e] if isinstance(e, int) else self._space.static_body for e in ends
+            ]
+            anchors = [(0, 0) if isinstance(end, int) else end for end in ends]
+            if link.kind == "rod":
+                yield pymunk.PinJoint(*bodies, *anchors)
+            else:
+                yield pymunk.DampedSpring(*bodies, *anchors, link.length, link.stiffness, 0)
+
+
+class Box2D(Engine):
+    def __init__(self, start: Simulation, substeps: int) -> None:
+        self.name, self._substeps = f"Box2D x{substeps}", substeps
+        world, balls = start.scene.world, start.balls
+        # By default nothing bounces below 1 m/s, which would cool a gas.
+        threshold = {"restitution_threshold": 0.0} if balls.restitution[0] == 1 else {}
+        self._world = box2d.World(gravity=world.gravity, **threshold)
+        material = box2d.surface_material(
+            restitution=balls.restitution[0], friction=balls.friction[0]
+        )
+        ground, solid = self._world.create_static_body(), box2d.shape_def(material=material)
+        for edge in _edges_of(start):
+            ground.create_shape(solid, box2d.capsule(*edge, EDGE_THICKNESS))
+        for wall in start.scene.wall:
+            for ends in wall.segments:
+                ground.create_shape(solid, box2d.segment(*ends))
+        solid.filter = box2d.make_filter(group_index=0 if world.ball_collisions else -1)
+        self._bodies = []
+        for position, velocity, mass, radius in _balls_of(start):
+            body = self._world.create_dynamic_body(position=position, linear_velocity=velocity)
+            solid.density = mass / (math.pi * radius**2)
+            body.create_shape(solid, box2d.circle(radius=radius))
+            self._bodies.append(body)
+
+    def step(self) -> None:
+        self._world.step(STEP, self._substeps)
+
+    def state(self) -> State:
+        return State(
+            np.array([complex(*body.position) for body in self._bodies]),
+            np.array([complex(*body.linear_velocity) for body in self._bodies]),
+            np.array([body.angular_velocity for body in self._bodies]),
+        )
+
+
+def _balls_of(start: Simulation) -> Iterator[tuple[Point, Point, float, float]]:
+    balls = start.balls
+    columns = balls.position, balls.velocity, balls.mass, balls.radius
+    for at, velocity, mass, radius in zip(*(column.tolist() for column in columns), strict=True):
+        yield (at.real, at.imag), (velocity.real, velocity.imag), mass, radius
+
+
+def _edges_of(start: Simulation) -> list[Segment]:
+    out = EDGE_THICKNESS
+    right, top = start.size.real + out, start.size.imag + out
+    corners = [(-out, -out), (right, -out), (right, top), (-out, top)]
+    return [(corners[n - 1], corners[n]) for n in range(4)]
