@@ -67,9 +67,9 @@ class Viewport:
         return 0 <= column < self.columns and 0 <= row < self.rows
 
     def zoomed(self, factor: float, about: complex | None = None) -> "Viewport":
-        """Magnified, with the point `about` staying where it is. Back at 1, the world is whole."""
+        """Magnified, with the point `about` staying where it is. It stops at the whole world."""
         zoom = min(max(self.zoom * factor, MIN_ZOOM), MAX_ZOOM)
-        if isclose(zoom, 1):
+        if isclose(zoom, 1) or (zoom - 1) * (self.zoom - 1) < 0:
             return replace(self, zoom=1.0, centre=None)
         about = self.middle if about is None else about
         return replace(self, zoom=zoom, centre=about + (self.middle - about) * self.zoom / zoom)

@@ -33,10 +33,7 @@ class Camera:
         viewport, ball = self.viewport, self._selected_position
         if about is None and ball is not None and viewport.shows(ball):
             about = ball
-        factor = ZOOM_STEP**steps
-        if (viewport.zoom - 1) * (viewport.zoom * factor - 1) < 0:
-            factor = 1 / viewport.zoom  # the whole world is a stop on the way
-        self._show(viewport.zoomed(factor, about), self._sandbox.view.follow)
+        self._show(viewport.zoomed(ZOOM_STEP**steps, about), self._sandbox.view.follow)
 
     def pan(self, right: int, down: int) -> None:
         viewport = self.viewport

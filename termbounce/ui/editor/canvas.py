@@ -10,12 +10,11 @@ from termbounce.editing.workbench import Workbench
 from termbounce.render.cells import Cells
 from termbounce.render.viewport import Viewport
 from termbounce.terminal.widget import LEFT_BUTTON
+from termbounce.ui.camera import PAN_STEP, ZOOM_STEP
 from termbounce.ui.editor import picture
 from termbounce.ui.editor.panels import Panel, invalidate_panels
 
 MOUSE_REACH = 0.75  # cell heights: a click on the cell next to a line still hits it
-ZOOM_STEP = 1.5
-PAN_STEP = 1 / 8  # of the canvas
 
 
 class Window(Protocol):

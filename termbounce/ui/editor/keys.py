@@ -79,6 +79,8 @@ def hints(bench: Workbench) -> tuple[dict[str, str], dict[str, str]]:
     general = {"e": "run", "?": "help"}
     if not bench.gesture:
         general |= _edits(bench) if bench.selection else {"tab": "select"}
+    if bench.zoom != 1:
+        general |= {"h": "whole"}
     general |= {"f": "coarse" if bench.is_fine else "fine", "g": "gravity", "u": "undo"}
     general |= {"s": "save", "n": "new", "q": "quit", "I": "zoom in", "O": "out", "v": "view"}
     general |= {"y": "redo", "S": "save as", "o": "open", "ctrl+p": "commands"}
