@@ -14,7 +14,8 @@ from termbounce.scene.explanations import DECIMAL_COMMA_CURE
 from termbounce.scene.kinds import Key, keys_of
 from termbounce.scene.schema import Table
 
-SIGNIFICANT_DIGITS = 10  # shown; a value that is not retyped keeps all of its own
+MOST_DIGITS, FEWEST_DIGITS = 10, 6  # shown; a value that is not retyped keeps all of its own
+FIELD_WIDTH = 20  # characters that a form shows of a value
 YES_NO = ("yes", "no")
 NO_TABLE = "none"  # as the first field of a table inside another, takes all of it out
 NO_BALL = '""'  # since a blank field means the default
@@ -139,7 +140,11 @@ class Field(NamedTuple):
     place: int
 
     def text_of(self, value: Any) -> str:
-        return NO_BALL if value == "" and self.read is ball_name else as_text(value)
+        """With fewer digits if that lets it fit, since a field would hide the first ones."""
+        if value == "" and self.read is ball_name:
+            return NO_BALL
+        texts = (as_text(value, digits) for digits in range(MOST_DIGITS, FEWEST_DIGITS - 1, -1))
+        return next((text for text in texts if len(text) <= FIELD_WIDTH), as_text(value))
 
 
 def fields_of(kind: str, table: type[Table]) -> Iterator[Field]:
@@ -178,18 +183,18 @@ def field_for(kind: str, key: Key) -> Field:
     )
 
 
-def as_text(value: Any) -> str:
+def as_text(value: Any, digits: int = MOST_DIGITS) -> str:
     match value:
         case None:
             return ""
         case bool():
             return "yes" if value else "no"
         case float():
-            return f"{value + 0.0:.{SIGNIFICANT_DIGITS}g}"
+            return f"{value + 0.0:.{digits}g}"
         case [[*_], *_]:
-            return "; ".join(map(as_text, value))
+            return "; ".join(as_text(point, digits) for point in value)
         case [*_]:
-            return ", ".join(map(as_text, value))
+            return ", ".join(as_text(part, digits) for part in value)
     return str(value)
 
 

@@ -32,7 +32,13 @@ def _ball(ball: Ball) -> str:
 
 
 def _surface(surface: Surface) -> str:
-    return surface.motion.drive if surface.motion else ""
+    traits = (
+        surface.motion and surface.motion.drive,
+        getattr(surface, "one_way", False) and "one way",
+        surface.kick and "bumper",
+        surface.hits and "breaks",
+    )
+    return "  ".join(trait for trait in traits if isinstance(trait, str))
 
 
 def _emitter(emitter: Emitter) -> str:

@@ -61,6 +61,14 @@ def test_a_value_left_alone_keeps_its_digits_and_a_blank_means_the_default():
     assert (ball.mass, ball.restitution) == (0.12345678901234567, 0.8)
 
 
+def test_a_pair_is_rounded_to_fit_its_field_but_only_there():
+    position = (0.250340314, 6.960680628)
+    document = Document.from_text(f"ball = [{{position = {list(position)}}}]")
+    form = Form(document, Spot(Ref("ball", 0)))
+    assert form.texts["position"] == "0.2503403, 6.960681"
+    assert document.scene_of(form.filled(form.texts | {"mass": "2"})).ball[0].position == position
+
+
 def test_the_world():
     scene = filled(
         "world", gravity="0, -1.62", title="[b]月", ball_collisions="no", seed=str(2**60 + 1)

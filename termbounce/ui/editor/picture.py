@@ -175,16 +175,11 @@ def _mark(dots: Dots, sheet: Sheet, shape: AnyShape, color: int) -> None:
         dots.discs(handles, radii, color, Layer.CURSOR)
         return
     if isinstance(shape, Tie):
-        path, gravity = (
-            list(map(sheet.to_shown, shape.handles)),
-            complex(*sheet.scene.world.gravity),
-        )
+        path = list(map(sheet.to_shown, shape.handles))
+        gravity = complex(*sheet.scene.world.gravity)
         draw_link(dots, view, thing, path, thing.length or shape.span, color, Layer.CURSOR, gravity)
         return
-    if isinstance(thing, Arc | Wall) and sheet.stretch == (
-        1,
-        1,
-    ):  # With its marks, as it will look.
+    if isinstance(thing, Arc | Wall) and sheet.stretch == (1, 1):  # with its marks, as it will run
         draw_surfaces(dots, view, [(thing, 0, 0)], sheet.palette, sheet.glyphs, color, Layer.CURSOR)
     else:
         start, end = sheet.to_dots(shape.sides).T

@@ -235,7 +235,7 @@ class EditorScreen(Screen[None]):
                 if draft:
                     warnings = form.warnings(draft)
                     self.bench.apply(draft, target if isinstance(target, Spot) else None)
-                    self.bench.notes += (f"A {each.place} of {each.problem}." for each in warnings)
+                    self.bench.notes += (f"Note on {w.place}: {w.problem}." for w in warnings)
 
         form = Form(self.bench.document, target)
         self.app.push_screen(FormDialog(form), apply)

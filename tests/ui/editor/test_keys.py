@@ -144,6 +144,8 @@ async def test_zooming_keeps_the_cursor_in_place_and_in_sight_with_finer_steps(p
         assert left.real > 5 and canvas.sheet.view.shows(bench.cursor)
         await pilot.press("h")
         assert canvas.sheet.view == whole and not bench.document.is_modified
+        await pilot.press(*"O" * 7, *"I" * 7)  # The last step out is cut short by the limit.
+        assert canvas.sheet.view == whole
 
 
 @in_event_loop
@@ -170,7 +172,7 @@ async def test_the_form_points_out_a_friction_that_cannot_count(path):
         assert "the smaller value counts" in str(warning.render())
         await pilot.press("enter")
         assert edited(app).wall[0].friction == 0.8
-        assert "friction of 0.8 has no effect" in status(app)
+        assert "friction: 0.8 has no effect" in status(app)
 
 
 @in_event_loop
