@@ -20,10 +20,10 @@ class Pointer:
         bench.point_at(point, reach)
         self._pressed_at, self._reach, self._is_dragging = point, reach, False
         hit = bench.selection
-        # A wall or an arc moves only once it is selected, so that a new thing can start on it.
+        # What a new thing can start on moves only once it is selected.
+        starts = ("wall", "arc", "ball") if bench.tool == "link" else ("wall", "arc")
         was_selected = bool(before and hit and before.ref == hit.ref)
-        is_start = hit and hit.ref.kind in ("wall", "arc") and not was_selected
-        self._holds_thing = bool(hit and not is_start and not self._is_on_ball_to_link)
+        self._holds_thing = bool(hit and (was_selected or hit.ref.kind not in starts))
 
     def drag(self, point: complex) -> None:
         if self._pressed_at is None or (point == self._pressed_at and not self._is_dragging):
@@ -50,8 +50,3 @@ class Pointer:
                 bench.selection = None
         elif bench.tool and not bench.selection and not self._is_dragging:
             bench.place(bench.tool)
-
-    @property
-    def _is_on_ball_to_link(self) -> bool:
-        hit = self._bench.selection
-        return bool(hit and hit.ref.kind == "ball" and self._bench.tool == "link")

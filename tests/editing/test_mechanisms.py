@@ -147,6 +147,15 @@ def test_with_the_link_tool_a_drag_from_a_ball_draws():
     assert bench.scene.link == (Link(ends=("ball1", "ball2")),)
 
 
+def test_with_the_link_tool_a_ball_that_was_clicked_moves():
+    bench = after(PENDULUM)
+    bench.tool, bench.selection, pointer = "link", None, Pointer(bench)
+    for end in (8 + 4j, 5 + 4j):
+        pointer.press(8 + 4j, reach=0.3)
+        pointer.release(end)
+    assert (bench.scene.ball[0].position, len(bench.scene.link)) == ((5, 4), 1)
+
+
 def test_an_arc_is_a_circle_unless_it_is_swept():
     assert after("", 8 + 4j, "arc", 8 + 2j, "finish").scene.arc[0].sweep == 360
     (arc,) = after("", 8 + 4j, "arc", 6 + 4j, "arc", 11 + 4j, "arc").scene.arc

@@ -143,6 +143,7 @@ class EditorScreen(Screen[None]):
         with self._acting():
             self.bench.tool = None if self.bench.tool == kind else kind
             if self.bench.tool:
+                self.bench.selection = None  # or a drag from it would move it
                 self._status.note = f"Click where the {kind} should go."
 
     def action_confirm(self) -> None:
