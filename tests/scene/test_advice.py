@@ -20,3 +20,11 @@ def test_one_ball_that_it_counts_for_is_enough():
     assert [warning.keys for warning in warnings(scene)] == [("peg", 0, "restitution")]
     assert [warning.keys for warning in warnings_on(scene.peg[0], scene)] == [("restitution",)]
     assert warnings_on(scene.swarm[1], scene) == []
+
+
+def test_a_motion_that_goes_nowhere_is_pointed_out():
+    ways = ({"shift": [0, 1]}, {"turn": -5}, {"pivot": [1, 1]})
+    pegs = [{"position": [5, 5], "motion": {"drive": "once", "period": 1} | way} for way in ways]
+    scene = load({"peg": pegs})
+    assert [warning.keys for warning in warnings(scene)] == [("peg", 2, "motion", "turn")]
+    assert [warning.keys for warning in warnings_on(scene.peg[2], scene)] == [("motion", "turn")]
