@@ -65,7 +65,7 @@ class Composer:
         is_new = False
         for window in self._windows:
             widget = window.widget
-            if (widget.is_stale or not window.is_filled) and widget.is_attached:
+            if (widget.is_stale or not window.is_filled) and widget.is_running:
                 is_new |= widget.is_stale and widget.IS_PICTURE
                 self._fill(window)
         return self._screen, is_new

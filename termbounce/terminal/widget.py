@@ -53,10 +53,7 @@ class CellWidget(Widget):
     @property
     def cells(self) -> Cells:
         """The present drawing."""
-        return self.cells_at(*self.size)
-
-    def cells_at(self, width: int, height: int) -> Cells:
-        """The same, for a caller that knows the size, which Textual is slow to work out."""
+        width, height = self.size
         cells = self._cells
         if cells is None or self.is_stale or (cells.width, cells.height) != (width, height):
             self.is_stale = False
@@ -69,7 +66,7 @@ class CellWidget(Widget):
 
     def invalidate(self) -> None:
         self.is_stale = True
-        if not self.is_attached:
+        if not self.is_running:
             return
         if self.linked_app.draws_directly:
             self.linked_app.link.request_frame()
