@@ -6,12 +6,25 @@ import math
 import numpy as np
 
 from termbounce.physics.simulation import Simulation
-from termbounce.scene.schema import Ball, Scene, Swarm, Wall, WorldSettings
+from termbounce.scene.schema import (
+    REPEATED_TABLES,
+    Arc,
+    Ball,
+    Gate,
+    Link,
+    Motion,
+    Peg,
+    Scene,
+    Swarm,
+    Wall,
+    WorldSettings,
+)
 
 G = 9.81
 EARTH = (0.0, -G)
 IDEAL = {"restitution": 1.0, "friction": 0.0, "rolling_resistance": 0.0}
-TABLES = ("ball", "wall", "peg", "swarm", "emitter", "drain")
+SAND = {"restitution": 0.3, "friction": 0.3, "rolling_resistance": 0.01}
+PILE_OVERLAP = 0.03  # of a radius: the most that the docs allow at rest
 
 
 def pair(vector):
@@ -31,12 +44,39 @@ def wall(*points, **keys):
     return Wall(points=tuple(map(pair, points)), **keys)
 
 
-def world(*things, gravity=(0.0, 0.0), **settings):
+def peg(position, radius, **keys):
+    return Peg(position=pair(position), radius=radius, **keys)
+
+
+def curve(centre, radius, start=0, stop=360, **keys):
+    """A true arc. `arc` gives the corners of one made of segments."""
+    return Arc(position=pair(centre), radius=radius, angles=(start, stop), **keys)
+
+
+def gate(*points, **keys):
+    return Gate(points=tuple(map(pair, points)), **keys)
+
+
+def link(kind, *ends, over=(), **keys):
+    ends = tuple(end if isinstance(end, str) else pair(end) for end in ends)
+    return Link(kind=kind, ends=ends, over=tuple(map(pair, over)), **keys)
+
+
+def motion(drive, period, shift=0j, pivot=None, **keys):
+    pivot = None if pivot is None else pair(pivot)
+    return Motion(drive=drive, period=period, shift=pair(shift), pivot=pivot, **keys)
+
+
+def scene(*things, gravity=(0.0, 0.0), **settings):
     tables = {
-        name: tuple(thing for thing in things if type(thing).__name__.lower() == name)
-        for name in TABLES
+        name: tuple(thing for thing in things if type(thing) is kind)
+        for name, kind in REPEATED_TABLES.items()
     }
-    return Simulation(Scene(world=WorldSettings(gravity=gravity, **settings), **tables))
+    return Scene(world=WorldSettings(gravity=gravity, **settings), **tables)
+
+
+def world(*things, **settings):
+    return Simulation(scene(*things, **settings))
 
 
 def steps(simulation, seconds, rate=60):
@@ -50,6 +90,25 @@ def run(simulation, seconds, rate=60):
     for _ in steps(simulation, seconds, rate):
         pass
     return simulation.balls
+
+
+def until_still(simulation, seconds):
+    return any(simulation.is_still for _ in steps(simulation, seconds))
+
+
+def events(simulation, seconds, kind=None, rate=60):
+    simulation.is_recording = True
+    every = [event for _ in steps(simulation, seconds, rate) for event in simulation.events]
+    return [event for event in every if kind in (None, event.kind)]
+
+
+def bits(simulation):
+    """Equal only for worlds in the very same state."""
+    balls, ledger = simulation.balls, simulation.ledger
+    columns = balls.id, balls.position, balls.velocity, balls.spin, balls.angle, balls.asleep
+    poses = [(surface.id, surface.turn, surface.offset) for surface in simulation.surfaces()]
+    totals = ledger.lost, ledger.added, ledger.collisions, simulation.impulses()
+    return [column.tobytes() for column in columns], poses, totals, dict(simulation.drained)
 
 
 def energy(simulation):
