@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -86,3 +87,20 @@ def test_the_physics_needs_only_numpy_and_the_scenes_plain_data():
 def test_private_names_of_textual_are_imported_only_by_the_link():
     private = {part for part, name in IMPORTS if name.startswith("textual") and "._" in name}
     assert private <= {"terminal"}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions and for type checking count too."""
+    names = {module_of(path): names for path, names in NAMES_BY_FILE.items()}
+
+    def home_of(name):
+        return name if name in names else name.rpartition(".")[0]
+
+    graph = {module: set(map(home_of, used)) & names.keys() for module, used in names.items()}
+    assert set(TopologicalSorter(graph).static_order()) == names.keys()
+
+
+def test_the_core_is_reached_only_through_the_physics():
+    assert {part for part, name in IMPORTS if name.startswith("termbounce.physics.core")} <= {
+        "physics"
+    }
