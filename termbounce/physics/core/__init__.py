@@ -1,0 +1,1 @@
+"""The step, in plain typed Python that mypyc compiles. It imports nothing else of termbounce."""

@@ -1,0 +1,208 @@
+"""A ball, the two things that tie it to others, and the island that they make together."""
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from termbounce.physics.core.queue import Timer
+from termbounce.physics.core.surfaces import Piece
+from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, sub
+
+# How a ball moves. `Space.set_mode` is the one place that changes it.
+FLYING: Final = 0  # exactly, under gravity alone
+SLIDING: Final = 1  # exactly, along one fixed line
+TICKED: Final = 2  # its forces vary, so its island works them out at each tick
+DISCRETE: Final = 3  # by the classic method
+ASLEEP: Final = 4
+GONE: Final = 5  # not in the world
+
+# What a ball's next event is.
+LOOK: Final = 0  # nothing but a new forecast
+MEET: Final = 1  # it touches its `partner`
+REACH: Final = 2  # it reaches its `piece`
+LEG: Final = 3  # its acceleration changes, as when a skid becomes a roll
+EXIT: Final = 4  # it crosses an edge that wraps or is open
+
+ROD: Final = 0
+STRING: Final = 1
+SPRING: Final = 2
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Ball(Timer):
+    """The fields that a neighbour's forecast reads come first, to share lines of the cache."""
+
+    def __init__(self, radius: float, mass: float, inertia: float, rolls: bool) -> None:
+        super().__init__(0)
+        # Its place in the grid.
+        self.next: Ball | None = None
+        self.column: i64 = 0
+        self.row: i64 = 0
+        self.radius = radius
+        # Its path: where it was at some time, and how it has moved since.
+        self.since = 0.0
+        self.position: Vec = ZERO
+        self.velocity: Vec = ZERO
+        self.acceleration: Vec = ZERO
+        self.stamp: i64 = 0  # counts its paths, so that others can tell a stale forecast
+        self.mode: i64 = GONE
+        self.level: i64 = 0  # of the grid
+        self.spin, self.spin_rate, self.angle = 0.0, 0.0, 0.0
+        self.drift: Vec = ZERO  # the part of `velocity` that only moves it, and has no momentum
+
+        self.mass = mass
+        self.inverse_mass = 1.0 / mass
+        self.inertia = inertia
+        self.rim_mobility = 1.0 / (mass * inertia) if rolls else 0.0  # rim speed per impulse
+        self.restitution, self.friction, self.rolling_resistance = 1.0, 0.0, 0.0
+        self.deceleration, self.damping, self.air_drag = 0.0, 0.0, 0.0
+        self.is_discrete = False
+
+        # Its next event.
+        self.is_pending = False  # it is waiting for a new path
+        self.is_tied = False  # another event falls at the same instant
+        self.is_near_mover = False
+        self.is_piled = False  # at the last tick it pressed on another ball
+        self.event: i64 = LOOK
+        self.partner: Ball | None = None
+        self.partner_stamp: i64 = 0
+        self.piece: Piece | None = None
+        self.leg_end = math.inf
+
+        # Its last impacts.
+        self.impact_time, self.impact_speed_in, self.impact_speed_out = math.nan, 0.0, 0.0
+        self.touched = 0.0  # when it last met anything, however gently
+        self.rattle = 0.0
+        self.haste: i64 = 0
+        self.gate_time = 0.0
+        self.calm_since = 0.0
+
+        self.island: Island | None = None
+        self.contacts: list[Contact] = NO_CONTACTS
+        self.links: list[Link] = NO_LINKS
+
+        # The surface that it lies on, or has only just left.
+        self.support: Piece | None = None
+        self.normal: Vec = ZERO
+        self.foothold: Vec = ZERO  # its centre when it was last there, or as a discrete step began
+        self.load, self.grip = 0.0, 0.0  # N, along the normal and across it
+
+        # For its island's use.
+        self.field: Vec = ZERO  # m/s^2 of gravity, pull and attraction
+        self.smooth: Vec = ZERO  # with springs and tension: all whose work is never booked
+        self.start: Vec = ZERO  # its velocity as the tick began
+        self.start_spin = 0.0
+        self.pace, self.pace_until = 0.0, 0.0  # its fastest recent rate of change, in 1/s
+        self.rank: i64 = 0  # how firmly it is held back until the next tick
+        self.index: i64 = -1  # in whichever list is being worked through
+
+        self.label: i64 = 0
+
+    def position_at(self, time: float) -> Vec:
+        elapsed = time - self.since
+        mean_velocity = add_scaled(self.velocity, self.acceleration, 0.5 * elapsed)
+        return add_scaled(self.position, mean_velocity, elapsed)
+
+    def path_velocity_at(self, time: float) -> Vec:
+        return add_scaled(self.velocity, self.acceleration, time - self.since)
+
+    def velocity_at(self, time: float) -> Vec:
+        return sub(self.path_velocity_at(time), self.drift)
+
+    def spin_at(self, time: float) -> float:
+        return self.spin + self.spin_rate * (time - self.since)
+
+    def angle_at(self, time: float) -> float:
+        return self.angle + 0.5 * (self.spin + self.spin_at(time)) * (time - self.since)
+
+    def kinetic_at(self, time: float) -> float:
+        velocity, rim_speed = self.velocity_at(time), self.spin_at(time) * self.radius
+        return 0.5 * self.mass * (dot(velocity, velocity) + self.inertia * rim_speed * rim_speed)
+
+    def has_drag(self) -> bool:
+        return self.deceleration + self.damping + self.air_drag > 0.0
+
+    def push(self, impulse: Vec) -> None:
+        self.velocity = add_scaled(self.velocity, impulse, self.inverse_mass)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Contact:
+    """A ball against another or, if there is a piece, against that and the immovable ground."""
+
+    def __init__(self, first: Ball, second: Ball, piece: Piece | None) -> None:
+        self.first, self.second = first, second
+        self.normal: Vec = ZERO  # toward the first
+        # The solver's terms: the least speed apart, the masses felt, and the impulses so far.
+        self.target = 0.0
+        self.normal_mass, self.tangent_mass, self.rolling_mass = 0.0, 0.0, 0.0
+        self.push, self.rub, self.brake = 0.0, 0.0, 0.0
+        self.friction = 0.0
+        self.rolling_arm = 0.0  # m; the most braking torque for each newton of load
+        self.surface_velocity: Vec = ZERO
+        self.surface_spin = 0.0
+
+        self.piece = piece
+        self.gap = 0.0
+        self.restitution = 0.0
+        # The forces that the last tick found, which are the next one's first guess.
+        self.load, self.grip, self.torque = 0.0, 0.0, 0.0
+        self.since = 0.0
+        self.is_held = False  # it is the solver's business, and makes no impacts
+        self.is_new = False  # it was made between ticks, and must be part of the next
+
+    def other(self, ball: Ball) -> Ball:
+        return self.second if ball is self.first else self.first
+
+    def radius(self) -> float:
+        """The length that its tolerances are shares of."""
+        if self.piece is not None:
+            return self.first.radius
+        return min(self.first.radius, self.second.radius)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Link:
+    """From a ball to another, or to the ground. Each end pulls toward a fixed point or the other."""
+
+    def __init__(self, id: i64, kind: i64, first: Ball, last: Ball, rest_length: float) -> None:
+        self.id, self.kind, self.first, self.last = id, kind, first, last
+        self.rest_length = rest_length
+        self.stiffness, self.damping = 0.0, 0.0
+        self.is_direct = True
+        self.first_aim: Vec = ZERO  # a fixed point; if direct, what a seam has put between them
+        self.last_aim: Vec = ZERO
+        self.fixed_length = 0.0  # of the part between the fixed points
+
+        self.length = rest_length
+        self.first_away: Vec = ZERO  # the direction in which each end would lengthen it
+        self.last_away: Vec = ZERO
+        self.tension = 0.0
+        self.is_taut = True
+        self.pull = 0.0  # the solver's impulse so far
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Island(Timer):
+    """Balls that are solved together. It lasts for one tick, or as long as they sleep."""
+
+    def __init__(self, id: i64, since: float) -> None:
+        super().__init__(id)
+        self.since = since
+        self.balls: list[Ball] = []
+        self.contacts: list[Contact] = []  # those with surfaces come last
+        self.links: list[Link] = []
+        self.is_grounded = False  # it touches a surface
+        self.frame: Vec = ZERO  # the velocity that counts as rest within it
+        self.power = 0.0  # W from moving surfaces
+        self.work = 0.0  # J done so far by contacts and drag
+
+
+# Shared by all balls that have none, and so never added to.
+NO_CONTACTS: Final[list[Contact]] = []
+NO_LINKS: Final[list[Link]] = []

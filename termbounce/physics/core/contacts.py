@@ -1,0 +1,192 @@
+"""Measuring a contact, finding those of a ball, and judging which are too gentle to be impacts."""
+
+import math
+from typing import Final
+
+from mypy_extensions import i64
+
+from termbounce.physics.core.bodies import DISCRETE, Ball, Contact
+from termbounce.physics.core.space import Space
+from termbounce.physics.core.surfaces import FIXED, Piece, box_around
+from termbounce.physics.core.tolerances import (
+    CREEP_SPEED,
+    DEEP,
+    GENTLE_RATTLE,
+    GENTLE_RESTITUTION,
+    GENTLE_SPEED,
+    HASTY,
+    LEAST_RATTLE,
+    LONGEST_TICK,
+    LOSSY_RATTLE,
+    ONE_WAY_DEPTH,
+    PILE_TICK,
+    QUICK,
+    RATTLE_TICKS,
+    SURFACE_DEEP,
+    WEDGED,
+    WEDGED_RATTLE,
+)
+from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, length, scale, sub
+
+GOLDEN_ANGLE: Final = 2.399963229728653  # rad
+
+
+def find(ball: Ball, other: Ball, piece: Piece | None) -> Contact | None:
+    """The contact that the ball already has with another, or with a piece."""
+    if piece is None and len(other.contacts) < len(ball.contacts):
+        ball, other = other, ball
+    for contact in ball.contacts:
+        if (contact.first is other or contact.second is other) and contact.piece is piece:
+            return contact
+    return None
+
+
+def attach(contact: Contact) -> None:
+    _list_in(contact.first, contact)
+    if contact.piece is None:
+        _list_in(contact.second, contact)
+
+
+def _list_in(ball: Ball, contact: Contact) -> None:
+    if ball.contacts:
+        ball.contacts.append(contact)
+    else:
+        ball.contacts = [contact]
+
+
+def measure(space: Space, contact: Contact) -> None:
+    """Set its gap, its normal and its coefficients as they are now."""
+    first, second, piece, now = contact.first, contact.second, contact.piece, space.now
+    position = first.position_at(now)
+    if piece is None:
+        offset = space.shortest(sub(position, second.position_at(now)))
+        distance = length(offset)
+        contact.gap = distance - first.radius - second.radius
+        contact.normal = scale(offset, 1.0 / distance) if distance > 0.0 else _any_way(contact)
+        contact.restitution = min(first.restitution, second.restitution)
+        contact.friction = min(first.friction, second.friction)
+        return
+    distance, contact.normal, _ = space.locate(piece, position, now)
+    contact.gap = distance - first.radius
+    contact.restitution = min(first.restitution, piece.restitution)
+    contact.friction = min(first.friction, piece.friction)
+    if piece.mover != FIXED:
+        mover = space.movers[piece.mover]
+        point = add_scaled(position, contact.normal, -first.radius)
+        contact.surface_velocity = mover.velocity_at(piece, point, now)
+        contact.surface_spin = mover.turn * mover.progress(now)[1]
+
+
+def _any_way(contact: Contact) -> Vec:
+    """Balls on one spot part in directions that differ from pair to pair."""
+    angle = GOLDEN_ANGLE * float(contact.first.id + contact.second.id)
+    return math.cos(angle), math.sin(angle)
+
+
+def find_within(space: Space, ball: Ball, reach: float, found: list[Contact]) -> None:
+    """Add the ball's contacts that have a gap under `reach` radii, whether old or newly made.
+
+    Those with a ball whose `index` is lower than its own, and not negative, are left to that one.
+    """
+    now, position = space.now, ball.position_at(space.now)
+    box = box_around(position, ball.radius * (1.0 + reach))
+    for n in range(space.grid.search(box)):
+        other = space.grid.found[n]
+        if 0 <= other.index <= ball.index:
+            continue
+        offset = space.shortest(sub(position, other.position_at(now)))
+        within = ball.radius + other.radius + reach * min(ball.radius, other.radius)
+        if dot(offset, offset) < within * within:
+            found.append(between(space, ball, other, None))
+    for n in range(space.find_pieces(box)):
+        piece = space.nearby[n]
+        if space.is_solid(piece):
+            distance, _, is_between = space.locate(piece, position, now)
+            gap = distance / ball.radius - 1.0
+            if is_between and gap < reach and (gap > -ONE_WAY_DEPTH or not piece.is_one_way):
+                found.append(between(space, ball, space.ground, piece))
+
+
+
+def between(space: Space, ball: Ball, other: Ball, piece: Piece | None) -> Contact:
+    contact = find(ball, other, piece)
+    if contact is None:
+        is_in_order = piece is not None or ball.id < other.id
+        contact = Contact(ball, other, piece) if is_in_order else Contact(other, ball, piece)
+    measure(space, contact)
+    return contact
+
+
+def closing_speed(contact: Contact, now: float) -> float:
+    theirs = contact.second.velocity_at(now) if contact.piece is None else contact.surface_velocity
+    return dot(sub(theirs, contact.first.velocity_at(now)), contact.normal)
+
+
+def is_deep(contact: Contact) -> bool:
+    """Whether the overlap is one that no impact could have made."""
+    piece = contact.piece
+    if piece is None:
+        return contact.gap < -DEEP * contact.radius()
+    if piece.is_one_way:
+        return False
+    return contact.gap < -(DEEP if contact.first.is_piled else SURFACE_DEEP) * contact.radius()
+
+
+def gentle_speed(contact: Contact) -> float:
+    """The closing speed below which what presses the two together would hide the bounce."""
+    first, second = contact.first, contact.second
+    pressing = max(
+        dot(sub(second.acceleration, first.acceleration), contact.normal),
+        max(_weight(first), _weight(second)),
+    )
+    share = GENTLE_SPEED * (GENTLE_RESTITUTION - contact.restitution)
+    return CREEP_SPEED + share * math.sqrt(pressing * contact.radius())
+
+
+def _weight(ball: Ball) -> float:
+    """What bears on a ball's contacts, although its path does not show it."""
+    return length(ball.field) if ball.is_piled or ball.mode == DISCRETE else 0.0
+
+
+def pile_tick(ball: Ball) -> float:
+    weight = length(ball.field)
+    if weight * LONGEST_TICK * LONGEST_TICK < PILE_TICK * PILE_TICK * ball.radius:
+        return LONGEST_TICK
+    return PILE_TICK * math.sqrt(ball.radius / weight)
+
+
+def is_rattling(contact: Contact, now: float) -> bool:
+    if _rattle(contact.first, now) < 1.0:
+        return False
+    return contact.piece is not None or _rattle(contact.second, now) >= 1.0
+
+
+def _rattle(ball: Ball, now: float) -> float:
+    if ball.rattle == 0.0:
+        return 0.0
+    return max(ball.rattle - (now - ball.touched) / (RATTLE_TICKS * pile_tick(ball)), 0.0)
+
+
+def note_touch(ball: Ball, now: float, speed: float, restitution: float, is_pair: bool) -> None:
+    """Fill the ball's gauge of rattling, if it had little room before this impact."""
+    wait = now - ball.touched
+    room = wait * speed / ball.radius
+    rattle = _rattle(ball, now)
+    if room < QUICK:
+        rattle += LEAST_RATTLE + LOSSY_RATTLE * (1.0 - restitution)
+        if room < WEDGED:
+            rattle += WEDGED_RATTLE
+        if is_pair and speed * speed < length(ball.field) * ball.radius:
+            rattle += GENTLE_RATTLE
+    ball.rattle, ball.touched = min(rattle, 1.5), now
+    ball.haste = ball.haste + 1 if wait < HASTY else i64(0)
+
+
+def relative_velocity(contact: Contact) -> Vec:
+    """Of the first, as the second sees it. Both must be up to date, and without drift."""
+    theirs = contact.second.velocity if contact.piece is None else contact.surface_velocity
+    return sub(contact.first.velocity, theirs)
+
+
+def shed_drift(ball: Ball) -> None:
+    ball.velocity, ball.drift = sub(ball.velocity, ball.drift), ZERO

@@ -1,0 +1,214 @@
+"""All the state of a world, and the few changes to it that every stage makes."""
+
+import math
+from collections.abc import Callable
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from termbounce.physics.core.bodies import (
+    ASLEEP,
+    GONE,
+    NO_CONTACTS,
+    NO_LINKS,
+    SLIDING,
+    Ball,
+    Contact,
+    Link,
+)
+from termbounce.physics.core.grid import Grid
+from termbounce.physics.core.motion import Mover
+from termbounce.physics.core.queue import Queue, Timer
+from termbounce.physics.core.surfaces import FIXED, GATE, Box, Piece, Tree, overlap
+from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, is_zero, sub
+
+BOUNCE: Final = 0
+WRAP: Final = 1
+OPEN: Final = 2
+
+# Timers' ids start here, so that at one instant surfaces move first, then islands tick.
+FIRST_MOVER: Final = -(3 << 40)
+FIRST_ISLAND: Final = -(2 << 40)
+FIRST_EMITTER: Final = 1 << 60
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Emitter(Timer):
+    def __init__(self, id: i64, model: Ball, rate: float, spread: float, left: float) -> None:
+        super().__init__(id)
+        self.model, self.rate, self.spread = model, rate, spread
+        self.left = left
+        self.since, self.made = 0.0, 0.0  # when its present run began, and the balls in that run
+
+
+@final
+class Record:
+    """What one event did, kept only while someone is recording."""
+
+    def __init__(self, kind: str, time: float, ball: Ball, owner: i64) -> None:
+        self.kind, self.time, self.owner = kind, time, owner
+        self.parties = [Party(ball, time)]
+        self.normal: Vec = ZERO
+        self.push, self.rub = 0.0, 0.0
+        self.restitution, self.friction, self.kick = 0.0, 0.0, 0.0
+        self.surface_velocity: Vec = ZERO
+        # For the discrete method.
+        self.is_mended = False
+        self.before: Vec = ZERO
+        self.depth = 0.0
+        self.corrected: Vec = ZERO
+
+
+@final
+class Party:
+    """One ball's side of a record."""
+
+    def __init__(self, ball: Ball, time: float) -> None:
+        self.id, self.label = ball.id, ball.label
+        self.position_in = self.position_out = ball.position_at(time)
+        self.velocity_in = self.velocity_out = ball.velocity_at(time)
+        self.spin_in = self.spin_out = ball.spin_at(time)
+
+    def finish(self, ball: Ball) -> None:
+        self.position_out, self.velocity_out = ball.position, ball.velocity
+        self.spin_out = ball.spin
+
+
+@final
+class Space:
+    def __init__(self, size: Vec, edges: i64, has_collisions: bool, draw: Callable[[], float]):
+        self.size, self.edges, self.has_collisions = size, edges, has_collisions
+        self.draw = draw  # a random number from 0 to 1
+        self.gravity: Vec = ZERO
+        self.attraction = 0.0
+        self.max_balls: i64 = 0
+        self.now = 0.0
+        self.frame_end = 0.0  # of the step under way, which only the discrete method cares about
+
+        self.balls: list[Ball] = []  # in order of id; those that have gone are dropped later
+        self.count: i64 = 0
+        self.awake: i64 = 0
+        self.next_id: i64 = 0
+        self.roster: i64 = 0  # changes with the set of balls, or with their traits
+        self.has_discrete = False
+        self.links: dict[int, Link] = {}
+        self.emitters: list[Emitter] = []
+        self.movers: list[Mover] = []
+        self.ground = Ball(0.0, math.inf, 1.0, False)
+
+        self.boundary: list[Piece] = []
+        self.tree = Tree([])
+        self.planets: list[tuple[Piece, float]] = []  # each with its pull
+        self.hits_left: list[int] = []  # for each surface: 0 if it has gone, under 0 for no limit
+        self.broken: i64 = 0
+        self.nearby: list[Piece] = []
+        self.grid = Grid(size if edges == WRAP else ZERO, has_collisions)
+        self.queue = Queue()
+        self.pending: list[Ball] = []
+        self.field_time = math.nan  # when attraction was last worked out
+        self.field_rate = 0.0
+
+        self.lost, self.added = 0.0, 0.0
+        self.collisions: i64 = 0
+        self.tunnelled: i64 = 0
+        self.impulses = vec[float]()  # for each surface
+        self.drained: list[int] = []
+        self.crossings: dict[int, tuple[float, float]] = {}
+        self.is_recording = False
+        self.records: list[Record] = []
+
+    def __del__(self) -> None:
+        """Balls refer to each other, and are hidden from the cycle collector for speed."""
+        for ball in self.balls:
+            ball.next, ball.partner, ball.island = None, None, None
+            ball.contacts, ball.links = NO_CONTACTS, NO_LINKS
+
+    def set_mode(self, ball: Ball, mode: i64) -> None:
+        if mode != ball.mode:
+            self.awake += i64(mode < ASLEEP) - i64(ball.mode < ASLEEP)
+            self.count += i64(mode != GONE) - i64(ball.mode != GONE)
+            ball.mode = mode
+
+    def advance(self, ball: Ball) -> None:
+        """Restate a ball's path from now, and book what was done on the way."""
+        now = self.now
+        if ball.since == now:
+            return
+        island, support = ball.island, ball.support
+        if island is not None:
+            island.work += work_on(ball, now)
+        elif ball.mode == SLIDING or ball.deceleration > 0.0:
+            self.lost -= min(work_on(ball, now), 0.0)
+        if support is not None and ball.load > 0.0:
+            self.impulses[support.owner] += ball.load * (now - ball.since)
+        ball.position, ball.angle = ball.position_at(now), ball.angle_at(now)
+        ball.velocity, ball.spin = ball.path_velocity_at(now), ball.spin_at(now)
+        ball.since = now
+
+    def disturb(self, ball: Ball) -> None:
+        """Call before changing a ball's path. It gets a new forecast when the event is over."""
+        self.advance(ball)
+        ball.stamp += 1
+        ball.due = -math.inf
+        if not ball.is_pending:
+            ball.is_pending = True
+            self.pending.append(ball)
+
+    def release(self, contact: Contact) -> None:
+        """The contact's load stops acting."""
+        piece = contact.piece
+        if piece is not None and contact.is_held:
+            self.impulses[piece.owner] += contact.load * (self.now - contact.since)
+        contact.is_held = contact.is_new = False
+
+    def shortest(self, offset: Vec) -> Vec:
+        """An offset between two points, by way of a seam where that is shorter."""
+        if self.edges != WRAP:
+            return offset
+        width, height = self.size
+        laps_x, laps_y = math.floor(offset[0] / width + 0.5), math.floor(offset[1] / height + 0.5)
+        return offset[0] - width * float(laps_x), offset[1] - height * float(laps_y)
+
+    def find_pieces(self, box: Box) -> i64:
+        """Put the pieces that may reach into a box at the start of `nearby`, and say how many."""
+        count = self.tree.search(box, self.nearby)
+        if box[0] <= 0.0 or box[1] <= 0.0 or box[2] >= self.size[0] or box[3] >= self.size[1]:
+            for edge in self.boundary:
+                if overlap(box, edge.bounds):
+                    if count == len(self.nearby):
+                        self.nearby.append(edge)
+                    self.nearby[count] = edge
+                    count += 1
+        return count
+
+    def is_solid(self, piece: Piece) -> bool:
+        return piece.shape < GATE and (self.broken == 0 or self.hits_left[piece.owner] != 0)
+
+    def locate(self, piece: Piece, point: Vec, time: float) -> tuple[float, Vec, bool]:
+        if piece.mover == FIXED:
+            return piece.locate(point)
+        return self.movers[piece.mover].locate(piece, point, time)
+
+    def is_moving(self, piece: Piece) -> bool:
+        return piece.mover != FIXED and self.movers[piece.mover].rate != 0.0
+
+    def is_exact(self, ball: Ball) -> bool:
+        """Whether its acceleration is constant for as long as it touches nothing."""
+        if ball.links or self.planets or self.attraction > 0.0:
+            return False
+        if ball.damping + ball.air_drag > 0.0:
+            return False
+        return ball.deceleration == 0.0 or is_zero(self.gravity)
+
+
+def work_on(ball: Ball, time: float) -> float:
+    """The energy that a ball has gained along its path, from all but its smooth forces."""
+    elapsed = time - ball.since
+    if elapsed == 0.0:
+        return 0.0
+    velocity = add_scaled(sub(ball.velocity, ball.drift), ball.acceleration, 0.5 * elapsed)
+    power = dot(sub(ball.acceleration, ball.smooth), velocity) - dot(ball.field, ball.drift)
+    turning = ball.spin_rate * (ball.spin + 0.5 * ball.spin_rate * elapsed)
+    return ball.mass * (power + ball.inertia * ball.radius * ball.radius * turning) * elapsed

@@ -1,1 +1,0 @@
-"""Balls that lean on each other, by an iterative solver. It starts in `hold`."""

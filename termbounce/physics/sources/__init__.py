@@ -1,1 +1,0 @@
-"""Where balls come from and where they go: swarms, emitters and drains."""
