@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from termbounce.physics.core.queue import Timer
 from termbounce.physics.core.surfaces import Piece
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, sub
+from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, scale, sub
 
 # How a ball moves. `Space.set_mode` is the one place that changes it.
 FLYING: Final = 0  # exactly, under gravity alone
@@ -55,7 +55,8 @@ class Ball(Timer):
         self.mass = mass
         self.inverse_mass = 1.0 / mass
         self.inertia = inertia
-        self.rim_mobility = 1.0 / (mass * inertia) if rolls else 0.0  # rim speed per impulse
+        self.rolls = rolls
+        self.inverse_moment = 1.0 / (mass * inertia * radius * radius) if rolls else 0.0
         self.restitution, self.friction, self.rolling_resistance = 1.0, 0.0, 0.0
         self.deceleration, self.damping, self.air_drag = 0.0, 0.0, 0.0
         self.is_discrete = False
@@ -91,12 +92,21 @@ class Ball(Timer):
 
         # For its island's use.
         self.field: Vec = ZERO  # m/s^2 of gravity, pull and attraction
-        self.smooth: Vec = ZERO  # with springs and tension: all whose work is never booked
+        self.attraction: Vec = ZERO  # the part of that from other balls
+        self.applied: Vec = ZERO  # with springs
+        self.smooth: Vec = ZERO  # and with tension: all whose work is never booked
         self.start: Vec = ZERO  # its velocity as the tick began
         self.start_spin = 0.0
+        self.unused_drag = 0.0
         self.pace, self.pace_until = 0.0, 0.0  # its fastest recent rate of change, in 1/s
         self.rank: i64 = 0  # how firmly it is held back until the next tick
         self.index: i64 = -1  # in whichever list is being worked through
+
+        # For its chain's use.
+        self.is_reached = False
+        self.mobility = (0.0, 0.0, 0.0)  # xx, xy and yy of the velocity that an impulse gives it
+        self.trial: Vec = ZERO
+        self.carried: Vec = ZERO
 
         self.label: i64 = 0
 
@@ -147,12 +157,15 @@ class Contact:
 
         self.piece = piece
         self.gap = 0.0
+        self.opening = 0.0  # m/s, as the tick began
+        self.is_inside = False  # of an arc
         self.restitution = 0.0
         # The forces that the last tick found, which are the next one's first guess.
         self.load, self.grip, self.torque = 0.0, 0.0, 0.0
-        self.since = 0.0
+        self.is_listed = False  # in its balls' `contacts`
         self.is_held = False  # it is the solver's business, and makes no impacts
-        self.is_new = False  # it was made between ticks, and must be part of the next
+        self.is_new = False  # it has ended a tick, and must be part of the next
+        self.is_chosen = False  # for the island that is being gathered
 
     def other(self, ball: Ball) -> Ball:
         return self.second if ball is self.first else self.first
@@ -183,7 +196,24 @@ class Link:
         self.last_away: Vec = ZERO
         self.tension = 0.0
         self.is_taut = True
-        self.pull = 0.0  # the solver's impulse so far
+        # The solver's terms: the fastest that it may lengthen, its give, and the impulse so far.
+        self.target, self.softness, self.pull = 0.0, 0.0, 0.0
+        self.is_waiting = False  # for a place in its chain
+        self.is_first_parent = False
+        self.gain: Vec = ZERO
+        self.guess = 0.0
+
+    def other(self, ball: Ball) -> Ball:
+        return self.last if ball is self.first else self.first
+
+    def rate(self, first_velocity: Vec, last_velocity: Vec) -> float:
+        """How fast it would lengthen."""
+        return dot(self.first_away, first_velocity) + dot(self.last_away, last_velocity)
+
+    def tug(self, impulse: float) -> None:
+        self.pull += impulse
+        self.first.push(scale(self.first_away, -impulse))
+        self.last.push(scale(self.last_away, -impulse))
 
 
 @final
@@ -199,7 +229,9 @@ class Island(Timer):
         self.links: list[Link] = []
         self.is_grounded = False  # it touches a surface
         self.frame: Vec = ZERO  # the velocity that counts as rest within it
+        self.is_asleep = False
         self.power = 0.0  # W from moving surfaces
+        self.field_power = 0.0  # W from moving planets
         self.work = 0.0  # J done so far by contacts and drag
 
 

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from termbounce.physics.core.bodies import DISCRETE, Ball, Contact
 from termbounce.physics.core.space import Space
-from termbounce.physics.core.surfaces import FIXED, Piece, box_around
+from termbounce.physics.core.surfaces import ARC, FACE, FIXED, Piece, box_around
 from termbounce.physics.core.tolerances import (
     CREEP_SPEED,
     DEEP,
@@ -15,6 +15,11 @@ from termbounce.physics.core.tolerances import (
     GENTLE_RESTITUTION,
     GENTLE_SPEED,
     HASTY,
+    HASTY_RUN,
+    ELASTIC_HOP,
+    LANDING_HOP,
+    MAX_CONTACTS,
+    TOUCH,
     LEAST_RATTLE,
     LONGEST_TICK,
     LOSSY_RATTLE,
@@ -26,7 +31,7 @@ from termbounce.physics.core.tolerances import (
     WEDGED,
     WEDGED_RATTLE,
 )
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, length, scale, sub
+from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, cross, dot, length, scale, sub
 
 GOLDEN_ANGLE: Final = 2.399963229728653  # rad
 
@@ -42,9 +47,26 @@ def find(ball: Ball, other: Ball, piece: Piece | None) -> Contact | None:
 
 
 def attach(contact: Contact) -> None:
-    _list_in(contact.first, contact)
+    if not contact.is_listed:
+        contact.is_listed = True
+        _list_in(contact.first, contact)
+        if contact.piece is None:
+            _list_in(contact.second, contact)
+
+
+def detach(contact: Contact) -> None:
+    contact.is_listed = contact.is_held = False
+    _unlist(contact.first.contacts, contact)
     if contact.piece is None:
-        _list_in(contact.second, contact)
+        _unlist(contact.second.contacts, contact)
+
+
+def _unlist(contacts: list[Contact], contact: Contact) -> None:
+    at = len(contacts) - 1
+    while contacts[at] is not contact:
+        at -= 1
+    contacts[at] = contacts[-1]
+    contacts.pop()
 
 
 def _list_in(ball: Ball, contact: Contact) -> None:
@@ -70,6 +92,8 @@ def measure(space: Space, contact: Contact) -> None:
     contact.gap = distance - first.radius
     contact.restitution = min(first.restitution, piece.restitution)
     contact.friction = min(first.friction, piece.friction)
+    if piece.shape == ARC:
+        contact.is_inside = piece.height(space.unplace(piece, position, now)) > 0.0
     if piece.mover != FIXED:
         mover = space.movers[piece.mover]
         point = add_scaled(position, contact.normal, -first.radius)
@@ -132,6 +156,40 @@ def is_deep(contact: Contact) -> bool:
     return contact.gap < -(DEEP if contact.first.is_piled else SURFACE_DEEP) * contact.radius()
 
 
+def is_crowded(ball: Ball, other: Ball) -> bool:
+    """Whether one more deep overlap can wait, as when a hundred balls start on one spot."""
+    return (ball.radius <= other.radius and len(ball.contacts) >= MAX_CONTACTS) or (
+        other.radius <= ball.radius and len(other.contacts) >= MAX_CONTACTS
+    )
+
+
+def kick_of(contact: Contact) -> float:
+    piece = contact.piece
+    return 0.0 if piece is None or contact.first.haste >= HASTY_RUN else piece.kick
+
+
+def curvature(contact: Contact) -> float:
+    """Of the path of a centre that stays in touch; positive where that bends toward the normal."""
+    ball, piece = contact.first, contact.piece
+    if piece is None:
+        return -1.0 / (ball.radius + contact.second.radius)
+    if piece.shape <= FACE:
+        return 0.0
+    if piece.shape == ARC and contact.is_inside:
+        return 1.0 / max(piece.radius - ball.radius, TOUCH * ball.radius)
+    return -1.0 / (piece.radius + ball.radius)
+
+
+def landing_speed(contact: Contact, now: float) -> float:
+    """The rebound below which a lone ball's hop off a surface would be too low to see."""
+    ball = contact.first
+    along = cross(contact.normal, sub(ball.velocity_at(now), contact.surface_velocity))
+    pressing = max(curvature(contact), 0.0) * along * along
+    pressing -= dot(ball.applied if contact.is_held else ball.acceleration, contact.normal)
+    hop = ELASTIC_HOP if contact.restitution == 1.0 else LANDING_HOP
+    return math.sqrt(2.0 * max(pressing, 0.0) * hop * ball.radius)
+
+
 def gentle_speed(contact: Contact) -> float:
     """The closing speed below which what presses the two together would hide the bounce."""
     first, second = contact.first, contact.second
@@ -180,12 +238,6 @@ def note_touch(ball: Ball, now: float, speed: float, restitution: float, is_pair
             rattle += GENTLE_RATTLE
     ball.rattle, ball.touched = min(rattle, 1.5), now
     ball.haste = ball.haste + 1 if wait < HASTY else i64(0)
-
-
-def relative_velocity(contact: Contact) -> Vec:
-    """Of the first, as the second sees it. Both must be up to date, and without drift."""
-    theirs = contact.second.velocity if contact.piece is None else contact.surface_velocity
-    return sub(contact.first.velocity, theirs)
 
 
 def shed_drift(ball: Ball) -> None:

@@ -104,6 +104,12 @@ class Mover(Timer):
         arm = rotate(sub(point, piece.pivot), self._rotation(progress))
         return add_scaled(add(piece.pivot, arm), self.shift, progress)
 
+    def unplace(self, piece: Piece, point: Vec, time: float) -> Vec:
+        """Where a point would be if it were taken back with the piece to its start."""
+        progress = self.progress(time)[0]
+        arm = sub(point, add_scaled(piece.pivot, self.shift, progress))
+        return add(piece.pivot, rotate_back(arm, self._rotation(progress)))
+
     def locate(self, piece: Piece, point: Vec, time: float) -> tuple[float, Vec, bool]:
         """As `Piece.locate`, with the piece where it is at that time."""
         progress = self.progress(time)[0]

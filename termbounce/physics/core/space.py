@@ -14,14 +14,14 @@ from termbounce.physics.core.bodies import (
     NO_LINKS,
     SLIDING,
     Ball,
-    Contact,
     Link,
 )
 from termbounce.physics.core.grid import Grid
 from termbounce.physics.core.motion import Mover
 from termbounce.physics.core.queue import Queue, Timer
 from termbounce.physics.core.surfaces import FIXED, GATE, Box, Piece, Tree, overlap
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, is_zero, sub
+from termbounce.physics.core.tolerances import INSTANT, TICK_RATE
+from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, sub
 
 BOUNCE: Final = 0
 WRAP: Final = 1
@@ -85,7 +85,7 @@ class Space:
         self.attraction = 0.0
         self.max_balls: i64 = 0
         self.now = 0.0
-        self.frame_end = 0.0  # of the step under way, which only the discrete method cares about
+        self.frame = 0.0  # s; the step under way, which only the discrete method cares about
 
         self.balls: list[Ball] = []  # in order of id; those that have gone are dropped later
         self.count: i64 = 0
@@ -108,7 +108,7 @@ class Space:
         self.queue = Queue()
         self.pending: list[Ball] = []
         self.field_time = math.nan  # when attraction was last worked out
-        self.field_rate = 0.0
+        self.field_rate = 0.0  # 1/s; the fastest that two attracting balls then turn or fall
 
         self.lost, self.added = 0.0, 0.0
         self.collisions: i64 = 0
@@ -156,12 +156,11 @@ class Space:
             ball.is_pending = True
             self.pending.append(ball)
 
-    def release(self, contact: Contact) -> None:
-        """The contact's load stops acting."""
-        piece = contact.piece
-        if piece is not None and contact.is_held:
-            self.impulses[piece.owner] += contact.load * (self.now - contact.since)
-        contact.is_held = contact.is_new = False
+    def stall(self, mover: Mover) -> None:
+        """Stop it until the next of the longest ticks."""
+        mover.stalled_until = next_tick(self.now, 1.0)
+        if mover.rate != 0.0:
+            self.queue.schedule(mover, self.now)
 
     def shortest(self, offset: Vec) -> Vec:
         """An offset between two points, by way of a seam where that is shorter."""
@@ -191,16 +190,28 @@ class Space:
             return piece.locate(point)
         return self.movers[piece.mover].locate(piece, point, time)
 
+    def place(self, piece: Piece, point: Vec, time: float) -> Vec:
+        return point if piece.mover == FIXED else self.movers[piece.mover].place(piece, point, time)
+
+    def unplace(self, piece: Piece, point: Vec, time: float) -> Vec:
+        if piece.mover == FIXED:
+            return point
+        return self.movers[piece.mover].unplace(piece, point, time)
+
     def is_moving(self, piece: Piece) -> bool:
         return piece.mover != FIXED and self.movers[piece.mover].rate != 0.0
 
-    def is_exact(self, ball: Ball) -> bool:
-        """Whether its acceleration is constant for as long as it touches nothing."""
+    def is_steady(self, ball: Ball) -> bool:
+        """Whether the forces on it are the same wherever it is and however fast it goes."""
         if ball.links or self.planets or self.attraction > 0.0:
             return False
-        if ball.damping + ball.air_drag > 0.0:
-            return False
-        return ball.deceleration == 0.0 or is_zero(self.gravity)
+        return ball.damping + ball.air_drag == 0.0
+
+
+def next_tick(now: float, ticks: float) -> float:
+    """The next instant of a grid with so many to the longest tick. All islands share the grids."""
+    rate = ticks * TICK_RATE
+    return float(math.floor((now + INSTANT) * rate) + 1) / rate
 
 
 def work_on(ball: Ball, time: float) -> float:

@@ -39,6 +39,7 @@ class Piece:
     def __init__(self, shape: i64, owner: i64, origin: Vec) -> None:
         self.shape = shape
         self.owner = owner  # the number of its surface, gate or drain
+        self.number: i64 = 0  # in the order of the scene
         self.origin = origin  # a line's start, or a circle's centre
         self.direction = (1.0, 0.0)  # along a line, or toward an arc's middle
         self.length = 0.0  # of a line
@@ -59,6 +60,11 @@ class Piece:
     def is_fixed_line(self) -> bool:
         return self.shape <= FACE and self.mover == FIXED
 
+    def height(self, point: Vec) -> float:
+        """How far a point is to the left of its line, or inside its arc."""
+        offset = sub(point, self.origin)
+        return self.radius - length(offset) if self.shape == ARC else cross(self.direction, offset)
+
     def locate(self, point: Vec) -> tuple[float, Vec, bool]:
         """The distance to a point, the normal toward it, and whether it is between the ends.
 
@@ -67,21 +73,21 @@ class Piece:
         offset = sub(point, self.origin)
         if self.shape == DISC:
             return length(offset) - self.radius, unit(offset), True
-        if self.shape == ARC:
-            normal = scale(unit(offset), -1.0)
-            height = self.radius - length(offset)
-            if self.half_sweep[0] > -1.0 and -dot(normal, self.direction) < self.half_sweep[0]:
-                cosine, sine = self.half_sweep
-                toward = rotate(self.direction, (cosine, math.copysign(sine, cross(self.direction, offset))))
-                return length(add_scaled(offset, toward, -self.radius)), normal, False
-        else:
-            normal, height = left(self.direction), cross(self.direction, offset)
+        height = self.height(point)
+        normal = scale(unit(offset), -1.0) if self.shape == ARC else left(self.direction)
+        if height < 0.0 and self.shape != EDGE and not self.is_one_way:
+            height, normal = -height, scale(normal, -1.0)
+        if self.shape == FACE:
             along = dot(self.direction, offset)
             beyond = max(-along, along - self.length)
-            if self.shape != EDGE and beyond > OVERRUN:
+            if beyond > OVERRUN:
                 return length((beyond, height)), normal, False
-        if height < 0.0 and self.shape != EDGE and not self.is_one_way:
-            return -height, scale(normal, -1.0), True
+        elif self.shape == ARC:
+            cosine, sine = self.half_sweep
+            if cosine > -1.0 and dot(unit(offset), self.direction) < cosine:
+                sine = math.copysign(sine, cross(self.direction, offset))
+                to_end = rotate(self.direction, (cosine, sine))
+                return length(add_scaled(offset, to_end, -self.radius)), normal, False
         return height, normal, True
 
     def room(self, point: Vec, heading: Vec) -> float:

@@ -15,6 +15,7 @@ INSTANT: Final = 1e-9  # s. Events this close together happen at once.
 TOUCH: Final = 1e-7  # radii. A gap this small is a contact.
 STRAIGHT: Final = 1e-6  # rad. Directions this close are the same one.
 LEAST_SPEED: Final = 1e-6  # m/s. A slower impact is not counted, and damping stops a slower ball.
+LINK_SLOP: Final = 1e-7  # of its length. A string this near to it is taut, and a rod is right.
 
 # Resting on a surface
 
@@ -54,14 +55,17 @@ HASTY_RUN: Final = 16  # so many times running, gets no kick, and stalls what dr
 
 # The length of a tick. Each accuracy is an angle: the tick times the fastest rate of change.
 
-LONGEST_TICK: Final = 1 / 60  # s. Every tick is this halved some number of times.
+TICK_RATE: Final = 60.0  # 1/s. Every tick is the longest one, halved some number of times.
+LONGEST_TICK: Final = 1 / 60  # s
 PILE_TICK: Final = 0.25  # sqrt(r / g). A loose ball falls 3% of its radius in this time.
 SMOOTH_ACCURACY: Final = 0.006  # rad. Keeps a pendulum's energy to a few parts in a million.
 CURVE_ACCURACY: Final = 0.03  # rad, by which a contact's normal turns.
 SPRING_ACCURACY: Final = 0.1  # rad. Keeps a spring's period within 0.05%.
 DRAG_ACCURACY: Final = 0.25  # Keeps terminal velocity within 0.3%.
 MOST_TICKS: Final = 128.0  # In the longest tick, for accuracy's sake alone,
-TICK_BUDGET: Final = 4096.0  # or this over the island's balls, if that is fewer.
+TICK_BUDGET: Final = 4096.0  # or this over the island's balls, if that is fewer,
+LEAST_BUDGET: Final = 2.0  # but always so many.
+MOST_TAUT_TICKS: Final = 256.0  # For a light chain under a heavy load, which twangs.
 PACE_MEMORY: Final = 10.0  # s. A tick that changed length with each swing would leak energy.
 
 # Sleep

@@ -1,0 +1,185 @@
+"""Keeping balls out of each other where the solver alone does not.
+
+Overlap is removed by drift: motion that carries no momentum, and so is gone by the next tick.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from termbounce.physics.core.bodies import ASLEEP, SPRING, Ball, Contact, Island
+from termbounce.physics.core.chains import Chain
+from termbounce.physics.core.contacts import attach, shed_drift
+from termbounce.physics.core.islands import book, free, is_large, join
+from termbounce.physics.core.solver import (
+    exert,
+    needed_push,
+    prepare,
+    solve,
+    surface_work,
+)
+from termbounce.physics.core.space import FIRST_MOVER, Space
+from termbounce.physics.core.tolerances import DEEP, LINK_SLOP, MAX_PUSH, SINK, SLOP, TOUCH
+from termbounce.physics.core.vectors import ZERO, Vec, add, add_scaled, clamp, dot, length, scale, sub
+
+# How firmly a ball is held back until the next tick.
+PUSHED: Final = 1  # by a moving surface
+PARKED: Final = 2  # by one that is still
+
+SQUEEZE: Final = 8.0  # times the impulse that would move the whole island with the surface
+DRIFT_SWEEPS: Final = 8  # in a large island; what they leave, the next tick's take up
+
+
+def hold(space: Space, contact: Contact) -> None:
+    """Make two things that have met too gently to bounce the solver's business."""
+    first, second = contact.first, contact.second
+    attach(contact)
+    island = first.island if is_large(first.island) else second.island
+    if island is None or not is_large(island):
+        contact.is_new = True
+        free(space, first)
+        if contact.piece is None:
+            free(space, second)
+        return
+    contact.is_held = True
+    _adopt(space, island, first)
+    if contact.piece is None:
+        _adopt(space, island, second)
+    else:
+        _press_flat(space, contact)
+
+
+def _adopt(space: Space, island: Island, ball: Ball) -> None:
+    """A ball with no tick of its own keeps its path until the island's next."""
+    if ball.mode == ASLEEP:
+        free(space, ball)
+    space.disturb(ball)
+    if ball.island is None:
+        join(space, island, ball)
+        island.balls.append(ball)
+
+
+def _press_flat(space: Space, contact: Contact) -> None:
+    """Take away all of a ball's motion into a surface."""
+    ball, normal, piece = contact.first, contact.normal, contact.piece
+    assert piece is not None
+    drift = ball.drift
+    shed_drift(ball)
+    before = ball.kinetic_at(space.now)
+    prepare(contact)
+    exert(contact, needed_push(contact), 0.0, 0.0)
+    book(space, ball.kinetic_at(space.now) - before, surface_work(contact))
+    space.impulses[piece.owner] += contact.push
+    ball.acceleration = _flattened(ball.acceleration, normal)
+    _set_path(ball, add(ball.velocity, _flattened(drift, normal)))
+
+
+def _flattened(vector: Vec, normal: Vec) -> Vec:
+    return add_scaled(vector, normal, -min(dot(vector, normal), 0.0))
+
+
+def _set_path(ball: Ball, velocity: Vec) -> None:
+    """Have it move at a velocity, with its momentum as it was."""
+    ball.drift = add(ball.drift, sub(velocity, ball.velocity))
+    ball.velocity = velocity
+
+
+def restrain(space: Space, contact: Contact) -> None:
+    """A contact has given too far between ticks, so one ball copies the other's path until then.
+
+    The one that leads is the more firmly held, or else the slower. As each change makes a ball
+    firmer or slower, they come to an end.
+    """
+    first, second, piece = contact.first, contact.second, contact.piece
+    if first.mode == ASLEEP or second.mode == ASLEEP:
+        free(space, first if first.mode == ASLEEP else second)
+        return
+    space.disturb(first)
+    if piece is None:
+        space.disturb(second)
+        frame = ZERO if first.island is None else first.island.frame
+        if _leads(first, second, frame):
+            _follow(space, second, first)
+        else:
+            _follow(space, first, second)
+    elif not space.is_moving(piece):
+        _set_path(first, ZERO)
+        first.acceleration, first.rank = ZERO, PARKED
+    elif first.rank == PARKED or contact.gap < -DEEP * first.radius:
+        space.stall(space.movers[piece.mover])
+    else:
+        closing = max(dot(sub(contact.surface_velocity, first.velocity), contact.normal), 0.0)
+        _set_path(first, add_scaled(first.velocity, contact.normal, 2.0 * closing))
+        first.acceleration, first.rank = _flattened(first.acceleration, contact.normal), PUSHED
+
+
+def _leads(ball: Ball, other: Ball, frame: Vec) -> bool:
+    if ball.rank != other.rank:
+        return ball.rank > other.rank
+    mine, theirs = length(sub(ball.velocity, frame)), length(sub(other.velocity, frame))
+    return mine < theirs or (mine == theirs and ball.id < other.id)
+
+
+def _follow(space: Space, ball: Ball, leader: Ball) -> None:
+    island = ball.island
+    if island is None:
+        return
+    if island.is_grounded:  # else the island's momentum must be kept
+        ball.acceleration = leader.acceleration
+    gain = sub(leader.acceleration, ball.acceleration)
+    _set_path(ball, add_scaled(leader.velocity, gain, 0.5 * (island.due - space.now)))
+    ball.rank = leader.rank
+
+
+def check_squeeze(space: Space, island: Island, span: float) -> None:
+    """Stall any surface that pushes far harder than it would take to move the whole island."""
+    if not space.movers:
+        return
+    mass, speed, overlap = 0.0, 0.0, 0.0
+    for ball in island.balls:
+        mass += ball.mass
+        speed += ball.mass * (length(ball.velocity) + length(ball.applied) * span)
+    for contact in island.contacts:
+        overlap = max(overlap, -contact.gap / contact.radius())
+    for mover in space.movers:
+        work, fastest = 0.0, 0.0
+        for contact in island.contacts:
+            if contact.piece is not None and contact.piece.mover == mover.id - FIRST_MOVER:
+                advance = dot(contact.surface_velocity, contact.normal)
+                work, fastest = work + contact.push * advance, max(fastest, advance)
+        enough = (mass * fastest + speed) * fastest
+        if work > enough * (1.0 if overlap > SINK and len(island.balls) > 1 else SQUEEZE):
+            space.stall(mover)
+            for contact in island.contacts:
+                contact.load, contact.grip, contact.torque = 0.0, 0.0, 0.0
+
+
+def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> None:
+    """Add the drift that takes balls out of each other, and links back to their lengths."""
+    is_needed = False
+    for contact in island.contacts:
+        radius = contact.radius()
+        depth = -contact.gap - (SLOP * radius if contact.piece is None else 0.0)
+        is_needed |= depth > TOUCH * radius
+        contact.target = min(depth, MAX_PUSH * radius) / tick
+    links = [link for link in island.links if link.kind != SPRING and link.is_taut]
+    for link in links:
+        error = link.length - link.rest_length
+        is_needed |= abs(error) > LINK_SLOP * link.rest_length
+        link.target = -clamp(error, MAX_PUSH * link.first.radius) / tick
+    if not is_needed:
+        return
+    for ball in island.balls:
+        ball.velocity = ZERO
+    for contact in island.contacts:
+        contact.push = 0.0
+        contact.target -= dot(contact.surface_velocity, contact.normal)
+    precision = TOUCH * island.balls[0].radius / tick
+    sweeps = DRIFT_SWEEPS if is_large(island) else sweeps
+    solve(island.contacts, Chain(links) if links else None, False, sweeps, precision)
+    for link in links:
+        link.is_taut = True
+    for ball in island.balls:
+        speed, most = length(ball.velocity), ball.radius / tick
+        ball.drift = scale(ball.velocity, most / speed) if speed > most else ball.velocity
+        ball.velocity = add(ball.start, ball.drift)
