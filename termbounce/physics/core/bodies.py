@@ -7,6 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from termbounce.physics.core.queue import Timer
 from termbounce.physics.core.surfaces import Piece
+from termbounce.physics.core.tolerances import LINK_SLOP
 from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, scale, sub
 
 # How a ball moves. `Space.set_mode` is the one place that changes it.
@@ -63,6 +64,7 @@ class Ball(Timer):
 
         # Its next event.
         self.is_pending = False  # it is waiting for a new path
+        self.is_fresh = False  # it has not had one yet
         self.is_tied = False  # another event falls at the same instant
         self.is_near_mover = False
         self.is_piled = False  # at the last tick it pressed on another ball
@@ -162,6 +164,7 @@ class Contact:
         self.restitution = 0.0
         # The forces that the last tick found, which are the next one's first guess.
         self.load, self.grip, self.torque = 0.0, 0.0, 0.0
+        self.is_counted = False  # as an impact
         self.is_listed = False  # in its balls' `contacts`
         self.is_held = False  # it is the solver's business, and makes no impacts
         self.is_new = False  # it has ended a tick, and must be part of the next
@@ -206,6 +209,13 @@ class Link:
     def other(self, ball: Ball) -> Ball:
         return self.last if ball is self.first else self.first
 
+    def is_engaged(self) -> bool:
+        """Whether it is a rod, or a string with no slack."""
+        if self.kind != STRING:
+            return self.kind == ROD
+        is_pulling = self.is_taut and self.tension > 0.0
+        return is_pulling or self.length >= (1.0 - LINK_SLOP) * self.rest_length
+
     def rate(self, first_velocity: Vec, last_velocity: Vec) -> float:
         """How fast it would lengthen."""
         return dot(self.first_away, first_velocity) + dot(self.last_away, last_velocity)
@@ -233,6 +243,14 @@ class Island(Timer):
         self.power = 0.0  # W from moving surfaces
         self.field_power = 0.0  # W from moving planets
         self.work = 0.0  # J done so far by contacts and drag
+
+
+def kinetic_of(balls: list[Ball], time: float) -> float:
+    total = 0.0
+    for ball in balls:
+        if ball.mode != GONE:
+            total += ball.kinetic_at(time)
+    return total
 
 
 # Shared by all balls that have none, and so never added to.

@@ -16,8 +16,6 @@ from termbounce.physics.core.tolerances import (
     GENTLE_SPEED,
     HASTY,
     HASTY_RUN,
-    ELASTIC_HOP,
-    LANDING_HOP,
     MAX_CONTACTS,
     TOUCH,
     LEAST_RATTLE,
@@ -180,13 +178,12 @@ def curvature(contact: Contact) -> float:
     return -1.0 / (piece.radius + ball.radius)
 
 
-def landing_speed(contact: Contact, now: float) -> float:
-    """The rebound below which a lone ball's hop off a surface would be too low to see."""
+def hop_speed(contact: Contact, hop: float, now: float) -> float:
+    """The rebound that would lift a lone ball so many radii off a surface."""
     ball = contact.first
     along = cross(contact.normal, sub(ball.velocity_at(now), contact.surface_velocity))
     pressing = max(curvature(contact), 0.0) * along * along
-    pressing -= dot(ball.applied if contact.is_held else ball.acceleration, contact.normal)
-    hop = ELASTIC_HOP if contact.restitution == 1.0 else LANDING_HOP
+    pressing -= dot(ball.applied, contact.normal)
     return math.sqrt(2.0 * max(pressing, 0.0) * hop * ball.radius)
 
 

@@ -22,7 +22,7 @@ from termbounce.physics.core.contacts import (
     is_deep,
     is_rattling,
     kick_of,
-    landing_speed,
+    hop_speed,
     measure,
     shed_drift,
 )
@@ -31,6 +31,7 @@ from termbounce.physics.core.space import FIRST_ISLAND, Space
 from termbounce.physics.core.tolerances import (
     CALM_SPEED,
     GLIDE_SHARE,
+    ELASTIC_HOP,
     LEAST_SPEED,
     SKIN,
     SLEEP_DELAY,
@@ -109,7 +110,7 @@ def _is_lasting(contact: Contact, now: float) -> bool:
             return False
         if is_corner or not ball.is_piled:
             is_touching = contact.gap <= TOUCH * ball.radius
-            return is_touching and abs(closing) <= LEAST_SPEED + 0.1 * landing_speed(contact, now)
+            return is_touching and abs(closing) <= LEAST_SPEED + hop_speed(contact, ELASTIC_HOP, now)
     return abs(closing) < gentle_speed(contact) or (closing > 0.0 and is_rattling(contact, now))
 
 

@@ -36,22 +36,25 @@ class Mover(Timer):
     ) -> None:
         super().__init__(id)
         self.drive, self.period, self.shift, self.turn = drive, period, shift, turn
+        self.owner: i64 = 0
         self.side = side  # of its key: -1 for left, 1 for right
         self.hold = hold
         self.since, self.phase, self.rate = 0.0, 0.0, 0.0
         self.goal = 0.0  # the phase that the last key asks for
         self.key_up = -math.inf
-        self.stalled_until = -math.inf
+        self.stalled_until = -math.inf  # for ever, once its surface has gone
 
     def copy(self) -> "Mover":
         twin = Mover(self.id, self.drive, self.period, self.shift, self.turn, self.side, self.hold)
+        twin.owner = self.owner
         twin.since, twin.phase, twin.rate = self.since, self.phase, self.rate
         twin.goal, twin.key_up, twin.stalled_until = self.goal, self.key_up, self.stalled_until
         return twin
 
     def press(self, side: float, now: float) -> bool:
         """Whether the key is one of its own."""
-        if not (self.drive == STEER or (self.drive == FLIP and side == self.side)):
+        is_mine = self.drive == STEER or (self.drive == FLIP and side == self.side)
+        if not is_mine or self.stalled_until == math.inf:
             return False
         goal = side if self.drive == STEER else 1.0
         if goal != self.goal or now >= self.key_up:
@@ -117,6 +120,9 @@ class Mover(Timer):
         arm = rotate_back(sub(point, add_scaled(piece.pivot, self.shift, progress)), rotation)
         distance, normal, is_between = piece.locate(add(piece.pivot, arm))
         return distance, rotate(normal, rotation), is_between
+
+    def rotation_at(self, time: float) -> Vec:
+        return self._rotation(self.progress(time)[0])
 
     def _rotation(self, progress: float) -> Vec:
         angle = progress * self.turn

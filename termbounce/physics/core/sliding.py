@@ -34,7 +34,7 @@ def launch(space: Space, ball: Ball) -> bool:
     if not space.is_steady(ball):
         return False
     piece = ball.support
-    if piece is not None and _rests_on(space, ball, piece):
+    if piece is not None and rests_on(space, ball, piece, ball.normal):
         space.set_mode(ball, SLIDING)
         _slide(space, ball, piece)
     elif ball.deceleration == 0.0 or is_zero(space.gravity):
@@ -61,7 +61,7 @@ def end_leg(space: Space, ball: Ball) -> None:
         return
     ball.foothold = ball.position
     along = dot(piece.direction, sub(ball.position, piece.origin))
-    low, high = _span(piece, ball)
+    low, high = _span(piece, ball, ball.normal)
     following = piece.before if along < low else piece.after if along > high else None
     if following is not None:
         normal = scale(left(following.direction), cross(piece.direction, ball.normal))
@@ -83,8 +83,6 @@ def turn(space: Space, ball: Ball, piece: Piece, normal: Vec, friction: float) -
     ball.velocity = scale(tangent, speed + rub)
     ball.spin -= spin_share * rub / ball.radius
     space.lost -= ball.mass * rub * (slip + 0.5 * rub * (1.0 + spin_share))
-    if ball.mode != SLIDING or piece.bend == 0.0:  # else its load has allowed for the turn
-        space.impulses[piece.owner] += ball.mass * push
     take_support(ball, piece, normal)
 
 
@@ -98,45 +96,45 @@ def _spin_share(ball: Ball) -> float:
     return 1.0 / ball.inertia if ball.rolls else 0.0
 
 
-def _rests_on(space: Space, ball: Ball, piece: Piece) -> bool:
+def rests_on(space: Space, ball: Ball, piece: Piece, normal: Vec) -> bool:
     if not piece.is_fixed_line() or not space.is_solid(piece):
         return False
     offset = sub(ball.position, piece.origin)
-    gap = dot(offset, ball.normal) / ball.radius - 1.0
-    rising = abs(dot(ball.velocity, ball.normal))
+    gap = dot(offset, normal) / ball.radius - 1.0
+    rising = abs(dot(ball.velocity, normal))
     if not -SURFACE_DEEP <= gap <= 2.0 * TOUCH or rising > CREEP_SPEED:
         return False
-    low, high = _span(piece, ball)
+    low, high = _span(piece, ball, normal)
     if not low <= dot(piece.direction, offset) <= high:
         return False
-    weight = -dot(space.gravity, ball.normal)
-    return weight >= 0.0 or _load(space, ball, piece) > CREEP_ACCELERATION
+    weight = -dot(space.gravity, normal)
+    return weight >= 0.0 or _load(space, ball, piece, normal) > CREEP_ACCELERATION
 
 
-def _span(piece: Piece, ball: Ball) -> tuple[float, float]:
+def _span(piece: Piece, ball: Ball, normal: Vec) -> tuple[float, float]:
     """Where along a line the centre can be. At a gentle ridge that is up to the mitre."""
     if piece.shape == EDGE:
         return -math.inf, math.inf
     low, high = -OVERRUN, piece.length + OVERRUN
     before, after = piece.before, piece.after
     if before is not None:
-        rise = max(dot(before.direction, ball.normal), 0.0)
+        rise = max(dot(before.direction, normal), 0.0)
         low -= ball.radius * rise / (1.0 + dot(before.direction, piece.direction))
     if after is not None:
-        fall = max(-dot(after.direction, ball.normal), 0.0)
+        fall = max(-dot(after.direction, normal), 0.0)
         high += ball.radius * fall / (1.0 + dot(after.direction, piece.direction))
     return low, high
 
 
-def _load(space: Space, ball: Ball, piece: Piece) -> float:
+def _load(space: Space, ball: Ball, piece: Piece, normal: Vec) -> float:
     """The normal force for each kilogram: its weight, and what holds it to the line's curve."""
-    bend = piece.bend * cross(piece.direction, ball.normal)
+    bend = piece.bend * cross(piece.direction, normal)
     curvature = bend / max(1.0 - bend * ball.radius, 0.1)
-    return curvature * dot(ball.velocity, ball.velocity) - dot(space.gravity, ball.normal)
+    return curvature * dot(ball.velocity, ball.velocity) - dot(space.gravity, normal)
 
 
 def _stays_over_ridge(space: Space, ball: Ball, piece: Piece, normal: Vec) -> bool:
-    if piece.bend * cross(piece.direction, ball.normal) < 0.0 and _load(space, ball, piece) <= 0.0:
+    if piece.bend * cross(piece.direction, ball.normal) < 0.0 and _load(space, ball, piece, ball.normal) <= 0.0:
         return False
     rising = max(dot(ball.velocity, normal) - CREEP_SPEED, 0.0)
     return rising * rising <= -2.0 * dot(space.gravity, normal) * FOLLOWING_GAP * ball.radius
@@ -164,7 +162,7 @@ def _slide(space: Space, ball: Ball, piece: Piece) -> None:
     rounding = _rounding(length(ball.acceleration) + abs(ball.spin_rate) * ball.radius, space.now)
     speed = _snap(dot(ball.velocity, tangent), 0.0, rounding)
     rim = _snap(_snap(ball.spin * ball.radius, 0.0, rounding), speed, rounding) * float(ball.rolls)
-    load = max(_load(space, ball, piece), 0.0)
+    load = max(_load(space, ball, piece, ball.normal), 0.0)
     pull = _snap(dot(space.gravity, tangent), 0.0, CREEP_ACCELERATION)
     most_friction = min(ball.friction, piece.friction) * load
     resistance = ball.rolling_resistance * load if most_friction > 0.0 and ball.rolls else 0.0
@@ -192,7 +190,7 @@ def _slide(space: Space, ball: Ball, piece: Piece) -> None:
     if resistance > 0.0:
         wait = min(wait, _time_to_stop(rim, rim_rate))
     if piece.shape != EDGE:
-        low, high = _span(piece, ball)
+        low, high = _span(piece, ball, ball.normal)
         along = dot(piece.direction, sub(ball.position, piece.origin))
         way = dot(piece.direction, tangent)
         leaving = time_to_leave(along, low - OVERRUN, high + OVERRUN, way * speed, way * acceleration)

@@ -19,9 +19,10 @@ from termbounce.physics.core.bodies import (
 from termbounce.physics.core.grid import Grid
 from termbounce.physics.core.motion import Mover
 from termbounce.physics.core.queue import Queue, Timer
+from termbounce.physics.core.recording import Record
 from termbounce.physics.core.surfaces import FIXED, GATE, Box, Piece, Tree, overlap
 from termbounce.physics.core.tolerances import INSTANT, TICK_RATE
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, sub
+from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, rotate, sub
 
 BOUNCE: Final = 0
 WRAP: Final = 1
@@ -41,39 +42,6 @@ class Emitter(Timer):
         self.model, self.rate, self.spread = model, rate, spread
         self.left = left
         self.since, self.made = 0.0, 0.0  # when its present run began, and the balls in that run
-
-
-@final
-class Record:
-    """What one event did, kept only while someone is recording."""
-
-    def __init__(self, kind: str, time: float, ball: Ball, owner: i64) -> None:
-        self.kind, self.time, self.owner = kind, time, owner
-        self.parties = [Party(ball, time)]
-        self.normal: Vec = ZERO
-        self.push, self.rub = 0.0, 0.0
-        self.restitution, self.friction, self.kick = 0.0, 0.0, 0.0
-        self.surface_velocity: Vec = ZERO
-        # For the discrete method.
-        self.is_mended = False
-        self.before: Vec = ZERO
-        self.depth = 0.0
-        self.corrected: Vec = ZERO
-
-
-@final
-class Party:
-    """One ball's side of a record."""
-
-    def __init__(self, ball: Ball, time: float) -> None:
-        self.id, self.label = ball.id, ball.label
-        self.position_in = self.position_out = ball.position_at(time)
-        self.velocity_in = self.velocity_out = ball.velocity_at(time)
-        self.spin_in = self.spin_out = ball.spin_at(time)
-
-    def finish(self, ball: Ball) -> None:
-        self.position_out, self.velocity_out = ball.position, ball.velocity
-        self.spin_out = ball.spin
 
 
 @final
@@ -100,6 +68,7 @@ class Space:
 
         self.boundary: list[Piece] = []
         self.tree = Tree([])
+        self.is_tree_new = False  # the balls have not yet looked at it
         self.planets: list[tuple[Piece, float]] = []  # each with its pull
         self.hits_left: list[int] = []  # for each surface: 0 if it has gone, under 0 for no limit
         self.broken: i64 = 0
@@ -158,7 +127,7 @@ class Space:
 
     def stall(self, mover: Mover) -> None:
         """Stop it until the next of the longest ticks."""
-        mover.stalled_until = next_tick(self.now, 1.0)
+        mover.stalled_until = max(mover.stalled_until, next_tick(self.now, 1.0))
         if mover.rate != 0.0:
             self.queue.schedule(mover, self.now)
 
@@ -197,6 +166,11 @@ class Space:
         if piece.mover == FIXED:
             return point
         return self.movers[piece.mover].unplace(piece, point, time)
+
+    def turn(self, piece: Piece, direction: Vec, time: float) -> Vec:
+        if piece.mover == FIXED:
+            return direction
+        return rotate(direction, self.movers[piece.mover].rotation_at(time))
 
     def is_moving(self, piece: Piece) -> bool:
         return piece.mover != FIXED and self.movers[piece.mover].rate != 0.0

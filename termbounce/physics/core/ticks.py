@@ -10,7 +10,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from termbounce.physics.core.bodies import ROD, SPRING, Ball, Contact, Island, Link
+from termbounce.physics.core.bodies import SPRING, Ball, Contact, Island, Link, kinetic_of
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.forces import apply_forces, link_arms, measure_link, slow
 from termbounce.physics.core.holding import check_squeeze, part_overlaps
@@ -71,7 +71,7 @@ def open_tick(space: Space, island: Island) -> None:
     due = min(next_tick(now, ticks), now + _note_support(island))
     span = max(due - now, SHORTEST_SPAN * tick) if is_small else tick
 
-    links = [link for link in island.links if is_engaged(link) or link.damping > 0.0]
+    links = [link for link in island.links if link.is_engaged() or link.damping > 0.0]
     precision = (FINE if is_small else COARSE) * _speed_in_play(island, span)
     sweeps = sweeps_for(i64(ticks) * (len(island.contacts) + len(links)))
     _stop_closing(space, island, span, sweeps, precision)
@@ -91,14 +91,6 @@ def open_tick(space: Space, island: Island) -> None:
             crowding = min(float(len(island.balls)) / 256.0, 0.25)  # or jerks would never end
             due = min(due, now + max(_time_to_jerk(link), crowding * tick))
     space.queue.schedule(island, due)
-
-
-def is_engaged(link: Link) -> bool:
-    """Whether it is a rod, or a string with no slack."""
-    if link.kind == SPRING:
-        return False
-    is_pulling = link.is_taut and link.tension > 0.0
-    return link.kind == ROD or is_pulling or link.length >= (1.0 - LINK_SLOP) * link.rest_length
 
 
 def _speed_in_play(island: Island, span: float) -> float:
@@ -140,13 +132,13 @@ def _stop_closing(space: Space, island: Island, span: float, sweeps: i64, precis
             contact.target = -2.0 * max(contact.gap, 0.0) / span
             is_closing |= dot(relative_velocity(contact), contact.normal) < contact.target
             contacts.append(contact)
-    links = [link for link in island.links if is_engaged(link)]
+    links = [link for link in island.links if link.is_engaged()]
     if not is_closing and not links:
         return
     errors = [_error_in_rate(link) for link in links]
-    before = _kinetic(island, space.now)
+    before = kinetic_of(island.balls, space.now)
     solve(contacts, Chain(links) if links else None, True, sweeps, precision)
-    work, supplied = _kinetic(island, space.now) - before, 0.0
+    work, supplied = kinetic_of(island.balls, space.now) - before, 0.0
     for at in range(len(links)):
         work += 0.5 * links[at].pull * errors[at]  # the integrator's error is never booked
     for contact in contacts:
@@ -167,19 +159,12 @@ def _error_in_rate(link: Link) -> float:
     return rate if is_error else 0.0
 
 
-def _kinetic(island: Island, now: float) -> float:
-    total = 0.0
-    for ball in island.balls:
-        total += ball.kinetic_at(now)
-    return total
-
-
 def _accelerate(space: Space, island: Island, links: list[Link], span: float) -> None:
     """Give each ball the velocity that it would end with if the last tick's loads held."""
     for ball in island.balls:
         ball.start, ball.start_spin = ball.velocity, ball.spin
     for link in island.links:
-        link.is_taut = is_engaged(link)
+        link.is_taut = link.is_engaged()
     for contact in island.contacts:
         contact.opening = dot(relative_velocity(contact), contact.normal)
         contact.rolling_arm = _rolling_arm(contact)

@@ -51,7 +51,8 @@ WEDGED_RATTLE: Final = 1 / 256  # Enough bounces to come back out of a 1 degree 
 LEAST_RATTLE: Final = 2e-6  # For any quick impact, so that no step is endless.
 RATTLE_TICKS: Final = 6.0  # A full gauge empties in so many of a pile's ticks.
 HASTY: Final = 5e-4  # s. A ball with impacts this close together,
-HASTY_RUN: Final = 16  # so many times running, gets no kick, and stalls what drives it.
+HASTY_RUN: Final = 16  # so many times running, gets no kick, and stalls what drives it
+HASTY_RESTITUTION: Final = 0.95  # if it is this elastic. Any other soon joins a pile.
 
 # The length of a tick. Each accuracy is an angle: the tick times the fastest rate of change.
 

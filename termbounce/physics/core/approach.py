@@ -1,0 +1,183 @@
+"""When a ball's path next brings it to a surface, a gate or a drain. Times are from now."""
+
+import math
+from typing import Final
+
+from termbounce.physics.core.bodies import SLIDING, Ball
+from termbounce.physics.core.contacts import find
+from termbounce.physics.core.space import Space
+from termbounce.physics.core.surfaces import ARC, DISC, EDGE, FIXED, Piece
+from termbounce.physics.core.timing import time_to_circle, time_to_close
+from termbounce.physics.core.tolerances import (
+    CREEP_SPEED,
+    DEEP,
+    INSTANT,
+    LEAST_SPEED,
+    ONE_WAY_DEPTH,
+    OVERRUN,
+    SURFACE_DEEP,
+    SURFACE_SINK,
+    TOUCH,
+)
+from termbounce.physics.core.vectors import Vec, add_scaled, cross, dot, length, sub
+
+CORNER_BIAS: Final = 1e-10  # radii; where a face and its end are both touched, the face is first
+FLUSH: Final = 1e-9  # radii; what rises no more than this above a line cannot be hit from it
+ADVANCES: Final = 64  # and then the ball looks again from where they have brought it
+LONGEST_ADVANCE: Final = 0.05  # s; the bounds on a moving surface are loose for longer
+ARRIVAL: Final = 1e-12  # radii
+
+
+def time_to_surface(space: Space, ball: Ball, piece: Piece, horizon: float) -> tuple[float, bool]:
+    """Also whether it then touches, or has only come as far as can be foreseen.
+
+    A held contact is touching already, so its time is that at which it has sunk too far.
+    """
+    now, radius = space.now, ball.radius
+    position = ball.position_at(now)
+    distance, _, is_between = space.locate(piece, position, now)
+    gap, give = distance - radius, 0.0
+    if ball.contacts:
+        contact = find(ball, space.ground, piece)
+        give = SURFACE_SINK * radius if contact is not None and contact.is_held else 0.0
+    is_deep = gap < -(DEEP if ball.is_piled else SURFACE_DEEP) * radius
+    if is_deep and is_between and give == 0.0 and not piece.is_one_way:
+        return 0.0, True
+    if piece.shape == ARC or space.is_moving(piece):
+        return _advance(space, ball, piece, give, horizon)
+    if ball.mode == SLIDING and _is_underfoot(ball, piece):
+        return math.inf, False
+    origin = space.place(piece, piece.origin, now)
+    offset, velocity = sub(position, origin), ball.path_velocity_at(now)
+    if piece.shape == DISC:
+        reach = piece.radius + radius + min(gap, 0.0) - give
+        reach -= CORNER_BIAS * radius if piece.radius == 0.0 else 0.0
+        return time_to_circle(offset, velocity, ball.acceleration, max(reach, OVERRUN), horizon), True
+    direction = space.turn(piece, piece.direction, now)
+    return _time_to_line(ball, piece, offset, velocity, direction, give), True
+
+
+def _is_underfoot(ball: Ball, piece: Piece) -> bool:
+    """Whether it is flush with the line that the ball slides on, or below that."""
+    if piece is ball.support:
+        return True
+    if piece.shape == EDGE or piece.mover != FIXED:
+        return False
+    top = dot(sub(piece.origin, ball.foothold), ball.normal) + piece.radius
+    top += max(piece.length * dot(piece.direction, ball.normal), 0.0)
+    return top <= (FLUSH - 1.0) * ball.radius
+
+
+def _time_to_line(
+    ball: Ball, piece: Piece, offset: Vec, velocity: Vec, direction: Vec, give: float
+) -> float:
+    """The first touch, on either side that is solid, that falls between the ends."""
+    radius, acceleration = ball.radius, ball.acceleration
+    soonest, side = math.inf, 1.0
+    while True:
+        gap = side * cross(direction, offset) - radius
+        depth = ONE_WAY_DEPTH if piece.is_one_way else 1.0
+        if gap > -depth * radius or piece.shape == EDGE:
+            gap = max(gap, 0.0) + give
+        rate, gain = side * cross(direction, velocity), side * cross(direction, acceleration)
+        wait = time_to_close(gap, rate, gain)
+        if piece.shape == EDGE:
+            return wait
+        if wait < soonest:
+            travel = add_scaled(velocity, acceleration, 0.5 * wait)
+            along = dot(direction, add_scaled(offset, travel, wait))
+            if -OVERRUN <= along <= piece.length + OVERRUN:
+                soonest = wait
+        if side < 0.0 or piece.is_one_way:
+            return soonest
+        side = -1.0
+
+
+def _advance(
+    space: Space, ball: Ball, piece: Piece, give: float, horizon: float
+) -> tuple[float, bool]:
+    """Conservative advancement: go ahead by a time in which the gap cannot close, and repeat."""
+    radius, elapsed, floor = ball.radius, 0.0, -math.inf
+    for _ in range(ADVANCES):
+        time, ahead = space.now + elapsed, horizon - elapsed
+        ahead = min(ahead, LONGEST_ADVANCE) if space.is_moving(piece) else ahead
+        position, velocity = ball.position_at(time), ball.path_velocity_at(time)
+        distance, normal, is_between = space.locate(piece, position, time)
+        speed, unknown = _bounds(space, ball, piece, time, ahead)
+        gap = distance - radius
+        behind = -gap - ONE_WAY_DEPTH * radius if piece.is_one_way else -1.0
+        if gap > speed * ahead:
+            wait = math.inf
+        elif not is_between or behind > 0.0:
+            floor, room = -math.inf, max(behind if is_between else gap, ONE_WAY_DEPTH * radius)
+            wait = room / speed if speed > 0.0 else math.inf
+        else:
+            floor = max(floor, min(gap, 0.0) - give)
+            if piece.mover != FIXED:
+                velocity = sub(velocity, space.movers[piece.mover].velocity_at(piece, position, time))
+            room, rate, gain = gap - floor, dot(velocity, normal), dot(ball.acceleration, normal)
+            if rate < -CREEP_SPEED and room <= ARRIVAL * radius - rate * time * 1e-15:
+                return elapsed, True
+            if rate >= -CREEP_SPEED:
+                room = max(room, 0.5 * TOUCH * radius)  # or a ball that rests would never advance
+            if piece.shape == ARC and piece.height(space.unplace(piece, position, time)) > 0.0:
+                # Inside a circle the square of the distance from its centre is what is bounded.
+                reach = max(piece.radius - radius - floor, room)
+                share = 1.0 - room / reach
+                room, rate, gain = room * 0.5 * (1.0 + share), rate * share, gain * share
+                unknown += speed * (speed + length(ball.acceleration) * ahead) / reach
+            wait = time_to_close(room, rate, gain - unknown)
+        elapsed += min(wait, ahead)
+        if elapsed >= horizon:
+            return math.inf, False
+    return elapsed, False
+
+
+def _bounds(space: Space, ball: Ball, piece: Piece, time: float, ahead: float) -> tuple[float, float]:
+    """The most that the piece can see of its speed, and of acceleration that is not its own."""
+    velocity, pull = ball.path_velocity_at(time), length(ball.acceleration)
+    if not space.is_moving(piece):
+        return length(velocity) + pull * ahead, 0.0
+    mover = space.movers[piece.mover]
+    progress, rate = mover.progress(time)
+    most_rate, most_gain = mover.limits()
+    shaking, spin = length(mover.shift) * most_gain, abs(mover.turn) * most_rate
+    speed = length(add_scaled(velocity, mover.shift, -rate)) + (pull + shaking) * ahead
+    pivot = add_scaled(piece.pivot, mover.shift, progress)
+    arm = length(sub(ball.position_at(time), pivot)) + speed * ahead
+    turning = (abs(mover.turn) * most_gain + spin * spin) * arm + 2.0 * spin * speed
+    return speed + spin * arm, shaking + turning + pull * min(spin * ahead, 2.0)
+
+
+def time_to_gate(ball: Ball, gate: Piece, now: float) -> float:
+    """The first crossing since its last. One that a new path starts on is not missed."""
+    offset, velocity, acceleration = sub(ball.position, gate.origin), ball.velocity, ball.acceleration
+    height, rate = cross(gate.direction, offset), cross(gate.direction, velocity)
+    gain = cross(gate.direction, acceleration)
+    square = rate * rate - 2.0 * gain * height
+    if square <= LEAST_SPEED * LEAST_SPEED:
+        return math.inf
+    total = -rate - math.copysign(math.sqrt(square), rate)
+    earliest, soonest = max(-INSTANT, ball.gate_time + INSTANT - ball.since), math.inf
+    for root in (2.0 * height / total, total / gain if gain != 0.0 else math.inf):
+        if earliest <= root < soonest:
+            place = add_scaled(offset, add_scaled(velocity, acceleration, 0.5 * root), root)
+            if -OVERRUN <= dot(gate.direction, place) <= gate.length + OVERRUN:
+                soonest = root
+    return max(ball.since + soonest - now, 0.0)
+
+
+def time_to_drain(ball: Ball, drain: Piece, now: float) -> float:
+    (x, y), (vx, vy) = ball.position_at(now), ball.path_velocity_at(now)
+    ax, ay = ball.acceleration
+    left, bottom, right, top = drain.bounds
+    if left <= x <= right and bottom <= y <= top:
+        return 0.0
+    soonest = math.inf
+    for wait in (time_to_close(left - x, -vx, -ax), time_to_close(x - right, vx, ax)):
+        if wait < soonest and bottom <= y + (vy + 0.5 * ay * wait) * wait <= top:
+            soonest = wait
+    for wait in (time_to_close(bottom - y, -vy, -ay), time_to_close(y - top, vy, ay)):
+        if wait < soonest and left <= x + (vx + 0.5 * ax * wait) * wait <= right:
+            soonest = wait
+    return soonest
