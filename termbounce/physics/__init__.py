@@ -1,1 +1,1 @@
-"""Arrays in, arrays out. `simulation` holds the state, and `step` says what happens to it."""
+"""`simulation` is the way in, and `core` is the step itself."""

@@ -1,119 +1,78 @@
-"""The state of every ball, as a struct of arrays."""
+"""Every ball at one instant, as arrays."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from termbounce.physics.arrays import NONE, Floats, Indices, Mask, Vectors, dot, squared
-from termbounce.scene.schema import BallTraits
+from termbounce.physics.arrays import Floats, Indices, Mask, Vectors
+from termbounce.physics.core import gauges
+from termbounce.physics.core.space import Space
+
+TRAIT_COLUMNS = 11
 
 
-@dataclass(slots=True)
-class Balls:
-    """Every array has one row a ball, in order of id."""
+class Traits:
+    """The columns that last until a ball comes, goes or is changed."""
 
-    id: Indices
-    label: Indices
-    position: Vectors
-    velocity: Vectors
-    spin: Floats
-    angle: Floats
-    radius: Floats
-    mass: Floats
-    restitution: Floats
-    friction: Floats
-    deceleration: Floats
-    damping: Floats
-    rolling_resistance: Floats
-    discrete: Mask
-    impact_time: Floats  # NaN before the first impact
-    impact_speed_in: Floats
-    impact_speed_out: Floats
-    support: Indices  # the surface it last rested on, until it hits something else
-    pressed: Mask  # the contact solver held or moved it in the last step
-    jammed: Mask  # the last step could not finish its impacts one at a time
-    calm_time: Floats
-    asleep: Mask
-    island: Indices  # the lowest id among those it fell asleep with
+    def __init__(self, space: Space) -> None:
+        self.roster = space.roster
+        table = _as_array(gauges.traits_table(space)).reshape(TRAIT_COLUMNS, -1)
+        self.id: Indices = table[0].astype(np.intp)
+        self.label: Indices = table[1].astype(np.intp)
+        self.radius, self.mass, self.inertia = table[2:5]
+        self.rolls: Mask = table[5] != 0
+        self.restitution, self.friction, self.deceleration, self.damping = table[6:10]
+        self.discrete: Mask = table[10] != 0
 
-    @classmethod
-    def from_traits(cls, traits: Sequence[BallTraits], labels: Sequence[int]) -> Self:
-        """One ball for each of the traits, at the origin and with no id yet."""
-        count = len(traits)
 
-        def column(name: str) -> Floats:
-            return np.array([getattr(each, name) for each in traits], float)
+class Balls(Traits):
+    """Each array has one row a ball, in order of id. Later steps leave them as they are."""
 
-        return cls(
-            id=np.full(count, NONE),
-            label=np.array(labels, np.intp),
-            position=np.zeros(count, complex),
-            velocity=np.array([complex(*each.velocity) for each in traits], complex),
-            spin=column("spin"),
-            angle=np.zeros(count),
-            radius=column("radius"),
-            mass=column("actual_mass"),
-            restitution=column("restitution"),
-            friction=column("friction"),
-            deceleration=column("deceleration"),
-            damping=column("damping"),
-            rolling_resistance=column("rolling_resistance"),
-            discrete=np.array([each.method == "discrete" for each in traits], bool),
-            impact_time=np.full(count, np.nan),
-            impact_speed_in=np.zeros(count),
-            impact_speed_out=np.zeros(count),
-            support=np.full(count, NONE),
-            pressed=np.zeros(count, bool),
-            jammed=np.zeros(count, bool),
-            calm_time=np.zeros(count),
-            asleep=np.zeros(count, bool),
-            island=np.full(count, NONE),
-        )
+    def __init__(self, space: Space, traits: Traits) -> None:
+        self.__dict__.update(traits.__dict__)
+        self._table = _as_array(gauges.motion_table(space))
+        self._count = count = space.count
+        pairs = self._table[: 4 * count].view(complex)
+        self.position: Vectors = pairs[:count]
+        self.velocity: Vectors = pairs[count:]
 
     def __len__(self) -> int:
-        return len(self.id)
-
-    def columns(self) -> list[NDArray[Any]]:
-        return [getattr(self, field.name) for field in fields(self)]
-
-    def select(self, rows: Indices | Mask) -> Self:
-        return type(self)(*(column[rows] for column in self.columns()))
-
-    def put(self, rows: Indices, others: Self) -> None:
-        for column, values in zip(self.columns(), others.columns(), strict=True):
-            column[rows] = values
-
-    def joined(self, other: Self) -> Self:
-        return type(self)(*map(np.concatenate, zip(self.columns(), other.columns(), strict=True)))
+        return self._count
 
     def row_of(self, ball_id: int) -> int | None:
         row = int(self.id.searchsorted(ball_id))
         return row if row < len(self) and self.id[row] == ball_id else None
 
-    def is_lossless(self, rows: Indices) -> Mask:
-        is_ideal: Mask = (self.restitution[rows] == 1) & (self.friction[rows] == 0)
-        return is_ideal & ~self.discrete[rows]
+    @property
+    def spin(self) -> Floats:
+        return self._column(4)
 
-    def kinetic_of(self, rows: Indices | slice) -> Floats:
-        """A solid disc's moment of inertia is m r^2 / 2."""
-        rim_speed = self.spin[rows] * self.radius[rows]
-        return self.mass[rows] * (squared(self.velocity[rows]) / 2 + rim_speed**2 / 4)
+    @property
+    def angle(self) -> Floats:
+        return self._column(5)
 
-    def kinetic(self, rows: Indices | slice = slice(None)) -> float:
-        return float(self.kinetic_of(rows).sum())
+    @cached_property
+    def asleep(self) -> Mask:
+        is_asleep: Mask = self._column(6) != 0
+        return is_asleep
 
-    def potential(self, gravity: complex) -> float:
-        return 0.0 - float((self.mass * dot(self.position, gravity)).sum())
+    @property
+    def impact_time(self) -> Floats:
+        """NaN before the first impact."""
+        return self._column(7)
 
-    def energy(self, gravity: complex) -> float:
-        return self.kinetic() + self.potential(gravity)
+    @property
+    def impact_speed_in(self) -> Floats:
+        return self._column(8)
 
-    def note_impacts(
-        self, rows: Indices, time: Floats | float, speed_in: Floats, speed_out: Floats
-    ) -> None:
-        self.impact_time[rows] = time
-        self.impact_speed_in[rows] = speed_in
-        self.impact_speed_out[rows] = speed_out
+    @property
+    def impact_speed_out(self) -> Floats:
+        return self._column(9)
+
+    def _column(self, number: int) -> Floats:
+        return self._table[number * self._count : (number + 1) * self._count]
+
+
+def _as_array(table: object) -> Floats:
+    array: Floats = np.frombuffer(table, float)  # type: ignore[call-overload]
+    return array

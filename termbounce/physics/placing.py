@@ -4,11 +4,9 @@ import math
 
 import numpy as np
 
-from termbounce.physics import tolerances
-from termbounce.physics.arena import Arena
 from termbounce.physics.arrays import Floats, Mask, Vectors
-from termbounce.physics.balls import Balls
-from termbounce.physics.geometry import circles
+from termbounce.physics.core import vacancy
+from termbounce.physics.core.space import Space
 from termbounce.scene.schema import Swarm
 
 THROWS = 24  # batches of random places to try
@@ -16,17 +14,18 @@ LEAST_THROW = 256  # places in a batch, so that the last few gaps are found
 RANDOM_COVER = 0.42  # of the area; random placing slows here and jams at 0.547
 LATTICES = 8  # ever tighter ones to try, when random placing fails
 MAX_LATTICE = 600_000  # sites
+LATTICE_GAP = 1e-7  # m, so that rounding cannot make neighbours overlap
 
 
-def places_for(swarm: Swarm, balls: Balls, arena: Arena, random: np.random.Generator) -> Vectors:
+def places_for(swarm: Swarm, space: Space, random: np.random.Generator) -> Vectors:
     """As many places as the swarm needs, or as many as were found."""
-    placer = _Placer(swarm, balls, arena, random)
+    placer = _Placer(swarm, space, random)
     places = np.empty(0, complex)
     if placer.is_walled_in():
         return places
     if placer.cover < RANDOM_COVER or swarm.count == 1:
         places = placer.scatter(keep_apart=True)
-    if len(places) < swarm.count and not arena.ball_collisions:
+    if len(places) < swarm.count and not space.has_collisions:
         return placer.scatter(keep_apart=False)  # balls that ignore each other can share a place
     if len(places) < swarm.count:
         return max(places, placer.pack(), key=len)
@@ -34,12 +33,10 @@ def places_for(swarm: Swarm, balls: Balls, arena: Arena, random: np.random.Gener
 
 
 class _Placer:
-    def __init__(
-        self, swarm: Swarm, balls: Balls, arena: Arena, random: np.random.Generator
-    ) -> None:
+    def __init__(self, swarm: Swarm, space: Space, random: np.random.Generator) -> None:
         self._count, self._radius = swarm.count, swarm.radius
-        self._arena, self._random = arena, random
-        size = np.array([arena.size.real, arena.size.imag])
+        self._space, self._random = space, random
+        size = np.array(space.size)
         corners = np.array(swarm.region or [(0, 0), size], float).clip(0, size)
         # Balls lie wholly inside the region or, where it is too thin, along its middle.
         middle = corners.mean(axis=0)
@@ -49,15 +46,9 @@ class _Placer:
         area = float(np.prod(self._span + 2 * swarm.radius))
         self.cover = swarm.count * math.pi * swarm.radius**2 / area
 
-        offset = balls.position - complex(*inner.mean(axis=0))
-        reach = balls.radius + swarm.radius
-        is_near = np.abs(offset.real) < self._span[0] / 2 + reach
-        is_near &= np.abs(offset.imag) < self._span[1] / 2 + reach
-        self._other_centre, self._other_radius = balls.position[is_near], balls.radius[is_near]
-
     def is_walled_in(self) -> bool:
         """Whether a large swarm's region is so full of walls that searching it is hopeless."""
-        if self._count < LEAST_THROW or not self._arena.has_walls:
+        if self._count < LEAST_THROW or not any(self._space.hits_left[1:]):
             return False
         return not self._is_off_walls(self._throw(LEAST_THROW)).any()
 
@@ -77,7 +68,7 @@ class _Placer:
 
     def pack(self) -> Vectors:
         """Random sites of the loosest hexagonal lattice that has enough of them free."""
-        tightest = 2 * self._radius + tolerances.TOUCH
+        tightest = 2 * self._radius + LATTICE_GAP
         loosest = tightest * max(math.sqrt(math.pi / math.sqrt(12) / self.cover), 1)
         best = np.empty(0, complex)
         for spacing in np.unique(np.geomspace(tightest, loosest, LATTICES))[::-1]:
@@ -98,13 +89,15 @@ class _Placer:
         return places.view(np.complex128)[:, 0]
 
     def _is_off_walls(self, places: Vectors) -> Mask:
-        radius = np.full(len(places), self._radius)
-        return self._arena.clearance(places, radius) >= self._radius - tolerances.ROOT_GAP
+        flags = vacancy.off_surfaces(self._space, _flat(places), self._radius)
+        return np.frombuffer(flags, bool)
 
     def _is_off_balls(self, tried: Vectors, placed: Vectors) -> Mask:
         """Of two tried places that overlap, the later gives way."""
-        centre = np.concatenate((self._other_centre, placed, tried))
-        radius = np.append(self._other_radius, np.full(len(placed) + len(tried), self._radius))
-        is_free = np.ones(len(centre), bool)
-        is_free[np.maximum(*circles.overlapping(centre, radius))] = False
-        return is_free[len(centre) - len(tried) :]
+        flags = vacancy.off_balls(self._space, _flat(np.append(placed, tried)), self._radius)
+        return np.frombuffer(flags, bool)[len(placed) :]
+
+
+def _flat(places: Vectors) -> list[float]:
+    flat: list[float] = np.ascontiguousarray(places).view(float).tolist()
+    return flat

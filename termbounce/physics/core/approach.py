@@ -52,7 +52,9 @@ def time_to_surface(space: Space, ball: Ball, piece: Piece, horizon: float) -> t
     if piece.shape == DISC:
         reach = piece.radius + radius + min(gap, 0.0) - give
         reach -= CORNER_BIAS * radius if piece.radius == 0.0 else 0.0
-        return time_to_circle(offset, velocity, ball.acceleration, max(reach, OVERRUN), horizon), True
+        return time_to_circle(
+            offset, velocity, ball.acceleration, max(reach, OVERRUN), horizon
+        ), True
     direction = space.turn(piece, piece.direction, now)
     return _time_to_line(ball, piece, offset, velocity, direction, give), True
 
@@ -114,7 +116,9 @@ def _advance(
         else:
             floor = max(floor, min(gap, 0.0) - give)
             if piece.mover != FIXED:
-                velocity = sub(velocity, space.movers[piece.mover].velocity_at(piece, position, time))
+                velocity = sub(
+                    velocity, space.movers[piece.mover].velocity_at(piece, position, time)
+                )
             room, rate, gain = gap - floor, dot(velocity, normal), dot(ball.acceleration, normal)
             if rate < -CREEP_SPEED and room <= ARRIVAL * radius - rate * time * 1e-15:
                 return elapsed, True
@@ -133,7 +137,9 @@ def _advance(
     return elapsed, False
 
 
-def _bounds(space: Space, ball: Ball, piece: Piece, time: float, ahead: float) -> tuple[float, float]:
+def _bounds(
+    space: Space, ball: Ball, piece: Piece, time: float, ahead: float
+) -> tuple[float, float]:
     """The most that the piece can see of its speed, and of acceleration that is not its own."""
     velocity, pull = ball.path_velocity_at(time), length(ball.acceleration)
     if not space.is_moving(piece):
@@ -151,7 +157,11 @@ def _bounds(space: Space, ball: Ball, piece: Piece, time: float, ahead: float) -
 
 def time_to_gate(ball: Ball, gate: Piece, now: float) -> float:
     """The first crossing since its last. One that a new path starts on is not missed."""
-    offset, velocity, acceleration = sub(ball.position, gate.origin), ball.velocity, ball.acceleration
+    offset, velocity, acceleration = (
+        sub(ball.position, gate.origin),
+        ball.velocity,
+        ball.acceleration,
+    )
     height, rate = cross(gate.direction, offset), cross(gate.direction, velocity)
     gain = cross(gate.direction, acceleration)
     square = rate * rate - 2.0 * gain * height

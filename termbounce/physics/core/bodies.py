@@ -190,7 +190,7 @@ class Link:
         self.rest_length = rest_length
         self.stiffness, self.damping = 0.0, 0.0
         self.is_direct = True
-        self.first_aim: Vec = ZERO  # a fixed point; if direct, what a seam has put between them
+        self.first_aim: Vec = ZERO  # a fixed point; if direct, zero between two balls
         self.last_aim: Vec = ZERO
         self.fixed_length = 0.0  # of the part between the fixed points
 

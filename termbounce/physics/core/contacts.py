@@ -16,16 +16,16 @@ from termbounce.physics.core.tolerances import (
     GENTLE_SPEED,
     HASTY,
     HASTY_RUN,
-    MAX_CONTACTS,
-    TOUCH,
     LEAST_RATTLE,
     LONGEST_TICK,
     LOSSY_RATTLE,
+    MAX_CONTACTS,
     ONE_WAY_DEPTH,
     PILE_TICK,
     QUICK,
     RATTLE_TICKS,
     SURFACE_DEEP,
+    TOUCH,
     WEDGED,
     WEDGED_RATTLE,
 )
@@ -127,7 +127,6 @@ def find_within(space: Space, ball: Ball, reach: float, found: list[Contact]) ->
             gap = distance / ball.radius - 1.0
             if is_between and gap < reach and (gap > -ONE_WAY_DEPTH or not piece.is_one_way):
                 found.append(between(space, ball, space.ground, piece))
-
 
 
 def between(space: Space, ball: Ball, other: Ball, piece: Piece | None) -> Contact:

@@ -10,8 +10,8 @@ from termbounce.physics.core.bodies import DISCRETE, Ball
 from termbounce.physics.core.forces import field_on, slow
 from termbounce.physics.core.impacts import wear
 from termbounce.physics.core.islands import put_to_sleep
-from termbounce.physics.core.space import Space
 from termbounce.physics.core.recording import Record
+from termbounce.physics.core.space import Space
 from termbounce.physics.core.surfaces import ARC, DISC, EDGE, FACE, FIXED, Box, Piece, box_around
 from termbounce.physics.core.tolerances import (
     LEAST_SPEED,
@@ -134,7 +134,10 @@ def _mend(space: Space, ball: Ball, piece: Piece, normal: Vec, depth: float) -> 
     ball.position = sub(ball.position, path)
     corrected = add_scaled(surface_velocity, velocity, 1.0)
 
-    closing, restitution = max(-dot(velocity, normal), 0.0), min(ball.restitution, piece.restitution)
+    closing, restitution = (
+        max(-dot(velocity, normal), 0.0),
+        min(ball.restitution, piece.restitution),
+    )
     # A resting ball falls into its wall afresh in every step, which is no impact.
     is_impact = closing > abs(dot(normal, ball.field)) * space.frame + LEAST_SPEED
     kick = piece.kick if closing > 0.0 else 0.0

@@ -76,13 +76,6 @@ def wrap_round(space: Space, ball: Ball) -> None:
     shift = _lap(ball.position[0], space.size[0]), _lap(ball.position[1], space.size[1])
     ball.position, ball.foothold = add(ball.position, shift), add(ball.foothold, shift)
     space.added -= ball.mass * dot(space.gravity, shift)
-    for link in ball.links:
-        if link.first is ball:
-            link.first_aim = add(link.first_aim, shift)
-        elif link.is_direct:
-            link.first_aim = sub(link.first_aim, shift)
-        else:
-            link.last_aim = add(link.last_aim, shift)
 
 
 def _lap(place: float, extent: float) -> float:

@@ -81,7 +81,9 @@ def _sweep(ball: Ball, position: Vec, velocity: Vec, now: float) -> Box:
     horizon, radius = _horizon(ball.due, now), ball.radius
     x, y = position
     turn_x, turn_y = add_scaled(position, velocity, 0.5 * horizon)
-    end_x, end_y = add_scaled(position, add_scaled(velocity, ball.acceleration, 0.5 * horizon), horizon)
+    end_x, end_y = add_scaled(
+        position, add_scaled(velocity, ball.acceleration, 0.5 * horizon), horizon
+    )
     return (
         min(x, min(turn_x, end_x)) - radius,
         min(y, min(turn_y, end_y)) - radius,

@@ -35,6 +35,10 @@ def is_still(space: Space) -> bool:
     return all(mover.rate == 0.0 and mover.slot == UNQUEUED for mover in space.movers)
 
 
+def contact_count(space: Space) -> int:
+    return sum(len(ball.contacts) for ball in space.balls) // 2
+
+
 def potential(space: Space) -> float:
     total, now = 0.0, space.now
     balls = [ball for ball in space.balls if ball.mode != GONE]
@@ -114,7 +118,9 @@ def forces(space: Space, ball: Ball) -> dict[str, Vec]:
     for link in ball.links:
         arms = link_arms(link, link.first.position_at(now), link.last.position_at(now))
         force = scale(unit(arms[0] if link.first is ball else arms[1]), -tension(link, now))
-        taut, spring = (taut, add(spring, force)) if link.kind == SPRING else (add(taut, force), spring)
+        taut, spring = (
+            (taut, add(spring, force)) if link.kind == SPRING else (add(taut, force), spring)
+        )
     velocity = ball.velocity_at(now)
     speed, drag = length(velocity), ZERO
     if speed > 0.0:

@@ -20,7 +20,17 @@ from termbounce.physics.core.solver import (
 )
 from termbounce.physics.core.space import FIRST_MOVER, Space
 from termbounce.physics.core.tolerances import DEEP, LINK_SLOP, MAX_PUSH, SINK, SLOP, TOUCH
-from termbounce.physics.core.vectors import ZERO, Vec, add, add_scaled, clamp, dot, length, scale, sub
+from termbounce.physics.core.vectors import (
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    clamp,
+    dot,
+    length,
+    scale,
+    sub,
+)
 
 # How firmly a ball is held back until the next tick.
 PUSHED: Final = 1  # by a moving surface

@@ -26,9 +26,9 @@ from termbounce.physics.core.holding import hold, restrain
 from termbounce.physics.core.impulses import bounce, bounce_together
 from termbounce.physics.core.islands import free, loosen
 from termbounce.physics.core.population import remove_surface
+from termbounce.physics.core.recording import Party, Record
 from termbounce.physics.core.sliding import take_support, turn
 from termbounce.physics.core.space import Space
-from termbounce.physics.core.recording import Party, Record
 from termbounce.physics.core.surfaces import FIXED, Piece
 from termbounce.physics.core.tolerances import (
     CREEP_SPEED,

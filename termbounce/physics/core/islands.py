@@ -18,27 +18,27 @@ from termbounce.physics.core.contacts import (
     detach,
     find_within,
     gentle_speed,
+    hop_speed,
     is_crowded,
     is_deep,
     is_rattling,
     kick_of,
-    hop_speed,
     measure,
     shed_drift,
 )
 from termbounce.physics.core.forces import apply_forces
 from termbounce.physics.core.space import FIRST_ISLAND, Space
+from termbounce.physics.core.surfaces import DISC, FIXED
 from termbounce.physics.core.tolerances import (
     CALM_SPEED,
-    GLIDE_SHARE,
     ELASTIC_HOP,
+    GLIDE_SHARE,
     LEAST_SPEED,
     SKIN,
     SLEEP_DELAY,
     SMALL_ISLAND,
     TOUCH,
 )
-from termbounce.physics.core.surfaces import DISC, FIXED
 from termbounce.physics.core.vectors import ZERO, add_scaled, dot, is_zero, length, scale, sub
 
 
@@ -110,7 +110,9 @@ def _is_lasting(contact: Contact, now: float) -> bool:
             return False
         if is_corner or not ball.is_piled:
             is_touching = contact.gap <= TOUCH * ball.radius
-            return is_touching and abs(closing) <= LEAST_SPEED + hop_speed(contact, ELASTIC_HOP, now)
+            return is_touching and abs(closing) <= LEAST_SPEED + hop_speed(
+                contact, ELASTIC_HOP, now
+            )
     return abs(closing) < gentle_speed(contact) or (closing > 0.0 and is_rattling(contact, now))
 
 

@@ -9,9 +9,9 @@ from termbounce.physics.core.contacts import detach
 from termbounce.physics.core.copying import copy_ball
 from termbounce.physics.core.forces import energy_of, planets_depth, spring_energy
 from termbounce.physics.core.islands import free, loosen
+from termbounce.physics.core.recording import Record
 from termbounce.physics.core.sliding import take_support
 from termbounce.physics.core.space import Emitter, Space, next_tick
-from termbounce.physics.core.recording import Record
 from termbounce.physics.core.surfaces import FIXED, GATE, Piece, box_around
 from termbounce.physics.core.tolerances import INSTANT, TYPED_ANGLE, TYPED_GAP
 from termbounce.physics.core.vectors import Vec, add_scaled, dot, length, rotate, sub

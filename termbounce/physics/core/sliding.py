@@ -134,7 +134,10 @@ def _load(space: Space, ball: Ball, piece: Piece, normal: Vec) -> float:
 
 
 def _stays_over_ridge(space: Space, ball: Ball, piece: Piece, normal: Vec) -> bool:
-    if piece.bend * cross(piece.direction, ball.normal) < 0.0 and _load(space, ball, piece, ball.normal) <= 0.0:
+    if (
+        piece.bend * cross(piece.direction, ball.normal) < 0.0
+        and _load(space, ball, piece, ball.normal) <= 0.0
+    ):
         return False
     rising = max(dot(ball.velocity, normal) - CREEP_SPEED, 0.0)
     return rising * rising <= -2.0 * dot(space.gravity, normal) * FOLLOWING_GAP * ball.radius
@@ -193,7 +196,9 @@ def _slide(space: Space, ball: Ball, piece: Piece) -> None:
         low, high = _span(piece, ball, ball.normal)
         along = dot(piece.direction, sub(ball.position, piece.origin))
         way = dot(piece.direction, tangent)
-        leaving = time_to_leave(along, low - OVERRUN, high + OVERRUN, way * speed, way * acceleration)
+        leaving = time_to_leave(
+            along, low - OVERRUN, high + OVERRUN, way * speed, way * acceleration
+        )
         wait = min(wait, leaving)
     ball.velocity, ball.acceleration = scale(tangent, speed), scale(tangent, acceleration)
     ball.spin, ball.spin_rate = rim / ball.radius, rim_rate / ball.radius

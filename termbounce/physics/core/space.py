@@ -151,8 +151,11 @@ class Space:
                     count += 1
         return count
 
+    def is_broken(self, piece: Piece) -> bool:
+        return self.broken > 0 and piece.shape < GATE and self.hits_left[piece.owner] == 0
+
     def is_solid(self, piece: Piece) -> bool:
-        return piece.shape < GATE and (self.broken == 0 or self.hits_left[piece.owner] != 0)
+        return piece.shape < GATE and not self.is_broken(piece)
 
     def locate(self, piece: Piece, point: Vec, time: float) -> tuple[float, Vec, bool]:
         if piece.mover == FIXED:

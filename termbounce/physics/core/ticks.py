@@ -79,7 +79,7 @@ def open_tick(space: Space, island: Island) -> None:
     _accelerate(space, island, links, span)
     for _ in range(AIMS):
         solve(island.contacts, chain, True, sweeps, precision)
-        if not _take_accelerations(island, span) or not (is_small or chain and chain.is_rigid):
+        if not _take_accelerations(island, span) or not (is_small or (chain and chain.is_rigid)):
             break
         _aim(space, island, links, span)
     _take_forces(island, links, span)
@@ -219,7 +219,9 @@ def _aim(space: Space, island: Island, links: list[Link], span: float) -> None:
         link.tug(-pull)
         first_arm, last_arm = link_arms(link, first.position, last.position)
         first_end = add(first.position, _travel(first, span))
-        first_later, last_later = link_arms(link, first_end, add(last.position, _travel(last, span)))
+        first_later, last_later = link_arms(
+            link, first_end, add(last.position, _travel(last, span))
+        )
         link.first_away = _mean_direction(first_arm, first_later)
         link.last_away = _mean_direction(last_arm, last_later)
         link.target = -link.rate(first.start, last.start)
@@ -237,7 +239,9 @@ def _aim_contact(space: Space, contact: Contact, span: float) -> None:
     first, second, piece = contact.first, contact.second, contact.piece
     middle, time = add_scaled(first.position, _travel(first, span), 0.5), space.now + 0.5 * span
     if piece is None:
-        offset = space.shortest(sub(middle, add_scaled(second.position, _travel(second, span), 0.5)))
+        offset = space.shortest(
+            sub(middle, add_scaled(second.position, _travel(second, span), 0.5))
+        )
         normal = unit(offset)
     else:
         normal = space.locate(piece, middle, time)[1]

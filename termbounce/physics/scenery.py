@@ -1,0 +1,113 @@
+"""A world's surfaces as tables with names, kept in step with the core's pieces."""
+
+import copy
+from collections import Counter
+from typing import Self
+
+from librt.vecs import append
+
+from termbounce.physics import pieces
+from termbounce.physics.core import gauges, population
+from termbounce.physics.core.space import Space
+from termbounce.physics.core.surfaces import FIXED, Piece, Tree
+from termbounce.physics.readings import SurfaceReading
+from termbounce.scene.schema import Arc, Peg, Scene, Wall
+
+
+class Scenery:
+    """The core numbers the edges 0, so a surface's number there is its id plus one."""
+
+    def __init__(self, scene: Scene, space: Space) -> None:
+        self._world, self._space = scene.world, space
+        self._surfaces: list[SurfaceReading] = []  # all that there have been
+        self._named: list[int] = []
+        self._counts: Counter[str] = Counter()
+        self._pieces: list[Piece] = list(pieces.watchers_of(scene))
+        self._is_planted = False  # the core's tree holds all the pieces
+        self._layout: tuple[SurfaceReading, ...] = ()
+        self._layout_key = 0, 0
+        space.boundary = pieces.edges_of(scene.world)
+        self._make_room(-1)
+        for surface in scene.surfaces:
+            self.add(surface)
+
+    def copy_for(self, space: Space) -> Self:
+        twin = copy.copy(self)
+        twin._space, twin._counts = space, self._counts.copy()
+        twin._surfaces, twin._named = self._surfaces.copy(), self._named.copy()
+        twin._pieces = self._pieces.copy()
+        return twin
+
+    def add(self, surface: Wall | Peg | Arc) -> int:
+        space, surface_id = self._space, len(self._surfaces)
+        kind = type(surface).__name__.lower()
+        self._counts[kind] += 1
+        name = surface.name or f"{kind}{self._counts[kind]}"
+        self._surfaces.append(SurfaceReading(surface_id, surface, name))
+        if surface.name:
+            self._named.append(surface_id)
+        self._make_room(surface.hits or -1)
+
+        mover = len(space.movers) if surface.motion else FIXED
+        if surface.motion:
+            space.movers.append(pieces.mover_for(surface.motion, mover, surface_id + 1))
+            space.movers[-1].since = space.now
+            space.queue.schedule(space.movers[-1], space.now)
+        new = list(pieces.pieces_of(surface, surface_id + 1, mover, self._world))
+        for number, piece in enumerate(
+            new, start=self._pieces[-1].number + 1 if self._pieces else 0
+        ):
+            piece.number = number
+        self._pieces += new
+        self._is_planted, space.is_tree_new = False, True
+        if isinstance(surface, Peg) and surface.pull:
+            population.set_planets(space, [*space.planets, (new[0], surface.pull)])
+        return surface_id
+
+    def remove(self, surface_id: int) -> None:
+        population.remove_surface(self._space, surface_id + 1)
+
+    def plant(self) -> None:
+        """Give the core a tree of the pieces. It waits until now, so that adding many is quick."""
+        if not self._is_planted:
+            space = self._space
+            self._pieces = [piece for piece in self._pieces if not space.is_broken(piece)]
+            space.tree, self._is_planted = Tree(self._pieces.copy()), True
+
+    def name_of(self, number: int) -> str:
+        return self._surfaces[number - 1].name if number else "edges"
+
+    @property
+    def layout(self) -> tuple[SurfaceReading, ...]:
+        """The surfaces that are left, as written: the same object until one comes or goes."""
+        space = self._space
+        if self._layout_key != (key := (len(self._surfaces), space.broken)):
+            left = space.hits_left
+            self._layout = tuple(each for each in self._surfaces if left[each.id + 1])
+            self._layout_key = key
+        return self._layout
+
+    def moving(self) -> list[SurfaceReading]:
+        space, readings = self._space, []
+        for mover in space.movers:
+            if space.hits_left[mover.owner]:
+                written = self._surfaces[mover.owner - 1]
+                turn, offset = pieces.pose(mover, written.table.pivot, space.now)
+                readings.append(written._replace(turn=turn, offset=offset))
+        return readings
+
+    def all(self) -> list[SurfaceReading]:
+        moving = {each.id: each for each in self.moving()}
+        return [moving.get(each.id, each) for each in self.layout]
+
+    def impulses(self) -> dict[str, float]:
+        totals = gauges.impulses(self._space)
+        by_name = {"edges": totals[pieces.EDGES]}
+        for surface_id in self._named:
+            name = self._surfaces[surface_id].name
+            by_name[name] = by_name.get(name, 0.0) + totals[surface_id + 1]
+        return by_name
+
+    def _make_room(self, hits: int) -> None:
+        self._space.hits_left.append(hits)
+        self._space.impulses = append(self._space.impulses, 0.0)
