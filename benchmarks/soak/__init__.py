@@ -1,1 +1,1 @@
-"""Long, rough use: a storm of random input, and every demo for a long time."""
+"""Long, rough use: a storm of random input, every demo for a long time, and random scenes."""

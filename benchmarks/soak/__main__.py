@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from benchmarks.soak import endurance, storm
+from benchmarks.soak import endurance, scenes, storm
 from benchmarks.soak.outcome import Outcome
 from termbounce.scene.demos import demo_paths
 
-PARTS = ("storm", "demos")
+PARTS = ("storm", "demos", "scenes")
 
 
 def main() -> int:
@@ -21,16 +21,21 @@ def main() -> int:
     add("--events", type=int, default=3000, metavar="N", help="in each storm (3000)")
     add("--demos", nargs="+", choices=demo_paths(), default=demo_paths(), metavar="NAME")
     add("--minutes", type=float, default=10, help="of simulated time for each demo (10)")
+    add("--scenes", type=int, default=1000, metavar="N", help="random scenes to play (1000)")
     add("--jobs", type=int, default=1, metavar="N", help="runs at a time (1)")
     arguments = parser.parse_args()
 
     faults = 0
-    if arguments.only != "demos":
+    if arguments.only in (None, "storm"):
         runs = [partial(storm.run, seed, arguments.events) for seed in arguments.seeds]
         faults += report(storm.COLUMNS, runs, arguments.jobs)
-    if arguments.only != "storm":
+    if arguments.only in (None, "demos"):
         runs = [partial(endurance.run, name, arguments.minutes) for name in arguments.demos]
         faults += report(endurance.COLUMNS, runs, arguments.jobs)
+    if arguments.only in (None, "scenes"):
+        seeds = range(arguments.scenes)
+        runs = [partial(scenes.run, seeds[at : at + scenes.BATCH]) for at in seeds[:: scenes.BATCH]]
+        faults += report(scenes.COLUMNS, runs, arguments.jobs)
     return 1 if faults else 0
 
 

@@ -1,0 +1,10 @@
+"""Everything at once: mechanisms with piles, the discrete method, wrapping, keys and rewind."""
+
+import pytest
+
+from tests.physics.chance import play
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_random_scene_keeps_the_laws_and_a_copy_repeats_it(seed):
+    play(seed, 120)
