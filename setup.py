@@ -24,6 +24,7 @@ MYPY_OPTIONS = ["--config-file=", "--follow-imports=skip", "--ignore-missing-imp
 GCC_OPTIONS = [
     "-ffp-contract=off",  # a fused multiply-add rounds once where Python rounds twice
     "-fno-math-errno",  # lets sqrt be one instruction
+    "-fno-semantic-interposition",  # lets one function of a library be inlined in another
     "-Wno-error",  # a newer compiler's warning is no reason to run slowly
 ]
 

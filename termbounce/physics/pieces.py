@@ -92,7 +92,7 @@ def _shapes(surface: Wall | Peg | Arc, owner: int, shift: Vec) -> Iterator[Piece
 
 
 def _join(faces: Sequence[Piece], segments: Sequence[Segment]) -> list[Vec]:
-    """Tell the faces of their gentle joints and their curve, and give the corners that stick out."""
+    """Tell the faces of their gentle joints and curve, and give the corners that stick out."""
     if not faces:
         return []
     is_closed = segments[0][0] == segments[-1][1]

@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 from termbounce.physics.core.queue import Timer
 from termbounce.physics.core.surfaces import Piece
 from termbounce.physics.core.tolerances import LINK_SLOP
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, scale, sub
+from termbounce.physics.core.vectors import Vec, add_scaled, dot, scale, sub, zero
 
 # How a ball moves. `Space.set_mode` is the one place that changes it.
 FLYING: Final = 0  # exactly, under gravity alone
@@ -44,14 +44,14 @@ class Ball(Timer):
         self.radius = radius
         # Its path: where it was at some time, and how it has moved since.
         self.since = 0.0
-        self.position: Vec = ZERO
-        self.velocity: Vec = ZERO
-        self.acceleration: Vec = ZERO
+        self.position = zero()
+        self.velocity = zero()
+        self.acceleration = zero()
         self.stamp: i64 = 0  # counts its paths, so that others can tell a stale forecast
         self.mode: i64 = GONE
         self.level: i64 = 0  # of the grid
         self.spin, self.spin_rate, self.angle = 0.0, 0.0, 0.0
-        self.drift: Vec = ZERO  # the part of `velocity` that only moves it, and has no momentum
+        self.drift = zero()  # the part of `velocity` that only moves it, and has no momentum
 
         self.mass = mass
         self.inverse_mass = 1.0 / mass
@@ -88,16 +88,16 @@ class Ball(Timer):
 
         # The surface that it lies on, or has only just left.
         self.support: Piece | None = None
-        self.normal: Vec = ZERO
-        self.foothold: Vec = ZERO  # its centre when it was last there, or as a discrete step began
+        self.normal = zero()
+        self.foothold = zero()  # its centre when it was last there, or as a discrete step began
         self.load, self.grip = 0.0, 0.0  # N, along the normal and across it
 
         # For its island's use.
-        self.field: Vec = ZERO  # m/s^2 of gravity, pull and attraction
-        self.attraction: Vec = ZERO  # the part of that from other balls
-        self.applied: Vec = ZERO  # with springs
-        self.smooth: Vec = ZERO  # and with tension: all whose work is never booked
-        self.start: Vec = ZERO  # its velocity as the tick began
+        self.field = zero()  # m/s^2 of gravity, pull and attraction
+        self.attraction = zero()  # the part of that from other balls
+        self.applied = zero()  # with springs
+        self.smooth = zero()  # and with tension: all whose work is never booked
+        self.start = zero()  # its velocity as the tick began
         self.start_spin = 0.0
         self.unused_drag = 0.0
         self.pace, self.pace_until = 0.0, 0.0  # its fastest recent rate of change, in 1/s
@@ -107,8 +107,8 @@ class Ball(Timer):
         # For its chain's use.
         self.is_reached = False
         self.mobility = (0.0, 0.0, 0.0)  # xx, xy and yy of the velocity that an impulse gives it
-        self.trial: Vec = ZERO
-        self.carried: Vec = ZERO
+        self.trial = zero()
+        self.carried = zero()
 
         self.label: i64 = 0
 
@@ -147,14 +147,14 @@ class Contact:
 
     def __init__(self, first: Ball, second: Ball, piece: Piece | None) -> None:
         self.first, self.second = first, second
-        self.normal: Vec = ZERO  # toward the first
+        self.normal = zero()  # toward the first
         # The solver's terms: the least speed apart, the masses felt, and the impulses so far.
         self.target = 0.0
         self.normal_mass, self.tangent_mass, self.rolling_mass = 0.0, 0.0, 0.0
         self.push, self.rub, self.brake = 0.0, 0.0, 0.0
         self.friction = 0.0
         self.rolling_arm = 0.0  # m; the most braking torque for each newton of load
-        self.surface_velocity: Vec = ZERO
+        self.surface_velocity = zero()
         self.surface_spin = 0.0
 
         self.piece = piece
@@ -183,27 +183,27 @@ class Contact:
 @final
 @mypyc_attr(acyclic=True)
 class Link:
-    """From a ball to another, or to the ground. Each end pulls toward a fixed point or the other."""
+    """From a ball to another or the ground. Each end pulls toward a fixed point or the other."""
 
     def __init__(self, id: i64, kind: i64, first: Ball, last: Ball, rest_length: float) -> None:
         self.id, self.kind, self.first, self.last = id, kind, first, last
         self.rest_length = rest_length
         self.stiffness, self.damping = 0.0, 0.0
         self.is_direct = True
-        self.first_aim: Vec = ZERO  # a fixed point; if direct, zero between two balls
-        self.last_aim: Vec = ZERO
+        self.first_aim = zero()  # a fixed point; if direct, zero between two balls
+        self.last_aim = zero()
         self.fixed_length = 0.0  # of the part between the fixed points
 
         self.length = rest_length
-        self.first_away: Vec = ZERO  # the direction in which each end would lengthen it
-        self.last_away: Vec = ZERO
+        self.first_away = zero()  # the direction in which each end would lengthen it
+        self.last_away = zero()
         self.tension = 0.0
         self.is_taut = True
         # The solver's terms: the fastest that it may lengthen, its give, and the impulse so far.
         self.target, self.softness, self.pull = 0.0, 0.0, 0.0
         self.is_waiting = False  # for a place in its chain
         self.is_first_parent = False
-        self.gain: Vec = ZERO
+        self.gain = zero()
         self.guess = 0.0
 
     def other(self, ball: Ball) -> Ball:
@@ -238,7 +238,7 @@ class Island(Timer):
         self.contacts: list[Contact] = []  # those with surfaces come last
         self.links: list[Link] = []
         self.is_grounded = False  # it touches a surface
-        self.frame: Vec = ZERO  # the velocity that counts as rest within it
+        self.frame = zero()  # the velocity that counts as rest within it
         self.is_asleep = False
         self.power = 0.0  # W from moving surfaces
         self.field_power = 0.0  # W from moving planets

@@ -6,7 +6,7 @@ Sweeping from link to link would take thousands of passes to hold a heavy load o
 from typing import Final, final
 
 from termbounce.physics.core.bodies import SPRING, STRING, Ball, Link
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, scale
+from termbounce.physics.core.vectors import Vec, add_scaled, dot, scale, zero
 
 REDUNDANT: Final = 1e-10  # of its balls' mobility; with less left, other links do its work
 
@@ -63,13 +63,13 @@ class Chain:
         """From the leaves in, fold each child into how its parent moves and answers an impulse."""
         for ball in self._balls:
             ball.mobility = ball.inverse_mass, 0.0, ball.inverse_mass
-            ball.trial, ball.carried = ball.velocity, ZERO
+            ball.trial, ball.carried = ball.velocity, zero()
         for link in reversed(self._tree):
             first, last = link.first, link.last
             first_answer = _answer(first, link.first_away)
             last_answer = _answer(last, link.last_away)
             mobility = link.rate(first_answer, last_answer)
-            link.guess, link.gain = 0.0, ZERO
+            link.guess, link.gain = 0.0, zero()
             if link.is_taut and mobility > REDUNDANT * (first.inverse_mass + last.inverse_mass):
                 parent = first if link.is_first_parent else last
                 answer = first_answer if link.is_first_parent else last_answer

@@ -29,7 +29,7 @@ from termbounce.physics.core.tolerances import (
     WEDGED,
     WEDGED_RATTLE,
 )
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, cross, dot, length, scale, sub
+from termbounce.physics.core.vectors import Vec, add_scaled, cross, dot, length, scale, sub, zero
 
 GOLDEN_ANGLE: Final = 2.399963229728653  # rad
 
@@ -237,4 +237,4 @@ def note_touch(ball: Ball, now: float, speed: float, restitution: float, is_pair
 
 
 def shed_drift(ball: Ball) -> None:
-    ball.velocity, ball.drift = sub(ball.velocity, ball.drift), ZERO
+    ball.velocity, ball.drift = sub(ball.velocity, ball.drift), zero()

@@ -20,7 +20,7 @@ from termbounce.physics.core.tolerances import (
     SLEEP_DELAY,
     TOUCH,
 )
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, length, scale, sub
+from termbounce.physics.core.vectors import Vec, add_scaled, dot, length, scale, sub, zero
 
 MOST_WALLS: Final = 8  # that one ball is mended against in a step
 
@@ -30,7 +30,7 @@ def launch_discrete(space: Space, ball: Ball) -> None:
     if ball.mode != DISCRETE:
         space.set_mode(ball, DISCRETE)
         ball.foothold = ball.position
-    ball.acceleration = ball.smooth = ZERO
+    ball.acceleration = ball.smooth = zero()
     ball.spin_rate, ball.load, ball.leg_end = 0.0, 0.0, math.inf
     ball.support, ball.is_piled = None, False
 
@@ -122,7 +122,7 @@ def _mend(space: Space, ball: Ball, piece: Piece, normal: Vec, depth: float) -> 
     on the wall goes out along the normal instead: going back would hold it to the spot for ever.
     At an edge it is always just clamped.
     """
-    now, surface_velocity = space.now, ZERO
+    now, surface_velocity = space.now, zero()
     record = Record("impact", now, ball, piece.owner)
     if piece.mover != FIXED:
         surface_velocity = space.movers[piece.mover].velocity_at(piece, ball.position, now)

@@ -7,7 +7,7 @@ from termbounce.physics.core.forces import pair_depth, planets_depth
 from termbounce.physics.core.space import WRAP, Space
 from termbounce.physics.core.timing import time_to_close, time_to_leave
 from termbounce.physics.core.tolerances import OVERRUN
-from termbounce.physics.core.vectors import ZERO, Vec, add, add_scaled, dot, scale, sub
+from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, scale, sub, zero
 
 
 def wrapping_horizon(space: Space, speed: float, gain: float) -> float:
@@ -53,7 +53,7 @@ def _is_bound(space: Space, ball: Ball) -> bool:
     if not space.planets and space.attraction == 0.0:
         return False
     velocity, depth = ball.velocity_at(space.now), planets_depth(space, ball)
-    mass, momentum = 0.0, ZERO
+    mass, momentum = 0.0, zero()
     if space.attraction > 0.0:
         for other in space.balls:
             if other is not ball and other.mode != GONE:

@@ -9,7 +9,7 @@ from termbounce.physics.core.bodies import GONE, SPRING, Ball, Island, Link
 from termbounce.physics.core.space import Space
 from termbounce.physics.core.surfaces import Piece
 from termbounce.physics.core.tolerances import CREEP_SPEED, LEAST_SPEED
-from termbounce.physics.core.vectors import ZERO, Vec, add, add_scaled, dot, length, scale, sub
+from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, length, scale, sub, zero
 
 
 def apply_forces(space: Space, island: Island) -> None:
@@ -98,7 +98,7 @@ def _attract(space: Space) -> None:
         radii[n], pulls[n] = ball.radius, space.attraction * ball.mass
     fastest = 0.0
     for n in range(count):
-        position, velocity, field = (xs[n], ys[n]), (vxs[n], vys[n]), ZERO
+        position, velocity, field = (xs[n], ys[n]), (vxs[n], vys[n]), zero()
         for m in range(n):
             offset = sub((xs[m], ys[m]), position)
             nearness = 1.0 / max(length(offset), max(radii[n], radii[m]))
@@ -134,8 +134,8 @@ def measure_link(link: Link, time: float) -> None:
     first, last = link_arms(link, link.first.position_at(time), link.last.position_at(time))
     first_size, last_size = length(first), length(last)
     link.length = first_size if link.is_direct else first_size + link.fixed_length + last_size
-    link.first_away = scale(first, 1.0 / first_size) if first_size > 0.0 else ZERO
-    link.last_away = scale(last, 1.0 / last_size) if last_size > 0.0 else ZERO
+    link.first_away = scale(first, 1.0 / first_size) if first_size > 0.0 else zero()
+    link.last_away = scale(last, 1.0 / last_size) if last_size > 0.0 else zero()
 
 
 def spring_energy(link: Link, time: float) -> float:

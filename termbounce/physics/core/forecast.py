@@ -77,7 +77,7 @@ def _horizon(due: float, now: float) -> float:
 
 
 def _sweep(ball: Ball, position: Vec, velocity: Vec, now: float) -> Box:
-    """Around all that the ball covers until it is due. A parabola lies within these three points."""
+    """Around all that the ball covers until it is due. A parabola lies within three points."""
     horizon, radius = _horizon(ball.due, now), ball.radius
     x, y = position
     turn_x, turn_y = add_scaled(position, velocity, 0.5 * horizon)

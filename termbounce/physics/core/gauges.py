@@ -14,7 +14,6 @@ from termbounce.physics.core.forces import (
 from termbounce.physics.core.queue import UNQUEUED
 from termbounce.physics.core.space import Space, work_on
 from termbounce.physics.core.vectors import (
-    ZERO,
     Vec,
     add,
     add_scaled,
@@ -24,6 +23,7 @@ from termbounce.physics.core.vectors import (
     scale,
     sub,
     unit,
+    zero,
 )
 
 
@@ -55,7 +55,7 @@ def potential(space: Space) -> float:
 
 def moments(space: Space) -> tuple[float, Vec, Vec]:
     """The sums of mass, of mass times position, and of momentum."""
-    mass, moment, momentum = 0.0, ZERO, ZERO
+    mass, moment, momentum = 0.0, zero(), zero()
     for ball in space.balls:
         if ball.mode != GONE:
             mass += ball.mass
@@ -108,7 +108,7 @@ def tension(link: Link, now: float) -> float:
 
 def forces(space: Space, ball: Ball) -> dict[str, Vec]:
     """Each kind's sum, as the last tick or the ball's exact path has them."""
-    now, normal, friction, taut, spring = space.now, ZERO, ZERO, ZERO, ZERO
+    now, normal, friction, taut, spring = space.now, zero(), zero(), zero(), zero()
     if ball.island is None and ball.support is not None:
         normal, friction = scale(ball.normal, ball.load), scale(left(ball.normal), ball.grip)
     for contact in ball.contacts:
@@ -122,7 +122,7 @@ def forces(space: Space, ball: Ball) -> dict[str, Vec]:
             (taut, add(spring, force)) if link.kind == SPRING else (add(taut, force), spring)
         )
     velocity = ball.velocity_at(now)
-    speed, drag = length(velocity), ZERO
+    speed, drag = length(velocity), zero()
     if speed > 0.0:
         slowing = ball.deceleration + (ball.damping + ball.air_drag / ball.mass * speed) * speed
         drag = scale(velocity, -ball.mass * slowing / speed)

@@ -21,7 +21,6 @@ from termbounce.physics.core.solver import (
 from termbounce.physics.core.space import FIRST_MOVER, Space
 from termbounce.physics.core.tolerances import DEEP, LINK_SLOP, MAX_PUSH, SINK, SLOP, TOUCH
 from termbounce.physics.core.vectors import (
-    ZERO,
     Vec,
     add,
     add_scaled,
@@ -30,6 +29,7 @@ from termbounce.physics.core.vectors import (
     length,
     scale,
     sub,
+    zero,
 )
 
 # How firmly a ball is held back until the next tick.
@@ -107,14 +107,14 @@ def restrain(space: Space, contact: Contact) -> None:
     space.disturb(first)
     if piece is None:
         space.disturb(second)
-        frame = ZERO if first.island is None else first.island.frame
+        frame = zero() if first.island is None else first.island.frame
         if _leads(first, second, frame):
             _follow(space, second, first)
         else:
             _follow(space, first, second)
     elif not space.is_moving(piece):
-        _set_path(first, ZERO)
-        first.acceleration, first.rank = ZERO, PARKED
+        _set_path(first, zero())
+        first.acceleration, first.rank = zero(), PARKED
     elif first.rank == PARKED or contact.gap < -DEEP * first.radius:
         space.stall(space.movers[piece.mover])
     else:
@@ -180,7 +180,7 @@ def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> Non
     if not is_needed:
         return
     for ball in island.balls:
-        ball.velocity = ZERO
+        ball.velocity = zero()
     for contact in island.contacts:
         contact.push = 0.0
         contact.target -= dot(contact.surface_velocity, contact.normal)

@@ -275,7 +275,8 @@ def _finish(space: Space, contact: Contact, record: Record | None) -> None:
         if contact.restitution == 0.0 and is_borne:
             take_support(ball, piece, contact.normal)
     elif ball.haste >= HASTY_RUN and contact.restitution > HASTY_RESTITUTION:
-        if not space.is_moving(piece) or dot(contact.surface_velocity, contact.normal) > 0.0:
+        is_advancing = dot(contact.surface_velocity, contact.normal) > 0.0
+        if is_advancing or not space.is_moving(piece):
             space.stall(space.movers[piece.mover])
     if is_counted:
         wear(space, piece)

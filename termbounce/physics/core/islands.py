@@ -39,7 +39,7 @@ from termbounce.physics.core.tolerances import (
     SMALL_ISLAND,
     TOUCH,
 )
-from termbounce.physics.core.vectors import ZERO, add_scaled, dot, is_zero, length, scale, sub
+from termbounce.physics.core.vectors import add_scaled, dot, is_zero, length, scale, sub, zero
 
 
 def is_large(island: Island | None) -> bool:
@@ -202,7 +202,7 @@ def _has_rigid_link(ball: Ball) -> bool:
 def is_calm(space: Space, island: Island) -> bool:
     """Whether all of it has been too slow to see for long enough to sleep."""
     now, calm_since = space.now, 0.0
-    mass, momentum, glide = 0.0, ZERO, LEAST_SPEED
+    mass, momentum, glide = 0.0, zero(), LEAST_SPEED
     for ball in island.balls:
         limit = CALM_SPEED * math.sqrt(length(ball.field) * ball.radius) if ball.is_piled else 0.0
         glide = max(glide, GLIDE_SHARE * limit)
@@ -214,7 +214,7 @@ def is_calm(space: Space, island: Island) -> bool:
         calm_since = max(calm_since, ball.calm_since)
         mass, momentum = mass + ball.mass, add_scaled(momentum, ball.velocity, ball.mass)
     mean_velocity = scale(momentum, 1.0 / mass)
-    island.frame = ZERO if island.is_grounded else mean_velocity
+    island.frame = zero() if island.is_grounded else mean_velocity
     if now - calm_since < SLEEP_DELAY or length(mean_velocity) > glide:
         return False
     for contact in island.contacts:
@@ -226,5 +226,5 @@ def is_calm(space: Space, island: Island) -> bool:
 def put_to_sleep(space: Space, ball: Ball) -> None:
     space.lost += ball.kinetic_at(space.now)
     space.set_mode(ball, ASLEEP)
-    ball.velocity = ball.acceleration = ZERO
+    ball.velocity = ball.acceleration = zero()
     ball.spin = ball.spin_rate = 0.0

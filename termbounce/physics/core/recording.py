@@ -5,7 +5,7 @@ from typing import final
 from mypy_extensions import i64
 
 from termbounce.physics.core.bodies import Ball, Contact
-from termbounce.physics.core.vectors import ZERO, Vec
+from termbounce.physics.core.vectors import zero
 
 
 @final
@@ -15,16 +15,16 @@ class Record:
     def __init__(self, kind: str, time: float, ball: Ball, owner: i64) -> None:
         self.kind, self.time, self.owner = kind, time, owner
         self.parties = [Party(ball, time)]
-        self.normal: Vec = ZERO
+        self.normal = zero()
         self.push, self.rub = 0.0, 0.0
         self.restitution, self.friction, self.kick = 0.0, 0.0, 0.0
-        self.surface_velocity: Vec = ZERO
+        self.surface_velocity = zero()
         # For the discrete method.
         self.is_mended = False
         self.is_edge = False
-        self.before: Vec = ZERO
+        self.before = zero()
         self.depth = 0.0
-        self.corrected: Vec = ZERO
+        self.corrected = zero()
 
     def finish(self, contact: Contact, kick: float) -> None:
         self.parties[0].finish(contact.first)

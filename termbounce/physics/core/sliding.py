@@ -16,7 +16,6 @@ from termbounce.physics.core.tolerances import (
     TOUCH,
 )
 from termbounce.physics.core.vectors import (
-    ZERO,
     Vec,
     clamp,
     cross,
@@ -26,6 +25,7 @@ from termbounce.physics.core.vectors import (
     length,
     scale,
     sub,
+    zero,
 )
 
 
@@ -149,7 +149,7 @@ def _fly(space: Space, ball: Ball) -> None:
     if ball.deceleration > 0.0:
         speed = length(ball.velocity)
         if speed <= _rounding(ball.deceleration, space.now):
-            ball.velocity = ZERO
+            ball.velocity = zero()
         else:
             ball.acceleration = scale(ball.velocity, -ball.deceleration / speed)
             ball.leg_end = space.now + speed / ball.deceleration

@@ -22,7 +22,7 @@ from termbounce.physics.core.queue import Queue, Timer
 from termbounce.physics.core.recording import Record
 from termbounce.physics.core.surfaces import FIXED, GATE, Box, Piece, Tree, overlap
 from termbounce.physics.core.tolerances import INSTANT, TICK_RATE
-from termbounce.physics.core.vectors import ZERO, Vec, add_scaled, dot, rotate, sub
+from termbounce.physics.core.vectors import Vec, add_scaled, dot, rotate, sub, zero
 
 BOUNCE: Final = 0
 WRAP: Final = 1
@@ -47,15 +47,15 @@ class Emitter(Timer):
 @final
 class Space:
     def __init__(self, size: Vec, edges: i64, has_collisions: bool, draw: Callable[[], float]):
+        self.balls: list[Ball] = []  # in order of id; those that have gone are dropped later
         self.size, self.edges, self.has_collisions = size, edges, has_collisions
         self.draw = draw  # a random number from 0 to 1
-        self.gravity: Vec = ZERO
+        self.gravity = zero()
         self.attraction = 0.0
         self.max_balls: i64 = 0
         self.now = 0.0
         self.frame = 0.0  # s; the step under way, which only the discrete method cares about
 
-        self.balls: list[Ball] = []  # in order of id; those that have gone are dropped later
         self.count: i64 = 0
         self.awake: i64 = 0
         self.next_id: i64 = 0
@@ -73,7 +73,7 @@ class Space:
         self.hits_left: list[int] = []  # for each surface: 0 if it has gone, under 0 for no limit
         self.broken: i64 = 0
         self.nearby: list[Piece] = []
-        self.grid = Grid(size if edges == WRAP else ZERO, has_collisions)
+        self.grid = Grid(size if edges == WRAP else zero(), has_collisions)
         self.queue = Queue()
         self.pending: list[Ball] = []
         self.field_time = math.nan  # when attraction was last worked out

@@ -36,7 +36,6 @@ from termbounce.physics.core.tolerances import (
     SMALL_ISLAND,
 )
 from termbounce.physics.core.vectors import (
-    ZERO,
     Vec,
     add,
     add_scaled,
@@ -46,6 +45,7 @@ from termbounce.physics.core.vectors import (
     scale,
     sub,
     unit,
+    zero,
 )
 
 FINE: Final = 1e-12  # of the speeds in play: how exactly a small island is solved,
@@ -232,7 +232,7 @@ def _aim(space: Space, island: Island, links: list[Link], span: float) -> None:
 def _mean_direction(arm: Vec, later: Vec) -> Vec:
     """Its dot product with the change of an arm is exactly the change of that arm's length."""
     lengths = length(arm) + length(later)
-    return scale(add(arm, later), 1.0 / lengths) if lengths > 0.0 else ZERO
+    return scale(add(arm, later), 1.0 / lengths) if lengths > 0.0 else zero()
 
 
 def _aim_contact(space: Space, contact: Contact, span: float) -> None:

@@ -1,11 +1,13 @@
 """Vectors as pairs of floats, which mypyc keeps in registers."""
 
 import math
-from typing import Final
 
 Vec = tuple[float, float]
 
-ZERO: Final = (0.0, 0.0)
+
+def zero() -> Vec:
+    """Not a constant, for mypyc 2.5 cannot read a `Final` pair of floats."""
+    return 0.0, 0.0
 
 
 def add(a: Vec, b: Vec) -> Vec:
