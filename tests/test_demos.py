@@ -1,6 +1,7 @@
 """Each demo shows what its description promises."""
 
 import math
+from collections import deque
 
 import numpy as np
 import pytest
@@ -8,8 +9,10 @@ from msgspec.structs import replace
 from pytest import approx
 
 from termbounce.physics.simulation import Simulation
-from termbounce.scene.demos import demos
+from termbounce.scene.advice import warnings
+from termbounce.scene.demos import FOLDER, demos
 from termbounce.scene.loading import load
+from termbounce.scene.validation import why_not_stretch
 from tests.physics.worlds import G, books, energy, run, steps
 
 HEADER_WIDTH = 78  # what is left for a description in 80 columns
@@ -19,17 +22,34 @@ def started(name):
     return Simulation(load(name))
 
 
+def places(simulation, seconds):
+    """A row for each step, and a column for each ball."""
+    return np.array([balls.position for balls in steps(simulation, seconds)])
+
+
+def gate_times(name, seconds):
+    simulation = started(name)
+    run(simulation, seconds)
+    return {gate: time for gate, (time, _) in simulation.crossings.items()}
+
+
+def test_every_file_is_offered_under_a_topic():
+    assert {demo.path for demo in demos()} == set(FOLDER.glob("*.toml"))
+
+
 @pytest.mark.parametrize("demo", demos(), ids=lambda demo: demo.name)
 def test_a_demo_runs_with_a_balanced_ledger(demo):
     assert 0 < len(demo.description) <= HEADER_WIDTH
     simulation = started(demo.name)
-    start = books(simulation)
+    scene, start = simulation.scene, books(simulation)
+    assert warnings(scene) == []
     run(simulation, 1.5)
-    assert books(simulation) == approx(start, rel=1e-9, abs=1e-9)
+    tolerance = 1e-4 if why_not_stretch(scene) else 1e-9  # curves and links are integrated
+    assert books(simulation) == approx(start, rel=tolerance, abs=tolerance)
     assert (simulation.ledger.tunnelled > 0) == (demo.name == "tunnelling")
 
 
-@pytest.mark.parametrize("name", ["welcome", "gas", "cradle"])
+@pytest.mark.parametrize("name", ["welcome", "gas"])
 def test_the_endless_demos_lose_nothing(name):
     simulation = started(name)
     start = energy(simulation)
@@ -60,14 +80,101 @@ def test_sliding_beats_skidding_beats_rolling():
 
 
 def test_as_many_balls_leave_the_cradle_as_came_in():
-    assert run(started("cradle"), 1.2).velocity == approx([0, 0, 0, 0, 4, 0, 0, 0, 4, 4])
+    at_rest = np.tile(np.arange(5, 10), 2)
+    swings = places(started("cradle"), 20).real - at_rest
+    for last_period in (swings[:245], swings[-250:]):
+        assert last_period.max(axis=0) == approx([0, 0, 0, 0, 2.4, 0, 0, 0, 2.4, 2.4], abs=0.01)
+        assert last_period.min(axis=0) == approx([-2.4, 0, 0, 0, 0, -2.4, -2.4, 0, 0, 0], abs=0.01)
 
 
 def test_the_cycloid_wins_in_the_textbook_time():
-    span = math.hypot(3 * math.pi, 6)
-    places = np.array([balls.position.real for balls in steps(started("brachistochrone"), 2.2)])
-    arrivals = (np.argmax(np.abs(places - 11) < 1, axis=0) + 1) / 60
-    assert arrivals == approx([span * math.sqrt(2 / (6 * G)), math.pi * math.sqrt(3 / G)], abs=0.02)
+    straight = math.hypot(3 * math.pi, 6) * math.sqrt(2 / (6 * G))
+    expected = {"straight": straight, "cycloid": math.pi * math.sqrt(3 / G)}
+    assert gate_times("brachistochrone", 2.1) == approx(expected, abs=0.002)
+
+
+def test_the_race_goes_to_the_least_inertia():
+    sliding = G * math.sin(math.radians(12))
+    inertias = {"block": 0, "sphere": 0.4, "disc": 0.5, "hoop": 1}
+    expected = {name: math.sqrt(2 * 10 * (1 + each) / sliding) for name, each in inertias.items()}
+    assert gate_times("race", 5.5) == approx(expected, rel=1e-4)
+
+
+def test_only_the_higher_ball_gets_round_the_loop():
+    high, low = (places(started("loop"), 3) - (10 + 4.4j)).T
+    high, low = (path[np.argmax(path.real > 0) :] for path in (high, low))
+    assert np.abs(high) == approx(3, abs=0.005)
+    assert np.unwrap(np.angle(high))[-1] > math.pi
+    # It leaves at 5/3 R, and its parabola peaks at 50/27 R.
+    assert low.imag.max() + 3 == approx(3 * 50 / 27, abs=0.01)
+
+
+def test_the_pendulums_line_up_again():
+    simulation = started("pendulum")
+    start = simulation.balls.position
+    sides = np.sign(run(simulation, 20).position.real - 1.4)
+    assert list(sides) == [1, -1] * 5
+    assert run(simulation, 20).position == approx(start, abs=0.002)
+
+
+def test_the_double_pendulums_start_as_one_and_part_ways():
+    tips = places(started("chaos"), 10)[:, 1::2]
+    gaps = np.abs(tips - np.roll(tips, 1, axis=1))
+    assert gaps[:60].max() < 0.05
+    assert gaps.max(axis=0).min() > 1
+
+
+def test_the_springs_keep_the_textbook_periods_and_trade_their_motion():
+    light, heavy, damped, left, right = places(started("springs"), 7).T
+    t = np.arange(1, len(light) + 1) / 60
+    assert light.imag == approx(6.5 - 1.5 * np.cos(20**0.5 * t), abs=0.005)
+    assert heavy.imag == approx(6.5 - 1.5 * np.cos(5**0.5 * t), abs=0.005)
+    assert np.abs(damped.imag - 6.5)[-90:].max() < 1.5 * math.exp(-0.15 * 5.5)
+    assert left.real == approx(4.5 - np.cos(4 * t) - np.cos(4.5 * t), abs=0.005)
+    assert right.real == approx(9.5 - np.cos(4 * t) + np.cos(4.5 * t), abs=0.005)
+
+
+def test_a_counterweight_slows_a_fall():
+    shares = np.array([-1, -1 / 2, 1 / 2, -1 / 5, 1 / 5])
+    assert run(started("atwood"), 1).velocity == approx(1j * G * shares, abs=1e-4)
+
+
+def test_a_year_depends_on_the_long_axis_alone():
+    simulation = started("orbits")
+    inner, planet, comet, outer = simulation.balls.position
+    opposite = 2 * (7 + 5.5j) - outer
+    assert run(simulation, 6).position == approx([inner, planet, comet, opposite], abs=0.01)
+
+
+def test_the_three_stars_take_each_others_places():
+    simulation = started("figure-eight")
+    red, gold, blue = simulation.balls.position
+    simulation.step(6.3259 / 6)
+    simulation.step(6.3259 / 6)
+    assert simulation.balls.position == approx([blue, red, gold], abs=0.005)
+
+
+def test_the_piston_heats_the_gas_as_it_halves_the_area():
+    """In two dimensions T A is constant, where A is the area that the balls leave free."""
+    simulation = started("piston")
+    start, radius = energy(simulation), simulation.balls.radius[0]
+    excluded = 2 * len(simulation.balls) * math.pi * radius**2
+    before, after = ((width - 2 * radius) * (8 - 2 * radius) - excluded for width in (14, 7))
+    run(simulation, 10)
+    assert energy(simulation) / start == approx(before / after, rel=0.1)
+
+
+def test_the_drum_holds_its_balls_and_mixes_them():
+    def share_beside_their_like(balls):
+        gaps = np.abs(balls.position - balls.position[:, None])
+        return (balls.label[np.argsort(gaps)[:, 1:5]] == balls.label[:, None]).mean()
+
+    simulation = started("drum")
+    assert share_beside_their_like(simulation.balls) > 0.85
+    balls = run(simulation, 20)
+    assert share_beside_their_like(balls) < 0.65
+    assert len(balls) == 80
+    assert np.abs(balls.position - (5.5 + 5.5j)).max() < 5.2
 
 
 def test_pi_counts_its_digits():

@@ -31,8 +31,7 @@ class Demo(NamedTuple):
 
 def demo_paths() -> dict[str, Path]:
     """Each demo's file by its name: topic by topic, the default first."""
-    paths = {name: FOLDER / f"{name}.toml" for names in TOPICS.values() for name in names}
-    return {name: path for name, path in paths.items() if path.exists()}
+    return {name: FOLDER / f"{name}.toml" for names in TOPICS.values() for name in names}
 
 
 def demos() -> list[Demo]:
