@@ -1,7 +1,6 @@
 """Each demo shows what its description promises."""
 
 import math
-from collections import deque
 
 import numpy as np
 import pytest
@@ -101,7 +100,7 @@ def test_the_race_goes_to_the_least_inertia():
 
 
 def test_only_the_higher_ball_gets_round_the_loop():
-    high, low = (places(started("loop"), 3) - (10 + 4.4j)).T
+    high, low = (places(started("loop"), 3.5) - (10 + 4.4j)).T
     high, low = (path[np.argmax(path.real > 0) :] for path in (high, low))
     assert np.abs(high) == approx(3, abs=0.005)
     assert np.unwrap(np.angle(high))[-1] > math.pi
