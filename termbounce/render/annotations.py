@@ -70,7 +70,7 @@ def draw_forces(
     strongest = max(map(abs, forces.values()), default=0.0)
     notes = []
     for name, force in forces.items():
-        color = palette.balls[FORCES.index(name)]
+        color = palette.balls[1 + FORCES.index(name)]  # the first is the first ball's own
         forward, length = force / abs(force), longest * abs(force) / strongest
         tail = centre + forward * radius
         tip = tail + forward * max(length, SHORTEST_FORCE * dot)

@@ -13,6 +13,8 @@ from termbounce.render.glyphs import glyph_table
 from termbounce.render.loops import balls, batches, figures
 from termbounce.render.loops.raster import COLOR_BITS, COLOR_MASK, PAPER_LAYER, Raster
 
+BARB_LENGTH = 3.6  # dots
+
 
 class Layer(IntEnum):
     """A dot keeps its highest layer. A cell has one colour, and takes it from its highest dots."""
@@ -69,10 +71,12 @@ class Dots:
     ) -> None:
         shapes = _shapes(tail, tip, color, layer)
         batches.lines(self.raster, *shapes, 0)
-        figures.arrowheads(self.raster, *shapes)
+        figures.arrowheads(self.raster, *shapes, BARB_LENGTH)
 
-    def arrowheads(self, tail: ArrayLike, tip: ArrayLike, color: ArrayLike, layer: Layer) -> None:
-        figures.arrowheads(self.raster, *_shapes(tail, tip, color, layer))
+    def arrowheads(
+        self, tail: ArrayLike, tip: ArrayLike, color: int, layer: Layer, barb: float
+    ) -> None:
+        figures.arrowheads(self.raster, *_shapes(tail, tip, color, layer), barb)
 
     def polyline(
         self, points: ArrayLike, color: int, layer: Layer = Layer.BALL, dash: int = 0

@@ -1,5 +1,6 @@
 """The picture of a running simulation."""
 
+import cmath
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,7 @@ from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_halo, forms_of
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Label, Labeller, scenery_labels
+from termbounce.render.links import draw_link, link_color
 from termbounce.render.overlays import NO_OVERLAYS, Overlays
 from termbounce.render.palette import BallColors, Palette
 from termbounce.render.scenery import draw_fixtures
@@ -21,6 +23,7 @@ from termbounce.render.viewport import Viewport
 
 FADE = 0.45  # of the way from a ball's colour to the background, for its trail and ghosts
 PREVIEW_DASH = 2  # dots
+MAX_TILTED = 50  # blocks; any more stay upright
 MAX_UNCOVERED = 100  # balls; among more, the axes' numbers would seldom be seen if they gave way
 
 
@@ -28,12 +31,16 @@ class Stage:
     """What is kept for as long as the world's surfaces and the palette stay."""
 
     def __init__(self, simulation: Simulation, palette: Palette) -> None:
-        self.scene, self.palette = simulation.scene, palette
-        self.fixed = Surfaces(self.scene.surfaces, simulation.size, palette)
+        self.scene, self.layout, self.palette = simulation.scene, simulation.layout, palette
+        fixed = [each.table for each in simulation.surfaces() if not each.table.motion]
+        moving = [each.table for each in simulation.moving_surfaces()]
+        self.fixed = Surfaces(fixed, simulation.size, palette)
+        self.moving = Surfaces(moving, simulation.size, palette) if moving else None
         self.colors, self.faded_colors = BallColors(palette), BallColors(palette, FADE)
 
     def suits(self, simulation: Simulation, palette: Palette) -> bool:
-        return self.scene is simulation.scene and self.palette is palette
+        is_same_world = self.scene is simulation.scene and self.layout is simulation.layout
+        return is_same_world and self.palette is palette
 
 
 class Backdrop:
@@ -41,7 +48,7 @@ class Backdrop:
 
     def __init__(self, stage: Stage, view: Viewport, glyphs: str, has_axes: bool) -> None:
         self.key = stage, view, glyphs, has_axes
-        self._stage, self._view, self._glyphs = stage, view, glyphs
+        self.view, self._stage, self._glyphs = view, stage, glyphs
         self.dots = Dots(view.columns, view.rows)
         draw_fixtures(self.dots, view, stage.scene, stage.palette)
         stage.fixed.draw(self.dots, view, glyphs)
@@ -56,16 +63,16 @@ class Backdrop:
     def trails(self) -> Trails:
         stage = self._stage
         wraps = stage.scene.world.edges == "wrap"
-        return Trails(self._view, wraps, stage.faded_colors)
+        return Trails(self.view, wraps, stage.faded_colors)
 
     def labels(self, simulation: Simulation) -> list[Label]:
         """They are placed among what stands still, so that a passing ball does not move them."""
         scene, palette = self._stage.scene, self._stage.palette
         if scene.drain or scene.gate:
-            readings = dict(simulation.drained), None
+            readings = dict(simulation.drained), dict(simulation.crossings)
             if readings != self._readings:
                 self._readings, picture = readings, self._bare.to_cells(self._glyphs)
-                self._labels = scenery_labels(picture, self._view, scene, palette, *readings)
+                self._labels = scenery_labels(picture, self.view, scene, palette, *readings)
         return self._labels
 
 
@@ -89,8 +96,10 @@ class Painter:
             stage = self._stage = Stage(simulation, palette)
         if not backdrop or backdrop.key != (stage, view, glyphs, overlays.axes):
             backdrop = self._backdrop = Backdrop(stage, view, glyphs, overlays.axes)
+        view = backdrop.view  # its equal, which has worked out its scale already
         stage.colors.learn(simulation.labels)
-        stage.faded_colors.learn(simulation.labels)
+        if overlays.trails or overlays.ghosts:
+            stage.faded_colors.learn(simulation.labels)
         colors = stage.colors(simulation.balls.id, simulation.balls.label)
 
         dots = backdrop.dots.copy()
@@ -98,6 +107,12 @@ class Painter:
             backdrop.trails.draw(dots, overlays.trails, simulation.time, overlays.trail_seconds)
         if overlays.ghosts:
             draw_ghosts(dots, view, overlays.ghosts, stage.faded_colors)
+        if stage.moving:
+            poses = [(each.turn, each.offset) for each in simulation.moving_surfaces()]
+            stage.moving.draw(dots, view, glyphs, poses)
+        for link in simulation.links():
+            color, gravity = link_color(link.table, palette), simulation.gravity
+            draw_link(dots, view, link.table, link.path, link.rest_length, color, gravity=gravity)
         _draw_balls(dots, view, simulation, colors, glyphs)
         notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays)
 
@@ -121,7 +136,11 @@ def _draw_balls(
     balls = simulation.balls
     rows: Indices | slice = slice(None)
     positions, angles = balls.position, balls.angle
-    forms = forms_of(np.full(len(balls), 0.5), True)
+    forms = forms_of(balls.inertia, balls.rolls)
+    if not balls.rolls.all():
+        angles = np.where(balls.rolls, angles, 0.0)
+        for row in np.flatnonzero(~balls.rolls)[:MAX_TILTED]:  # a block lies flat on its support
+            angles[row] = cmath.phase(simulation.forces(int(balls.id[row])).get("normal", 1))
     if simulation.scene.world.edges == "wrap":
         rows, positions = seam_images(positions, balls.radius, view.world_size)
         origin, far_corner = view.origin, view.far_corner
@@ -155,6 +174,11 @@ def _draw_marks(
         # In the coarser sets, a ring of the ball's own colour would merge with it.
         color = int(colors[selected]) if glyphs == "braille" else palette.accent
         draw_halo(dots, view, centre, size, color)
+        if overlays.forces:
+            forces = simulation.forces(int(balls.id[selected]))
+            notes += annotations.draw_forces(dots, view, palette, centre, size, forces)
+    if overlays.center_of_mass and (point := simulation.center_of_mass()) is not None:
+        notes.append(annotations.draw_center_of_mass(dots, view, palette, point))
     if overlays.names:
         notes += annotations.names(simulation, view, colors)
     return notes

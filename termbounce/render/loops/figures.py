@@ -8,7 +8,6 @@ from mypy_extensions import i32, i64
 
 from termbounce.render.loops.raster import Raster
 
-BARB_LENGTH: Final = 3.6
 BARB_COS: Final = 0.79  # a barb lies 38 degrees off the shaft
 BARB_SIN: Final = 0.62
 
@@ -23,12 +22,14 @@ SAG_PIECES: Final = 24
 SAG_HALVINGS: Final = 12
 
 
-def arrowheads(raster: Raster, tails: vec[float], tips: vec[float], inks: vec[i32]) -> None:
+def arrowheads(
+    raster: Raster, tails: vec[float], tips: vec[float], inks: vec[i32], barb: float
+) -> None:
     for n in range(len(inks)):
         x, y, ink = tips[2 * n], tips[2 * n + 1], inks[n]
         dx, dy = tails[2 * n] - x, tails[2 * n + 1] - y
         if (length := _length(dx, dy)) > 0:
-            share = min(BARB_LENGTH / length, 0.5)
+            share = min(barb / length, 0.5)
             for sin in (BARB_SIN, -BARB_SIN):
                 across, down = dx * BARB_COS - dy * sin, dy * BARB_COS + dx * sin
                 raster.line(x + share * across, y + share * down, x, y, ink, 0)
