@@ -1,0 +1,1 @@
+"""The explainer: one impact, as the physics solved it, a stage at a time."""

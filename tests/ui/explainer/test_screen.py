@@ -1,0 +1,49 @@
+import pytest
+
+from termbounce.render.glyphs import GLYPH_SETS
+from termbounce.render.palette import DARK
+from termbounce.render.viewport import Viewport
+from termbounce.ui.explainer.diagram import draw_diagram
+from termbounce.ui.explainer.explanation import explain
+from termbounce.ui.explainer.screen import Caption, ExplainerScreen, Heading
+from tests.ui.driving import in_event_loop, playing, words
+from tests.ui.explainer.impacts import SCENES, first_impact
+
+
+@pytest.mark.parametrize("glyphs", GLYPH_SETS)
+@pytest.mark.parametrize("name", SCENES)
+def test_every_label_of_every_diagram_finds_room(name, glyphs):
+    simulation, event = first_impact(name)
+    for stage in explain(simulation, event).stages:
+        for size in (1, 1), (148, 47), (43, 21):
+            cells = draw_diagram(stage, simulation, Viewport(simulation.size, *size), DARK, glyphs)
+        assert [mark.label for mark in stage.marks if mark.label not in cells.text()] == []
+
+
+@in_event_loop
+async def test_every_caption_and_number_fits_at_80_by_24():
+    async with playing() as (app, pilot):
+        for name in SCENES:
+            await app.push_screen(screen := ExplainerScreen(*first_impact(name), 2.0))
+            await pilot.pause()
+            for stage in screen.reader.explanation.stages:
+                shown = words(screen.query_one(Caption))
+                assert shown.startswith(" ".join(stage.caption.split()))
+                assert all(number.label in shown for number in stage.numbers)
+                screen.action_turn(1)
+            await app.pop_screen()
+
+
+@in_event_loop
+async def test_keys_turn_the_stages_and_stop_at_the_ends():
+    async with playing() as (app, pilot):
+        await app.push_screen(screen := ExplainerScreen(*first_impact("tunnel"), 2.0))
+        await pilot.press("left", "right")
+        assert "passes through [b]net" in words(screen.query_one(Heading))
+        assert "jump 1 m" in words(screen.query_one(Caption))
+        await pilot.press("y", "enter", "space")
+        assert "safe up to 30 m/s" in words(screen.query_one(Caption))
+        for size in (40, 20), (3, 2), (200, 50):
+            await pilot.resize_terminal(*size)
+        await pilot.press("escape")
+        assert app.screen is not screen
