@@ -6,12 +6,12 @@ import traceback
 import numpy as np
 
 from benchmarks.soak.outcome import Outcome, peak_megabytes
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.render.overlays import Overlays
 from termbounce.render.painter import Painter
 from termbounce.render.palette import DARK
 from termbounce.render.viewport import Viewport
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.state import STEP_RATE
 from termbounce.scene.loading import load
 
 COLUMNS = ("demo", "balls at the end", "tunnelled", "MB at half time", "MB at the end", "CPU s")

@@ -7,9 +7,9 @@ import time
 import numpy as np
 
 from termbounce.physics.arrays import Vectors
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.sandbox import spawning
 from termbounce.sandbox.sandbox import RefusalError, Sandbox
-from termbounce.sandbox.state import STEP_RATE
 from termbounce.scene.limits import MAX_SPEED
 
 SPEED_PER_METRE = 2.5  # 1/s: a drag across a third of the world throws about that far on Earth

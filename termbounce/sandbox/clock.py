@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable
 
-from termbounce.sandbox.state import STEP
+from termbounce.physics.simulation import STEP
 
 SPEEDS = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)  # simulated seconds a second
 LONGEST_BURST = 0.025  # s of stepping without a break, so that keys are answered promptly

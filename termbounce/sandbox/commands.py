@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from termbounce.sandbox.gravity import DECIMALS, Gravity
 from termbounce.sandbox.state import FrictionLaw, State
-from termbounce.scene.schema import Method, Swarm
+from termbounce.scene.schema import Method, Side, Swarm
 
 DECELERATION = 1.5  # m/s^2, under the constant law
 DAMPING = 0.5  # 1/s, under the proportional law
@@ -76,6 +76,13 @@ class Throw(Struct, frozen=True):
     def apply(self, state: State) -> None:
         state.simulation.set_velocity(self.ball_id, self.velocity)
         state.thrown_at = state.simulation.time
+
+
+class Press(Struct, frozen=True):
+    side: Side
+
+    def apply(self, state: State) -> None:
+        state.simulation.press(self.side)
 
 
 class Remove(Struct, frozen=True):

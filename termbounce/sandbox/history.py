@@ -13,8 +13,9 @@ from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.sandbox.commands import Command
-from termbounce.sandbox.state import STEP_RATE, State
+from termbounce.sandbox.state import State
 
 PAST_STEPS = 90 * STEP_RATE  # active steps that the past reaches back, memory allowing
 MEMORY_CAP = 128 * 2**20  # bytes, for all copies together

@@ -1,20 +1,20 @@
 """The sandbox: each key of the app is a method here."""
 
-import math
 import time
 
 import numpy as np
 from msgspec.structs import replace
 
-from termbounce.physics.simulation import Simulation
-from termbounce.sandbox import commands, spawning, viewing
+from termbounce.physics.records import Event
+from termbounce.physics.simulation import STEP_RATE, Simulation
+from termbounce.sandbox import commands, impacts, spawning, viewing
 from termbounce.sandbox.clock import Clock
 from termbounce.sandbox.history import History
 from termbounce.sandbox.series import TRACKED_BALLS, Series
-from termbounce.sandbox.state import STEP_RATE, FrictionLaw, State
+from termbounce.sandbox.state import FrictionLaw, State
 from termbounce.sandbox.tracks import Plan, Track
 from termbounce.scene.limits import MAX_ATTRACTING, MAX_BALLS
-from termbounce.scene.schema import Scene, View
+from termbounce.scene.schema import Drive, Scene, Side, View
 from termbounce.scene.stretching import stretched
 
 BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
@@ -50,6 +50,7 @@ class Sandbox:
         self._start(scene, aspect)
         self.view = viewing.opening_view(self.view, self.scene.view, scene.view)
         self.scene = scene
+        self.controls = _controls_of(scene)
         self.clock.set_speed(self.view.speed)
         self.selected = self._ball_named(scene.view.select)
         self._keeps_a_selection = scene.view.select != ""
@@ -166,26 +167,38 @@ class Sandbox:
             raise RefusalError("The recorded past ends here.")
 
     def rewind_to_impact(self) -> None:
-        """Go to the step of the selected ball's last impact; from there, to the one before."""
+        """Go to the step of the last impact or gate crossing; from there, to the one before."""
         self.catch_up()
-        if self._steps_since_impact() == 0:
-            self.travel(-1)
-        steps = self._steps_since_impact()
-        if steps is None:
-            raise RefusalError("The selected ball has no earlier impact.")
-        if self.history.now - steps < self.history.earliest:
-            raise RefusalError("Its last impact is further back than the recorded past.")
-        self.travel(-steps)
+        sighting = self._last_sighting(self.history.now - 1, ("impact", "tunnel", "gate"))
+        self.travel(sighting.step - self.history.now)
+
+    def last_impact(self) -> tuple[Simulation, Event]:
+        """Pause, and give the last impact with a copy of the world at its instant."""
+        self.catch_up()
+        sighting = self._last_sighting(self.history.now, ("impact", "tunnel"))
+        self.travel(0)
+        return impacts.stand_at(self.history, sighting)
+
+    def _last_sighting(self, end: int, kinds: tuple[str, ...]) -> impacts.Sighting:
+        """Of the selected ball or else of any, which is then selected."""
+        sighting = impacts.last_sighting(self.history, end, self.selected, kinds)
+        if sighting is None:
+            subject = "There is" if self.selected is None else "The selected ball has"
+            raise RefusalError(f"{subject} no earlier impact in the recorded past.")
+        if self.selected is None:
+            self.selected = sighting.event.ball
+        return sighting
 
     def _reset_clock(self) -> None:
         self.clock.stop()
         self.catch_up()  # in a rest, no tick would come to start it again
 
-    def _steps_since_impact(self) -> int | None:
-        row = self.selected_row
-        if row is None or math.isnan(when := self.simulation.balls.impact_time[row]):
-            return None
-        return max(self.history.now - math.ceil(when * STEP_RATE), 0)
+    # The player's keys
+
+    def press(self, side: Side) -> None:
+        if side not in self.controls:
+            raise RefusalError("Nothing in this scene moves with that key.")
+        self._do(commands.Press(side))
 
     # Gravity and materials
 
@@ -332,3 +345,14 @@ class Sandbox:
         self.series.record(self.state, self.rows_near_selected(TRACKED_BALLS))
         self._update_tracks()
         self.revision += 1
+
+
+def _controls_of(scene: Scene) -> dict[Side, Drive]:
+    """The player's keys that move something in the scene, and how."""
+    controls: dict[Side, Drive] = {}
+    for motion in (surface.motion for surface in scene.surfaces if surface.motion):
+        if motion.drive == "flip":
+            controls[motion.key] = "flip"
+        elif motion.drive == "steer":
+            controls["left"] = controls["right"] = "steer"
+    return controls

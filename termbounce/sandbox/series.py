@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from termbounce.physics.arrays import Floats, Indices, Vectors
+from termbounce.physics.simulation import STEP, STEP_RATE
 from termbounce.sandbox.history import PAST_STEPS
-from termbounce.sandbox.state import STEP, STEP_RATE, State
+from termbounce.sandbox.state import State
 
 WINDOW_STEPS = 10 * STEP_RATE  # how much of the past a plot shows
 CAPACITY = PAST_STEPS + WINDOW_STEPS  # so that a plot is full at the far end of a rewind too
@@ -41,8 +42,8 @@ class Series:
         self._count = np.zeros(CAPACITY, np.int8)  # of the tracked balls
         # Ball by ball, so that the room for balls that a scene lacks is never touched.
         self._id = np.zeros((TRACKED_BALLS, CAPACITY), np.int64)
-        self._motion = np.zeros((2, TRACKED_BALLS, CAPACITY), np.complex128)
-        self._jolted = np.zeros((TRACKED_BALLS, CAPACITY))  # when last hit or thrown
+        self._motion = np.zeros((2, TRACKED_BALLS, CAPACITY), np.complex64)
+        self._jolted = np.zeros((TRACKED_BALLS, CAPACITY), np.float32)  # when last hit or thrown
 
     def record(self, state: State, rows: slice) -> None:
         """Note the present totals, and the motion of at most TRACKED_BALLS rows."""

@@ -11,9 +11,6 @@ from termbounce.physics.simulation import Simulation
 from termbounce.sandbox.gravity import Gravity
 from termbounce.scene.schema import BallTraits, Method, Scene
 
-STEP_RATE = 60  # steps/s
-STEP = 1 / STEP_RATE  # s
-
 FrictionLaw = Literal["none", "constant", "proportional"]
 
 

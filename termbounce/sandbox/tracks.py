@@ -6,10 +6,9 @@ from bisect import bisect_left
 from operator import attrgetter
 from typing import NamedTuple
 
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP, STEP_RATE, Simulation
 from termbounce.render.overlays import Snapshot
 from termbounce.sandbox.history import History
-from termbounce.sandbox.state import STEP, STEP_RATE
 
 SNAPSHOT_POINTS = 12  # an empty snapshot takes as much memory as this many of its points
 NOISE = 1e-6  # of a step: times that differ by less are the same

@@ -2,8 +2,8 @@
 
 from msgspec.structs import asdict, replace
 
+from termbounce.physics.simulation import STEP, STEP_RATE
 from termbounce.sandbox.history import PAST_STEPS
-from termbounce.sandbox.state import STEP, STEP_RATE
 from termbounce.sandbox.tracks import Plan
 from termbounce.scene.schema import View
 

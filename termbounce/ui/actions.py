@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.sandbox import viewing
 from termbounce.sandbox.aiming import KeyAim
-from termbounce.sandbox.state import STEP_RATE
 from termbounce.ui.plots import PLOT_SUBJECTS
 from termbounce.ui.stage import Stage
 
@@ -100,6 +100,11 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
         Topic("continuous or discrete",
             Action("method", "m", "Switch the method: continuous or discrete",
                    lambda s: s.sandbox.switch_method())),
+        Topic("flippers and paddles",
+            Action("press-left", "z,Z", "Work the left flipper, or steer left",
+                   lambda s: s.sandbox.press("left")),
+            Action("press-right", "slash", "Work the right flipper, or steer right",
+                   lambda s: s.sandbox.press("right"))),
     ),
     "Time": (
         Topic("pause / restart",
@@ -116,6 +121,9 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
         Topic("back to last impact",
             Action("last-impact", "k", "Rewind to the selected ball's last impact",
                    lambda s: s.sandbox.rewind_to_impact())),
+        Topic("why? explain that impact",
+            Action("explain", "y", "Explain the selected ball's last impact",
+                   Stage.explain_impact)),
         Topic("slower / faster",
             Action("slower", "<", "Run slower", lambda s: s.sandbox.change_speed(-1)),
             Action("faster", ">", "Run faster", lambda s: s.sandbox.change_speed(1))),

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.state import STEP_RATE
+from termbounce.scene.schema import Scene
 from termbounce.terminal.meter import LinkStatus
 from termbounce.text import fitted, significant
 
@@ -53,7 +53,7 @@ def ball_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
     balls = simulation.balls
     position, velocity = complex(balls.position[row]), complex(balls.velocity[row])
     mass, radius, spin = float(balls.mass[row]), float(balls.radius[row]), float(balls.spin[row])
-    kinetic = mass * abs(velocity) ** 2 / 2 + mass * (radius * spin) ** 2 / 4
+    kinetic = mass * (abs(velocity) ** 2 + float(balls.inertia[row]) * (radius * spin) ** 2) / 2
     potential = -mass * (simulation.gravity.conjugate() * position).real
     half = (width - len(",  m/s")) // 2
     decimals = 3 if half > 6 else 2
@@ -65,12 +65,20 @@ def ball_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
     yield "Velocity", f"{pair(velocity.real, velocity.imag)} m/s"
     yield "Spin", f"{fitted(spin, 9, decimals)} rad/s"
     yield "Mass", f"{significant(mass, 4)} kg"
-    yield "Energy", f"{fitted(kinetic + potential, 12, decimals)} J"
+    if _has_shared_energy(simulation.scene):
+        yield "Kinetic", f"{fitted(kinetic, 12, decimals)} J"
+    else:
+        yield "Energy", f"{fitted(kinetic + potential, 12, decimals)} J"
     if math.isnan(balls.impact_time[row]):
         yield "Impact", "none yet"
         return
     yield "Impact", f"at {balls.impact_time[row]:.3f} s"
     yield " in, out", f"{pair(balls.impact_speed_in[row], balls.impact_speed_out[row])} m/s"
+
+
+def _has_shared_energy(scene: Scene) -> bool:
+    has_springs = any(link.kind == "spring" for link in scene.link)
+    return has_springs or bool(scene.world.attraction) or any(peg.pull for peg in scene.peg)
 
 
 def _range_text(least: float, most: float) -> str:

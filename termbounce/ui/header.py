@@ -58,7 +58,8 @@ class Header(SandboxWidget):
         if sandbox.view.follow and sandbox.selected is not None:
             notes.append("following")
         if self.stands_in_for_sidebar:
-            notes += [time_text(sandbox), sandbox.state.gravity.name]
+            gravity = sandbox.state.gravity
+            notes += [time_text(sandbox), gravity.name if gravity.strength else "no gravity"]
         size = sandbox.simulation.size
         if size != complex(*sandbox.scene.world.size):
             notes.append(

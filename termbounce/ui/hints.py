@@ -4,6 +4,7 @@ from termbounce.sandbox.aiming import Aim, KeyAim
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.ui.key_bar import Hint
 
+CONTROL_KEYS = {"left": "z", "right": "/"}
 ALWAYS = (("?", "help"), ("q", "quit"))
 # fmt: off
 RUNNING = (
@@ -33,9 +34,16 @@ def hints_for(sandbox: Sandbox, aim: Aim | None, has_plots: bool) -> tuple[Hint,
     first: list[Hint] = [*ALWAYS]
     if not sandbox.is_resting:
         first.append(("space", "play " if sandbox.paused else "pause"))
-    view = sandbox.view
-    if view.zoom != sandbox.scene.view.zoom:
+    first += _control_hints(sandbox)
+    if sandbox.view.zoom != sandbox.scene.view.zoom:
         first += [("W A S D", "pan"), ("h", "whole")]
     if has_plots:
         first.append(("P", "next plot"))
-    return *first, *(PAUSED if sandbox.paused else AT_REST if sandbox.is_resting else RUNNING)
+    others = PAUSED if sandbox.paused else AT_REST if sandbox.is_resting else RUNNING
+    return tuple(dict.fromkeys((*first, *others)))
+
+
+def _control_hints(sandbox: Sandbox) -> list[Hint]:
+    keys = " ".join(CONTROL_KEYS[side] for side in sorted(sandbox.controls))
+    verb = "steer" if "steer" in sandbox.controls.values() else "flip"
+    return [(keys, verb), ("r", "restart")] if keys else []

@@ -8,10 +8,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from termbounce.physics.arrays import Floats, Vectors
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.render.cells import Cells
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.series import WINDOW_STEPS, Motion
-from termbounce.sandbox.state import STEP_RATE
 from termbounce.scene.schema import Plot
 from termbounce.ui.axis import Axis
 from termbounce.ui.chart import Chart, Line, Model
@@ -29,6 +29,8 @@ PLOT_SUBJECTS: dict[Plot, str] = {
     "speeds": "the speeds, with Maxwell's curve",
 }
 USUAL_PLOTS: tuple[Plot, ...] = ("height", "velocity", "energy", "speeds")
+CROWD_PLOTS: tuple[Plot, ...] = ("speeds", "energy", "height", "velocity")
+CROWD = 50  # balls in a scene's swarms; among so many, one ball's height says little
 NARROWEST_PLOT = 34  # columns; fewer plots are shown, rather than narrower ones
 SHORTEST_SPAN = 2  # s on the time axis, at the start of a run
 LONGEST_SPAN = WINDOW_STEPS // STEP_RATE  # s
@@ -86,7 +88,8 @@ class Plots(SandboxWidget):
 
     @property
     def _chosen(self) -> tuple[Plot, ...]:
-        return self.sandbox.view.plots or USUAL_PLOTS
+        is_crowded = sum(swarm.count for swarm in self.sandbox.scene.swarm) >= CROWD
+        return self.sandbox.view.plots or (CROWD_PLOTS if is_crowded else USUAL_PLOTS)
 
     def _height(self, chart: Chart) -> None:
         motion = self._motion()

@@ -66,6 +66,12 @@ class Stage(Screen[None]):
     def restart(self) -> None:
         self.sandbox.restart(self.host.canvas_aspect())
 
+    def explain_impact(self) -> None:
+        from termbounce.ui.explainer.screen import ExplainerScreen
+
+        simulation, event = self.sandbox.last_impact()
+        self.app.push_screen(ExplainerScreen(simulation, event, self.host.options.cell_aspect))
+
     def toggle_sidebar(self) -> None:
         self.panels.sidebar = not self.sidebar.display
         self._show_panels()

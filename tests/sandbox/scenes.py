@@ -49,6 +49,13 @@ position = [8, 4.5]
 velocity = [1, 0]
 """)
 
+PADDLE = parse("""
+view.repeat = 5
+[[wall]]
+points = [[6, 1], [8, 1]]
+motion = { drive = "steer", shift = [4, 0], period = 1 }
+""")
+
 EMPTY = parse("")
 
 

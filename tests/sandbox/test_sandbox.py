@@ -9,7 +9,7 @@ from termbounce.sandbox.sandbox import RefusalError, Sandbox
 from termbounce.sandbox.series import TRACKED_BALLS
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import parse
-from tests.sandbox.scenes import DRIFT, EMPTY, LOSSY, THROW, crowd
+from tests.sandbox.scenes import DRIFT, EMPTY, LOSSY, PADDLE, THROW, crowd
 
 
 @pytest.fixture(autouse=True)
@@ -151,6 +151,75 @@ def test_rewinding_goes_from_impact_to_impact():
         sandbox.rewind_to_impact()
 
 
+def test_rewinding_passes_over_a_glancing_impact_and_stops_at_a_gate():
+    sandbox = Sandbox(
+        parse("""
+        world.gravity = [0, 0]
+        ball = [{position = [1, 1.25], velocity = [4, 0], restitution = 0, friction = 0}]
+        wall = [{points = [[5, 1], [7, 1.1], [9, 1.3]]}]
+        gate = [{points = [[3.1, 0], [3.1, 3]]}]""")
+    )
+    sandbox.travel(120)
+    assert sandbox.simulation.ledger.collisions == 1  # with the ramp, whose joint is a curve
+    sandbox.rewind_to_impact()
+    assert sandbox.simulation.steps == math.ceil(60 * 2.1 / 4)
+
+
+def test_the_last_impact_comes_with_the_world_at_its_instant():
+    sandbox = Sandbox(parse("ball = [{position = [2, 8]}, {position = [8, 1.25]}]"))
+    sandbox.travel(40)
+    with pytest.raises(RefusalError, match="no earlier impact"):
+        sandbox.last_impact()
+    sandbox.select(None)
+    simulation, event = sandbox.last_impact()
+    assert simulation.time == event.t == pytest.approx(math.sqrt(2 / 9.81))
+    assert simulation.balls.position[1] == pytest.approx(8 + 0.25j)
+    assert event.velocity_in == pytest.approx(-1j * math.sqrt(2 * 9.81))
+    assert (sandbox.selected, sandbox.simulation.steps) == (1, 40)
+    sandbox.rewind_to_impact()
+    assert sandbox.last_impact()[1].t == event.t
+
+
+def test_an_impact_is_found_after_a_long_flight_and_a_long_rest():
+    sandbox = Sandbox(
+        parse("""
+        world.gravity = [0, 0]
+        ball = [{position = [1, 4], velocity = [-2, 0], restitution = 1, damping = 1}]""")
+    )
+    sandbox.travel(1200)
+    sandbox.history.rest(100_000)
+    assert sandbox.last_impact()[1].t == pytest.approx(-math.log(1 - 0.75 / 2), abs=1e-3)
+
+
+def test_a_tunnelling_counts_as_an_impact():
+    sandbox = Sandbox(
+        parse("""
+        world.gravity = [0, 0]
+        ball = [{position = [1, 4], velocity = [120, 0], method = "discrete"}]
+        wall = [{points = [[4, 0], [4, 9]]}]""")
+    )
+    sandbox.travel(4)
+    assert sandbox.last_impact()[1].kind == "tunnel"
+
+
+def test_the_players_keys_are_kept_in_rewind_and_stop_the_repeats():
+    sandbox = Sandbox(PADDLE)
+    sandbox.travel(5)
+    assert sandbox.repeats_at == 5
+    sandbox.press("right")
+    for steps in (40, -43, 43):
+        sandbox.travel(steps)
+    assert sandbox.simulation.moving_surfaces()[0].offset == pytest.approx(4 * 0.25)
+    assert sandbox.repeats_at is None
+
+
+def test_the_players_keys_leave_a_scene_without_controls_alone():
+    sandbox = Sandbox(THROW)
+    with pytest.raises(RefusalError, match="Nothing in this scene"):
+        sandbox.press("left")
+    assert not sandbox.is_touched
+
+
 def test_a_scene_that_cannot_run_leaves_the_old_one():
     sandbox = Sandbox(THROW)
     sandbox.travel(3)
@@ -185,7 +254,7 @@ def test_the_acceleration_is_gravity_with_gaps_at_an_impact_and_a_throw():
     acceleration = sandbox.series.motion(sandbox.state, 50, ball_id=0).acceleration
     is_known = np.isfinite(acceleration)
     assert list(np.flatnonzero(~is_known)) == [0, math.ceil(60 * math.sqrt(2 / 9.81)), 40]
-    assert acceleration[is_known] == pytest.approx(-9.81j)
+    assert acceleration[is_known] == pytest.approx(-9.81j, abs=1e-4)  # from 32-bit records
 
 
 def test_the_total_stays_constant_through_losses_spawns_and_gravity():

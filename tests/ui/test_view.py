@@ -5,8 +5,9 @@ import pytest
 
 from termbounce.scene.demos import demos
 from termbounce.scene.loading import parse
+from termbounce.ui.explainer.screen import ExplainerScreen
 from termbounce.ui.plots import PLOT_SUBJECTS, maxwell_density
-from tests.sandbox.scenes import DRIFT, EMPTY, THROW
+from tests.sandbox.scenes import DRIFT, EMPTY, PADDLE, THROW, crowd
 from tests.ui.driving import in_event_loop, playing, toasts, until, words
 
 
@@ -102,6 +103,32 @@ async def test_each_plot_can_be_had_and_only_as_many_show_as_can_be_read():
         app.playground.perform("plot-momentum")
         await pilot.press("s")
         assert plots.shown == ("momentum", "height")
+
+
+@in_event_loop
+async def test_a_crowd_is_first_plotted_by_its_speeds():
+    async with playing(crowd(100)) as (app, pilot):
+        await pilot.press("p")
+        assert "Maxwell" in words(app.playground.plots)
+
+
+@in_event_loop
+async def test_the_players_keys_are_offered_and_wake_a_scene_at_rest():
+    async with playing(PADDLE, paused=False) as (app, pilot):
+        assert "z / steer r restart" in words(app.playground.key_bar)
+        await pilot.press("z")
+        await until(lambda: app.sandbox.simulation.moving_surfaces()[0].offset.real < -0.99)
+
+
+@in_event_loop
+async def test_one_key_pauses_and_explains_the_last_impact():
+    async with playing(parse("[[ball]]\nposition = [8, 1.25]")) as (app, pilot):
+        await pilot.press("y")
+        await until(lambda: toasts(app))
+        await pilot.press("l", "y")
+        assert isinstance(app.screen, ExplainerScreen)
+        await pilot.press("escape")
+        assert (app.screen, app.sandbox.simulation.steps) == (app.playground, 60)
 
 
 def test_maxwells_curve_holds_all_the_balls_and_all_their_energy():
