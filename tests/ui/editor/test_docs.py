@@ -4,22 +4,15 @@ from pathlib import Path
 
 import pytest
 
+from termbounce.physics.simulation import STEP, Simulation
 from termbounce.scene.loading import load
-from termbounce.scene.schema import Arc, Link, Motion, Wall
 from termbounce.ui.editor.keys import KEYS
 from tests.ui.driving import in_event_loop
-from tests.ui.editor.driving import dialog, edited, opened, toast
+from tests.ui.editor.driving import dialog, opened, toast
 
 PAGE = (Path(__file__).parents[3] / "docs" / "editor.md").read_text(encoding="utf-8")
 ARROWS = {"←": "left", "→": "right", "↑": "up", "↓": "down"}
-BUILT = {
-    "a pendulum": Link(ends=((8, 7.5), "ball1")),
-    "an Atwood machine": Link(kind="string", ends=("ball1", "ball2"), over=((7, 7.5), (9, 7.5))),
-    "a bowl": Arc(position=(8, 4.5), radius=3, angles=(180, 0)),
-    "a flipper": Wall(
-        points=((8, 4.5), (10, 3.5)), motion=Motion(drive="flip", period=0.1, turn=60)
-    ),
-}
+G = 9.81
 
 
 def test_the_table_of_keys_is_the_editors():
@@ -42,14 +35,56 @@ async def test_a_ramp_and_a_ball(path):
     assert ball.position == (8.5, 4.5)  # which is 0.5 sin 30° from the ramp: just touching
 
 
-@pytest.mark.parametrize("name", BUILT)
-@in_event_loop
-async def test_a_recipe_builds_what_it_says(path, name):
-    (row,) = (line for line in PAGE.splitlines() if line.startswith(f"| {name} |"))
+async def built(path, *recipes):
+    """What runs after the keys of those recipes."""
     keys = []
-    for word in re.findall("`(.+?)`", row.split("|")[2]):
-        is_arrow = word[0] in ARROWS
-        keys += [ARROWS[word[0]]] * int(word[1:]) if is_arrow else re.findall("enter|.", word)
-    async with opened(path, "e", "n", *keys) as (app, _):
-        scene = edited(app)
-        assert (*scene.link, *scene.surfaces) == (BUILT[name],)
+    for name in recipes:
+        (row,) = (line for line in PAGE.splitlines() if line.startswith(f"| {name} |"))
+        for word in re.findall("`(.+?)`", row.split("|")[2]):
+            is_arrow = word[0] in ARROWS
+            keys += [ARROWS[word[0]]] * int(word[1:]) if is_arrow else re.findall("enter|.", word)
+    async with opened(path, "e", "n", *keys, "e") as (app, _):
+        return Simulation(app.sandbox.scene)
+
+
+def run(simulation, seconds):
+    """The balls' positions after each step."""
+    positions, steps = [], math.ceil(seconds / STEP)
+    for _ in range(steps):
+        simulation.step(seconds / steps)
+        positions.append(simulation.balls.position)
+    return positions
+
+
+@in_event_loop
+async def test_the_pendulum_swings_to_its_mirror_image(path):
+    mean, geometric = 1, math.cos(math.atan2(3, 2) / 2)
+    for _ in range(5):  # The period is that of small swings over the arithmetic-geometric mean.
+        mean, geometric = (mean + geometric) / 2, math.sqrt(mean * geometric)
+    half_period = math.pi * math.sqrt(math.hypot(3, 2) / G) / mean
+    (bob,) = run(await built(path, "a pendulum"), half_period)[-1]
+    assert bob == pytest.approx(5 + 5.5j, abs=1e-3)
+
+
+@in_event_loop
+async def test_the_atwood_machine_falls_at_a_third_of_g(path):
+    light, heavy = run(await built(path, "an Atwood machine"), 1)[-1]
+    assert (light, heavy) == pytest.approx((7 + 4.5j + G / 6 * 1j, 9 + 4.5j - G / 6 * 1j), abs=1e-3)
+
+
+@in_event_loop
+async def test_the_flipper_rises_with_its_key(path):
+    simulation = await built(path, "a flipper")
+    simulation.press("left")
+    run(simulation, 0.2)
+    (flipper,) = simulation.moving_surfaces()
+    assert flipper.turn == pytest.approx(math.radians(60))
+
+
+@in_event_loop
+async def test_the_ball_goes_down_the_slide_and_round_the_loop(path):
+    simulation = await built(path, "a slide", "a loop after it")
+    spokes = [ball - (10 + 1j) for (ball,) in run(simulation, 2.5)]
+    over_the_top = [spoke for spoke in spokes if spoke.imag > 0 and abs(spoke.real) < 0.3]
+    assert {spoke.real > 0 for spoke in over_the_top} == {True, False}
+    assert [abs(spoke) for spoke in over_the_top] == pytest.approx([0.75] * len(over_the_top), 1e-3)
