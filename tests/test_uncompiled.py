@@ -26,6 +26,7 @@ def plain(tmp_path_factory):
     libraries = shutil.ignore_patterns("*.so", "*.pyd")
     for part in "termbounce", "tests/physics":
         shutil.copytree(ROOT / part, folder / part, ignore=libraries)
+    shutil.copytree(ROOT / "demo_scenes", folder / "termbounce/demo_scenes")  # as in a wheel
     return folder
 
 
