@@ -23,7 +23,8 @@ In the app, ? lists the keys and q quits."""
 
 COMMANDS_AND_EXAMPLES = """\
 commands (each has its own --help):
-  run SCENE             simulate with no screen, and print samples
+  run SCENE             simulate with no screen, and print samples or events
+  picture SCENE         draw a strobe figure or an animated GIF
   watch FILE            follow a running app's --stats file as a live table
   scenes                list the demos
   check SCENE...        validate scene files
@@ -32,6 +33,7 @@ examples:
   termbounce                                   play the welcome demo
   termbounce galton                            play another demo
   termbounce ramp.toml --paused                open your own scene
+  termbounce --set 'world.gravity=[0,-1.62]'   change a value for this once
   termbounce --stats stats.jsonl               and, in a second pane:
   termbounce watch stats.jsonl
   termbounce run slopes --format csv > slopes.csv"""
@@ -40,9 +42,16 @@ RUN_EXAMPLES = """\
 examples:
   termbounce run slopes --seconds 2
   termbounce run ramp.toml --every 0.02 --rate 100 --format csv > ramp.csv
-  termbounce run gas --no-balls --format jsonl | jq .energy"""
+  termbounce run gas --no-balls --format jsonl | jq .energy
+  termbounce run shot.toml --sweep ball.1.angle=15:75:5 --events --until impact"""
+
+PICTURE_EXAMPLES = """\
+examples:
+  termbounce picture brachistochrone -o race.pdf --seconds 1.5
+  termbounce picture cradle -o cradle.gif"""
 
 SCENE_HELP = "a scene file, or the name of a demo"
+PICTURE_SUFFIXES = (".svg", ".png", ".pdf", ".gif")
 SHORTEST_STATS_INTERVAL = 0.01  # s
 
 
@@ -68,7 +77,7 @@ class Parser(argparse.ArgumentParser):
     def _cure(self, stray: str, words: Sequence[str]) -> str:
         if not stray.startswith("-"):
             return "The command comes first." if COMMANDS.keys() & words else ""
-        for parser in _play_parser(), _run_parser():
+        for parser in _play_parser(), _run_parser(), _picture_parser():
             if stray in parser._options():
                 return f"It is an option of `{parser.prog} SCENE`."
         return suggestion(stray, self._options())
@@ -93,6 +102,10 @@ class Parser(argparse.ArgumentParser):
             metavar="PATH=VALUE",
             help=help_text,
         )
+
+    def add_until(self) -> None:
+        help_text = "stop at the first impact, gate, drain or rest, or event with this name"
+        self.add_argument("--until", metavar="WHAT", help=help_text)
 
     def add_number(
         self, option: str, bounds: tuple[float, float], default: float | None, help_text: str
@@ -142,6 +155,13 @@ def _version() -> str:
     return f"termbounce {__version__} (not compiled, and so slower: {compiled.cure()})"
 
 
+def _picture_file(word: str) -> Path:
+    if Path(word).suffix.lower() not in PICTURE_SUFFIXES or "\0" in word:
+        wanted = f"end its name with one of {', '.join(PICTURE_SUFFIXES)}"
+        raise argparse.ArgumentTypeError(f'"{shortened(word)}" will not do: {wanted}')
+    return Path(word)
+
+
 def _play_parser() -> Parser:
     parser = Parser("", OVERVIEW, COMMANDS_AND_EXAMPLES)
     parser.usage = "termbounce [SCENE] [options]\n       termbounce COMMAND ..."
@@ -173,7 +193,9 @@ def _play_parser() -> Parser:
 
 
 def _run_parser() -> Parser:
-    purpose = "Simulate a scene with no screen, as fast as possible, and print samples of it."
+    purpose = (
+        "Simulate a scene with no screen, as fast as possible, and print its samples or events."
+    )
     parser = Parser("run", purpose, RUN_EXAMPLES)
     add = parser.add_argument
     add("scene", metavar="SCENE", help=SCENE_HELP)
@@ -182,7 +204,19 @@ def _run_parser() -> Parser:
     parser.add_number("--every S", intervals, 0.1, "time between samples, rounded to whole steps")
     step_rates = limits.MIN_STEP_RATE, limits.MAX_STEP_RATE
     parser.add_number("--rate HZ", step_rates, 60, "steps a second")
+    parser.add_until()
     parser.add_seed()
+    parser.add_overrides()
+    pace = parser.add_mutually_exclusive_group()
+    pace.add_argument(
+        "--sweep",
+        dest="sweeps",
+        action="append",
+        default=[],
+        metavar="PATH=VALUES",
+        help="a run for each of [15,30,45] or of FROM:TO:STEP; several give every combination",
+    )
+    pace.add_argument("--realtime", action="store_true", help="go no faster than the clock")
     add(
         "--format",
         dest="form",
@@ -191,7 +225,31 @@ def _run_parser() -> Parser:
         help="default: a table on a terminal, else jsonl",
     )
     add("--no-balls", dest="with_balls", action="store_false", help="print the totals only")
-    add("--realtime", action="store_true", help="take a second for each simulated second")
+    add(
+        "--columns",
+        type=str.lower,
+        choices=("usual", "all"),
+        default="usual",
+        help="all adds the edges' impulse and the centre of mass to the totals",
+    )
+    add("--events", dest="with_events", action="store_true", help="print events, not samples")
+    return parser
+
+
+def _picture_parser() -> Parser:
+    purpose = "Draw a strobe picture of a scene on axes in metres, or a looping animation of it."
+    parser = Parser("picture", purpose, PICTURE_EXAMPLES)
+    add = parser.add_argument
+    add("scene", metavar="SCENE", help=SCENE_HELP)
+    kinds = ".svg, .png or .pdf for a strobe picture; .gif for an animation"
+    add("-o", "--output", type=_picture_file, required=True, metavar="FILE", help=kinds)
+    length = "how long to simulate (default: 2, or 6 for an animation)"
+    parser.add_number("--seconds S", (0, limits.MAX_DURATION), None, length)
+    gap = "time between flashes (default: 0.1) or frames (default: 1/30)"
+    parser.add_number("--every S", (1 / limits.MAX_STEP_RATE, limits.MAX_DURATION), None, gap)
+    parser.add_until()
+    parser.add_seed()
+    parser.add_overrides()
     return parser
 
 
@@ -215,6 +273,7 @@ def _check_parser() -> Parser:
 
 COMMANDS = {
     "run": _run_parser,
+    "picture": _picture_parser,
     "watch": _watch_parser,
     "scenes": _scenes_parser,
     "check": _check_parser,

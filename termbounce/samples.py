@@ -1,7 +1,10 @@
 """A sample: the state of a simulation at one instant, as plain numbers."""
 
+import re
+from collections.abc import Iterable
+
 import numpy as np
-from msgspec import UNSET, Struct, UnsetType, json
+from msgspec import UNSET, Struct, UnsetType, field, json
 from numpy.typing import NDArray
 
 from termbounce.physics.simulation import Simulation
@@ -11,6 +14,7 @@ Pair = tuple[float, float]
 Rows = slice | NDArray[np.intp]
 
 ALL_BALLS = slice(None)
+ENCODER = json.Encoder()
 
 
 class BallSample(Struct, gc=False):
@@ -23,8 +27,17 @@ class BallSample(Struct, gc=False):
     mass: float
 
 
+class LinkSample(Struct, gc=False):
+    name: str
+    length: float
+    force: float
+
+
 class Sample(Struct):
-    """Field names are the keys of the JSON line; an unset field is left out of it."""
+    """Field names are the keys of the JSON line; an unset field is left out of it.
+
+    The other defaults let `watch` read the lines of a release that lacked those keys.
+    """
 
     t: float
     count: int
@@ -39,6 +52,9 @@ class Sample(Struct):
     tunnelled: int
     asleep: int
     drained: dict[str, int]
+    center_of_mass: Pair | None = None
+    impulses: dict[str, float] = field(default_factory=dict)
+    links: list[LinkSample] = field(default_factory=list)
     timestamp: float | UnsetType = UNSET  # s since the Unix epoch
     paused: bool | UnsetType = UNSET
     selected: int | UnsetType = UNSET
@@ -51,18 +67,21 @@ def sample(simulation: Simulation, rows: Rows | None = ALL_BALLS) -> Sample:
     ledger = simulation.ledger
     return Sample(
         t=float(simulation.time),
-        count=len(simulation.balls),
-        gravity=_pair(simulation.gravity),
+        count=simulation.count,
+        gravity=pair(simulation.gravity),
         kinetic=kinetic,
         potential=potential,
         energy=kinetic + potential,
         lost=float(ledger.lost),
         added=float(ledger.added),
-        momentum=_pair(simulation.momentum()),
+        momentum=pair(simulation.momentum()),
         collisions=int(ledger.collisions),
         tunnelled=int(ledger.tunnelled),
         asleep=int(np.count_nonzero(simulation.balls.asleep)),
         drained={name: int(count) for name, count in simulation.drained.items()},
+        center_of_mass=pair_if_any(simulation.center_of_mass()),
+        impulses=simulation.impulses(),
+        links=[LinkSample(link.name, link.length, link.force) for link in simulation.links()],
         balls=UNSET if rows is None else _ball_samples(simulation, rows),
     )
 
@@ -82,13 +101,25 @@ def _ball_samples(simulation: Simulation, rows: Rows) -> list[BallSample]:
     return list(map(BallSample, *columns))
 
 
-def _pair(vector: complex) -> Pair:
+def pair(vector: complex) -> Pair:
     return float(vector.real), float(vector.imag)
 
 
+def pair_if_any(vector: complex | None) -> Pair | None:
+    return None if vector is None else pair(vector)
+
+
 def json_line(state: Sample) -> bytes:
-    """One line of UTF-8 that is safe to show in a terminal."""
-    line = json.encode(state)
-    if not line.isascii() or b"\x7f" in line:  # JSON itself escapes only the first 32 controls
-        line = UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line.decode()).encode()
-    return line + b"\n"
+    return json_lines([state])
+
+
+def json_lines(records: Iterable[object]) -> bytes:
+    """A line of UTF-8 for each, safe to show in a terminal."""
+    lines = ENCODER.encode_lines(records)
+    if not lines.isascii() or b"\x7f" in lines:  # JSON itself escapes only the first 32 controls
+        lines = UNPRINTABLE.sub(_escaped, lines.decode()).encode()
+    return lines
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}"

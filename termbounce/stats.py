@@ -28,7 +28,7 @@ def stats_sample(
     simulation: Simulation, *, paused: bool, selected: int | None, with_balls: bool = True
 ) -> Sample:
     """A sample that lists the first balls, the selected one (an id) among them."""
-    rows = np.arange(min(len(simulation.balls), MOST_LISTED))
+    rows = np.arange(min(simulation.count, MOST_LISTED))
     selected_row = None if selected is None else simulation.balls.row_of(selected)
     if selected_row is not None:
         rows[-1] = max(rows[-1], selected_row)
@@ -68,6 +68,7 @@ class StatsWriter:
         """The last sample again at a later time, which is cheaper for a world at rest."""
         if self._last is not None:
             self._last.t = simulation.time
+            self._last.impulses = simulation.impulses()  # resting loads go on adding up
             self._queue(self._last)
 
     def close(self, wait: float = LAST_LINES_WAIT) -> None:

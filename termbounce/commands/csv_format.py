@@ -1,77 +1,91 @@
-"""Samples as CSV: a row for each ball, or a row of totals."""
+"""CSV: a row for each ball, for each sample's totals or for each event."""
 
 import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import UNSET, json
 
-from termbounce.samples import BallSample, Sample
-from termbounce.scene.schema import Scene
+from termbounce.commands.report import Report, Variant
+from termbounce.experiments import columns
+from termbounce.experiments.events import EventSample
+from termbounce.samples import Sample
 from termbounce.text import printable
 
-BALL_COLUMNS = ("t", "id", "name", "x", "y", "vx", "vy", "spin", "radius", "mass")
 # Where a formula could start. A spreadsheet that splits at semicolons takes no notice of quotes
 # that opened in the middle of its cell, so quoting alone does not protect what follows one.
 FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@])')
 
 
 class CsvFormat:
-    """Encodes one run's samples in turn; the first comes with the header."""
+    def __init__(self, report: Report) -> None:
+        self._report = report
 
-    def __init__(self, scene: Scene) -> None:
-        self._cells = {name: _text_cell(name) for name in scene.ball_names}
-        self._is_first = True
-
-    def encode(self, state: Sample) -> bytes:
-        if state.balls is UNSET:
-            totals = _totals(state)
-            header = b",".join(map(_text_cell, totals))
-            rows, texts = _numbers(totals.values()) + b"\n", [header]
+    def heading(self) -> bytes:
+        report, scene = self._report, self._report.scene
+        headings = [sweep.path for sweep in report.sweeps]
+        texts = [value for sweep in report.sweeps for value in sweep.values]
+        if report.content == "balls":
+            headings += columns.BALL_COLUMNS
+            texts += scene.ball_names
+        elif report.content == "totals":
+            headings += report.totals.names
         else:
-            header = ",".join(BALL_COLUMNS).encode()
-            rows, texts = self._ball_rows(state.t, state.balls), list(self._cells.values())
-        if not self._is_first:
-            return rows
-        self._is_first = False
+            headings += columns.EVENT_TEXT_COLUMNS + columns.EVENT_NUMBER_COLUMNS
+            texts += [surface.name for surface in (*scene.wall, *scene.peg, *scene.arc)]
+            texts += scene.gate_names + scene.drain_names
         # Without the mark Excel misreads all but ASCII; with it some simple readers trip.
-        mark = b"" if all(text.isascii() for text in texts) else codecs.BOM_UTF8
-        return mark + header + b"\n" + rows
+        is_ascii = all(_cell(text).isascii() for text in (*headings, *texts))
+        return (b"" if is_ascii else codecs.BOM_UTF8) + b",".join(map(_cell, headings)) + b"\n"
 
-    def _ball_rows(self, t: float, balls: list[BallSample]) -> bytes:
-        time = json.encode(t)
+    def sample(self, state: Sample) -> bytes:
+        if state.balls is UNSET:
+            return _numbers(self._report.totals.row(state).values()) + b"\n"
+        time = json.encode(state.t)
         return b"".join(
             b"%b,%d,%b,%b\n"
             % (
                 time,
                 ball.id,
-                self._cells[ball.name],
+                _text_cell(ball.name),
                 _numbers((*ball.position, *ball.velocity, ball.spin, ball.radius, ball.mass)),
             )
-            for ball in balls
+            for ball in state.balls
         )
 
+    def events(self, events: list[EventSample]) -> bytes:
+        return b"".join(
+            b"%b,%b,%b,%b,%b\n"
+            % (
+                json.encode(event.t),
+                event.kind.encode(),
+                _numbers((event.ball, event.other)),
+                _text_cell(event.against or ""),
+                _numbers(columns.event_numbers(event)),
+            )
+            for event in events
+        )
 
-def _totals(state: Sample) -> dict[str, float]:
-    columns: dict[str, float] = {}
-    for key in state.__struct_fields__:
-        match getattr(state, key):
-            case (x, y):
-                columns |= {f"{key}_x": x, f"{key}_y": y}
-            case dict(counts):
-                columns |= {f"{key}_{name}": count for name, count in counts.items()}
-            case int(number) | float(number):
-                columns[key] = number
-    return columns
+    def labelled(self, lines: bytes, variant: Variant) -> bytes:
+        label = b"".join(_cell(each.value) + b"," for each in variant)
+        return b"".join(label + line for line in lines.splitlines(keepends=True))
 
 
-def _numbers(values: Iterable[float]) -> bytes:
-    """The digits that `csv` would write, several times sooner."""
-    return json.encode(tuple(values))[1:-1]
+def _cell(value: object) -> bytes:
+    if isinstance(value, int | float):
+        return json.encode(value)
+    return _text_cell(value if isinstance(value, str) else json.encode(value).decode())
 
 
+def _numbers(values: Iterable[float | None]) -> bytes:
+    """The cells that `csv` would write, several times sooner."""
+    return json.encode(tuple(values))[1:-1].replace(b"null", b"")
+
+
+@lru_cache(maxsize=65_536)
 def _text_cell(text: str) -> bytes:
     """`text` quoted as needed, and never something that a spreadsheet would calculate."""
     if not text:

@@ -1,19 +1,32 @@
-"""`termbounce run`: simulate with no screen and print samples."""
+"""`termbounce run`: simulate with no screen, once or as a sweep, and print samples or events."""
 
 import sys
 import time
-from collections.abc import Callable
-
-from msgspec.structs import replace
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from termbounce.commands.csv_format import CsvFormat
+from termbounce.commands.endings import EXIT_FAILURE, complain
+from termbounce.commands.jsonl_format import JsonlFormat
 from termbounce.commands.output import write
 from termbounce.commands.progress import progress_bar
+from termbounce.commands.report import Content, Format, Report, Variant
+from termbounce.commands.setup import Setup
 from termbounce.commands.table_format import TableFormat
+from termbounce.experiments.columns import TotalColumns
+from termbounce.experiments.events import event_samples
+from termbounce.experiments.schedule import Schedule
+from termbounce.experiments.stopping import Stop
 from termbounce.physics.simulation import Simulation
-from termbounce.samples import ALL_BALLS, Sample, json_line, sample
-from termbounce.scene.loading import errors_in, load, locate
-from termbounce.scene.schema import Scene
+from termbounce.samples import ALL_BALLS, sample
+from termbounce.scene.errors import SceneError
+from termbounce.scene.overrides import combinations, parse_sweep
+
+FORMATS: dict[str, Callable[[Report], Format]] = {
+    "jsonl": JsonlFormat,
+    "csv": CsvFormat,
+    "table": TableFormat,
+}
 
 
 def run(
@@ -23,42 +36,116 @@ def run(
     every: float,
     rate: float,
     seed: int | None,
+    overrides: list[str],
+    sweeps: list[str],
+    until: str | None,
     form: str | None,
+    with_events: bool,
     with_balls: bool,
+    columns: str,
     realtime: bool,
 ) -> int:
-    simulation = _simulation_of(scene, seed)
-    last_step = max(round(seconds * rate), 1) if seconds else 0
-    steps_between = max(round(every * rate), 1)
-    form = form or ("table" if sys.stdout.isatty() else "jsonl")
-    encode = _encoder(form, simulation.scene, steps_between / rate)
-    start = time.monotonic()
+    setup = Setup.read(scene, overrides, seed)
+    swept = [parse_sweep(text) for text in sweeps]
+    variants = combinations(swept)
+    first = setup.simulation(variants[0])
+    schedule = Schedule.at_rate(seconds, every, rate)
+    content: Content = "events" if with_events else "balls" if with_balls else "totals"
+    totals = TotalColumns(first, has_all=columns == "all")
+    report = Report(content, first.scene, totals, swept, schedule.every, sys.stdout.encoding)
+    spelling = FORMATS[form or ("table" if sys.stdout.isatty() else "jsonl")](report)
+    if not with_events and (rounding := schedule.rounding_of(every)):
+        complain(f"--every {rounding}. Change --rate to have it exact.")
 
-    with progress_bar(last_step / rate) as show_progress:
-        for step in range(last_step + 1):
-            if step:
-                simulation.step(1 / rate)
+    runs = Runs(setup, variants, schedule, until, report, spelling)
+    return _sweep(runs) if swept else _run_once(runs, first, realtime)
+
+
+class Runs(NamedTuple):
+    """All that a process needs to carry out any run of the command."""
+
+    setup: Setup
+    variants: Sequence[Variant]
+    schedule: Schedule
+    until: str | None
+    report: Report
+    spelling: Format
+
+    def stop_for(self, simulation: Simulation) -> Stop | None:
+        return None if self.until is None else Stop(simulation, self.until)
+
+    def lines(self, simulation: Simulation, stop: Stop | None) -> Iterator[bytes]:
+        """What the start and then each step adds to the output, which is often nothing."""
+        content = self.report.content
+        simulation.is_recording = content == "events"
+        for is_due in self.schedule.run(simulation, stop):
+            if content == "events":
+                yield self.spelling.events(event_samples(simulation.events))
+            elif is_due:
+                state = sample(simulation, ALL_BALLS if content == "balls" else None)
+                yield self.spelling.sample(state)
+            else:
+                yield b""
+
+    def check(self, number: int) -> tuple[()]:
+        """A job that raises whatever would stop this run of the sweep."""
+        simulation = self.setup.simulation(self.variants[number])
+        self.stop_for(simulation)
+        if self.report.content == "totals" and not self.report.totals.suits(simulation):
+            problem = "its drains, surfaces and links are not named as in the first run"
+            cure = "The runs share their columns, so sweep something else."
+            raise SceneError(problem, source=self._named(number), cure=cure)
+        return ()
+
+    def carry_out(self, number: int) -> Iterator[bytes | str]:
+        """A job that makes the lines of this run of the sweep."""
+        variant = self.variants[number]
+        simulation = self.setup.simulation(variant)
+        stop = self.stop_for(simulation)
+        for lines in self.lines(simulation, stop):
+            yield lines and self.spelling.labelled(lines, variant)
+        if stop and not stop.is_reached:
+            yield f"{self._named(number)}: {stop.disappointment}"
+
+    def _named(self, number: int) -> str:
+        return f"with {', '.join(map(str, self.variants[number]))}"
+
+
+def _run_once(runs: Runs, simulation: Simulation, realtime: bool) -> int:
+    stop = runs.stop_for(simulation)
+    write(runs.spelling.heading())
+    start = time.monotonic()
+    with progress_bar(runs.schedule.seconds) as show_progress:
+        for lines in runs.lines(simulation, stop):
             if realtime:
                 time.sleep(max(0.0, start + simulation.time - time.monotonic()))
-            if step % steps_between == 0 or step == last_step:
-                state = sample(simulation, ALL_BALLS if with_balls else None)
-                write(encode(state))
+            if lines:
+                write(lines)
             show_progress(simulation.time)
+    if stop and not stop.is_reached:
+        complain(stop.disappointment)
     return 0
 
 
-def _simulation_of(name: str, seed: int | None) -> Simulation:
-    path = locate(name)
-    scene = load(path)
-    if seed is not None:
-        scene = replace(scene, world=replace(scene.world, seed=seed))
-    with errors_in(path):
-        return Simulation(scene)
+def _sweep(runs: Runs) -> int:
+    from termbounce.commands.workers import WorkerLostError, Workers  # slow to import
 
-
-def _encoder(form: str, scene: Scene, interval: float) -> Callable[[Sample], bytes]:
-    if form == "jsonl":
-        return json_line
-    if form == "csv":
-        return CsvFormat(scene).encode
-    return TableFormat(scene, interval, sys.stdout.encoding).encode
+    count = len(runs.variants)
+    try:
+        for job, done, heading in (
+            (runs.check, "checked", b""),
+            (runs.carry_out, "done", runs.spelling.heading()),
+        ):
+            write(heading)
+            label = f"{{task.completed:,.0f}} of {count:,} runs {done}"
+            with Workers(job, count) as workers, progress_bar(count, label) as show_progress:
+                for lines in workers.outputs():
+                    write(lines)
+                    show_progress(workers.done)
+    except WorkerLostError:
+        complain("a process of the sweep was killed or could not start, so its output is not whole")
+        return EXIT_FAILURE
+    if remarks := workers.remarks:
+        others = f" (and so for {len(remarks) - 1:,} more)" if len(remarks) > 1 else ""
+        complain(remarks[min(remarks)] + others)
+    return 0

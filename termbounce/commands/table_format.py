@@ -1,80 +1,129 @@
-"""Samples as a table for people to read, printed as it grows."""
+"""Samples and events as a table for people to read, printed as it grows."""
 
 import math
 
-from msgspec import UNSET
+from msgspec import UNSET, json
 from rich.cells import cell_len, set_cell_size
 
+from termbounce.commands.report import Report, Variant
+from termbounce.experiments.events import EventSample
 from termbounce.samples import BallSample, Sample
-from termbounce.scene.schema import Scene
 from termbounce.text import fitted, printable
 
-# Widths in cells, chosen so that both tables fit 80 columns.
+# Widths in cells, chosen so that each table fits 80 columns.
 TIME_WIDTH = 8
 COUNT_WIDTH = 6
 FIGURE_WIDTH = 8
 ID_AND_NAME_WIDTH = 16
 DECIMALS = 3
+INSTANT_WIDTH, INSTANT_DECIMALS = 9, 6  # of an event
+KIND_WIDTH = 6
+WITH_WIDTH = 11
 
 BALL_HEADINGS = ("x m", "y m", "vx m/s", "vy m/s", "speed", "spin")
 PLAIN_ROW = " ".join([f"{{:z{FIGURE_WIDTH}.{DECIMALS}f}}"] * len(BALL_HEADINGS))
+EVENT_HEADINGS = ("x m", "y m", "in m/s", "out m/s", "impulse")
 ENERGIES = ("kinetic", "potential", "energy", "lost", "added")
 COUNTERS = ("collisions", "tunnelled")
 
 
 class TableFormat:
-    """Encodes one run's samples in turn; the first comes with the headings.
+    """Columns have fixed widths, where a Rich table would need every row before it printed one."""
 
-    Columns have fixed widths, where a Rich table would need every row before it printed one.
-    """
-
-    def __init__(self, scene: Scene, interval: float, encoding: str) -> None:
-        """`interval` is the time between samples, which the times must be able to show."""
-        self._encoding = encoding
-        self._time_decimals = max(DECIMALS, -math.floor(math.log10(interval)))
+    def __init__(self, report: Report) -> None:
+        self._report, scene = report, report.scene
+        self._time_decimals = max(DECIMALS, -math.floor(math.log10(report.interval)))
         count = len(scene.ball) + sum(swarm.count for swarm in scene.swarm)
-        self._id_width = COUNT_WIDTH if scene.emitter else max(len(str(count)), len("id"))
-        names = {name: self._shown(name) for name in scene.ball_names}
-        widest = max(map(cell_len, names.values()), default=0)
+        may_grow = scene.emitter or (scene.swarm and report.sweeps)
+        self._id_width = COUNT_WIDTH if may_grow else max(len(str(count)), len("id"))
+        widest = max((cell_len(self._shown(name)) for name in scene.ball_names), default=0)
         self._name_width = min(max(widest, len("name")), ID_AND_NAME_WIDTH - self._id_width)
-        self._names = {name: _filling(text, self._name_width) for name, text in names.items()}
-        self._is_first = True
-
-    def encode(self, state: Sample) -> bytes:
-        if state.balls is UNSET:
-            headings, rows = self._totals(state)
-        else:
-            headings, rows = self._balls(state.t, state.balls)
-        if self._is_first:
-            self._is_first = False
-            rows.insert(0, headings)
-        return ("\n".join(rows) + "\n").encode(self._encoding)
-
-    def _balls(self, t: float, balls: list[BallSample]) -> tuple[str, list[str]]:
-        figures = " ".join(heading.rjust(FIGURE_WIDTH) for heading in BALL_HEADINGS)
-        name = "name".ljust(self._name_width)
-        headings = f"{'t s':>{TIME_WIDTH}} {'id':>{self._id_width}} {name} {figures}"
-        time = figure(t, TIME_WIDTH, self._time_decimals)
-        rows = [
-            f"{time} {ball.id:>{self._id_width}} {self._names[ball.name]} {_ball_row(values)}"
-            for ball, values in zip(balls, map(ball_figures, balls), strict=True)
+        self._names: dict[str, str] = {}
+        self._label_widths = [
+            max(cell_len(self._shown(each)) for each in (sweep.path, *sweep.values))
+            for sweep in report.sweeps
         ]
-        if len(balls) > 1 and not self._is_first:
-            rows.insert(0, "")
-        return headings, rows or [f"{time} {'-':>{self._id_width}}"]
 
-    def _totals(self, state: Sample) -> tuple[str, list[str]]:
+    def heading(self) -> bytes:
+        report = self._report
+        if report.content == "totals":
+            cells = self._totals(report.totals.start)
+            parts = [_to_the_right(key, len(text)) for key, text in cells]
+        elif report.content == "balls":
+            parts = ["t s".rjust(TIME_WIDTH), "id".rjust(self._id_width), self._name("name")]
+            parts += [heading.rjust(FIGURE_WIDTH) for heading in BALL_HEADINGS]
+        else:
+            parts = [self._event_start("t s", "kind", "ball", "with")]
+            parts += [heading.rjust(FIGURE_WIDTH) for heading in EVENT_HEADINGS]
+        return self._encoded([self._label([each.path for each in report.sweeps]) + " ".join(parts)])
+
+    def sample(self, state: Sample) -> bytes:
+        if state.balls is UNSET:
+            cells = self._totals(state)
+            return self._encoded([" ".join(text.rjust(cell_len(key)) for key, text in cells)])
+        time = figure(state.t, TIME_WIDTH, self._time_decimals)
+        rows = [
+            f"{time} {ball.id:>{self._id_width}} {self._name(ball.name)} {_ball_row(values)}"
+            for ball, values in zip(state.balls, map(ball_figures, state.balls), strict=True)
+        ]
+        if len(rows) > 1 and (state.t or self._report.sweeps):
+            rows.insert(0, "")
+        return self._encoded(rows or [f"{time} {'-':>{self._id_width}}"])
+
+    def events(self, events: list[EventSample]) -> bytes:
+        rows = []
+        for event in events:
+            time = figure(event.t, INSTANT_WIDTH, INSTANT_DECIMALS)
+            partner = event.against or f"ball {event.other}"
+            speeds = math.hypot(*event.velocity_in), math.hypot(*event.velocity_out)
+            impulse = () if event.impulse is None else (event.impulse,)
+            figures = " ".join(map(figure, (*event.position, *speeds, *impulse)))
+            rows.append(f"{self._event_start(time, event.kind, event.ball, partner)} {figures}")
+        return self._encoded(rows)
+
+    def labelled(self, lines: bytes, variant: Variant) -> bytes:
+        label = self._label([each.value for each in variant])
+        rows = lines.decode(self._report.encoding).splitlines()
+        return self._encoded([row and label + row for row in rows])
+
+    def _totals(self, state: Sample) -> list[tuple[str, str]]:
+        """Each heading and its figure."""
         time = figure(state.t, TIME_WIDTH - 1, self._time_decimals)
-        cells = [("t s", time), ("count", str(state.count))]
+        cells = [("t s", time), ("count", str(state.count).rjust(self._id_width))]
         cells += [(key, figure(getattr(state, key))) for key in ENERGIES]
         cells += [(key, str(getattr(state, key))) for key in COUNTERS]
         cells += [(self._shown(name), f"{n:>{COUNT_WIDTH}}") for name, n in state.drained.items()]
-        headings = " ".join(" " * (len(text) - cell_len(key)) + key for key, text in cells)
-        return headings, [" ".join(text.rjust(cell_len(key)) for key, text in cells)]
+        for key, value in self._report.totals.measurements(state).items():
+            text = "-".rjust(FIGURE_WIDTH) if value is None else figure(value)
+            cells.append((self._shown(key), text))
+        return cells
 
-    def _shown(self, name: str) -> str:
-        """The name as the terminal will get it, so that its width can be measured."""
-        return printable(name).encode(self._encoding, "backslashreplace").decode(self._encoding)
+    def _event_start(self, time: str, kind: str, ball: int | str, partner: str) -> str:
+        ball = str(ball).rjust(max(self._id_width, len("ball")))
+        partner = _filling(self._shown(partner), WITH_WIDTH)
+        return f"{time:>{INSTANT_WIDTH}} {kind:<{KIND_WIDTH}} {ball} {partner}"
+
+    def _label(self, values: list[object]) -> str:
+        cells = map(_to_the_right, map(self._shown, values), self._label_widths)
+        return "".join(f"{cell} " for cell in cells)
+
+    def _name(self, name: str) -> str:
+        if name not in self._names:
+            self._names[name] = _filling(self._shown(name), self._name_width)
+        return self._names[name]
+
+    def _encoded(self, rows: list[str]) -> bytes:
+        return "".join(f"{row}\n" for row in rows).encode(self._report.encoding)
+
+    def _shown(self, value: object) -> str:
+        """The value as the terminal will get it, so that its width can be measured."""
+        text = value if isinstance(value, str) else json.encode(value).decode()
+        encoding = self._report.encoding
+        return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _to_the_right(text: str, width: int) -> str:
+    return " " * (width - cell_len(text)) + text
 
 
 def _filling(text: str, width: int) -> str:

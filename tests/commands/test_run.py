@@ -55,26 +55,30 @@ def test_a_sample_holds_free_fall(termbounce, scene_file):
         "tunnelled": 0,
         "asleep": 0,
         "drained": {"left": 0},
+        "center_of_mass": approx([3, 8 - fall]),
+        "impulses": {"edges": 0},
+        "links": [],
         "balls": [ball | {"position": approx([3, 8 - fall]), "velocity": approx([0, -speed])}],
     }
 
 
 @pytest.mark.parametrize(
-    ("options", "times"),
+    ("options", "times", "remark"),
     [
-        ("--seconds 0.35", [0, 0.1, 0.2, 0.3, 0.35]),
-        ("--seconds 0", [0]),
-        ("--seconds 0.001", [0, 1 / 60]),
-        ("--seconds 0.2 --every 99", [0, 0.2]),
-        ("--seconds 0.2 --every 0.001 --rate 10", [0, 0.1, 0.2]),
-        ("--seconds 0.6 --every 0.28 --rate 10", [0, 0.3, 0.6]),
+        ("--seconds 0.35", [0, 0.1, 0.2, 0.3, 0.35], ""),
+        ("--seconds 0", [0], ""),
+        ("--seconds 0.001", [0, 1 / 60], ""),
+        ("--seconds 0.2 --every 99", [0, 0.2], ""),
+        ("--seconds 0.2 --every 0.001 --rate 10", [0, 0.1, 0.2], "0.001 is rounded to 0.1 s"),
+        ("--seconds 0.6 --every 0.28 --rate 10", [0, 0.3, 0.6], "0.28 is rounded to 0.3 s"),
     ],
 )
 def test_samples_come_at_the_start_each_interval_and_the_end(
-    termbounce, scene_file, options, times
+    termbounce, scene_file, options, times, remark
 ):
-    printed = samples(termbounce("run", scene_file(DROP), *options.split()))
-    assert [state["t"] for state in printed] == times
+    status, out, err = termbounce("run", scene_file(DROP), *options.split())
+    assert (status, [json.loads(line)["t"] for line in out.splitlines()]) == (0, times)
+    assert err.partition(",")[0] == (remark and f"termbounce: --every {remark}")
 
 
 def test_the_seed_alone_decides_the_bits(termbounce):

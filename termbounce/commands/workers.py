@@ -1,0 +1,165 @@
+"""Jobs done on all cores, with their output in the order of the jobs."""
+
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from tempfile import SpooledTemporaryFile
+from threading import Thread
+from typing import Self
+
+# Given its number, a job yields its output: whole lines, or b"" while it has none. A str is a
+# remark for the user.
+Job = Callable[[int], Iterable[bytes | str]]
+Message = bytes | str | Exception | None  # from a worker; the last two end a job
+
+PIECE = 64_000  # bytes of output sent or replayed at once
+PATIENCE = 0.2  # s before a smaller piece is sent
+HELD_IN_MEMORY = 256_000  # bytes of a job that is ahead of its turn; the rest waits on disk
+JOBS_AHEAD = 4  # for each worker
+
+
+class WorkerLostError(Exception):
+    """A worker ended in mid-job, as when the system runs out of memory and kills it."""
+
+
+def cores() -> int:
+    """Those that this process may use, which on a shared server can be fewer than there are."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """A context manager. Leaving it, for whatever reason, ends every process."""
+
+    def __init__(self, job: Job, count: int) -> None:
+        self._job = job
+        self._count = count
+        self._processes: dict[Connection, multiprocessing.Process] = {}
+        self._waiting: dict[int, SpooledTemporaryFile[bytes]] = {}
+        self.done = 0
+        self.remarks: dict[int, str] = {}  # by job
+
+    def __enter__(self) -> Self:
+        # ctrl+c reaches every process of a command. The workers inherit this, and leave it to us.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            for _ in range(min(cores(), self._count)):
+                ours, theirs = multiprocessing.Pipe()
+                process = multiprocessing.Process(target=_work, args=(self._job, theirs))
+                process.start()
+                theirs.close()
+                self._processes[ours] = process
+        except OSError:  # a limit on processes: make do with those that there are
+            if not self._processes:
+                raise WorkerLostError from None
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for process in self._processes.values():
+            process.kill()
+        for connection, process in self._processes.items():
+            process.join()
+            connection.close()
+        for file in self._waiting.values():
+            file.close()
+
+    def outputs(self) -> Iterator[bytes]:
+        """What the jobs yield, and nothing whenever one ends. Raises what a job raises, in turn."""
+        idle = list(self._processes)
+        busy: dict[Connection, int] = {}
+        endings: dict[int, Exception | None] = {}
+        started = turn = 0
+        while turn < self._count:
+            while idle and started < min(self._count, turn + JOBS_AHEAD * len(self._processes)):
+                _send(idle[-1], started)
+                busy[idle.pop()] = started
+                started += 1
+            ready = wait(busy)
+            for connection in [each for each in busy if each in ready]:
+                number, message = busy[connection], _receive(connection)
+                if isinstance(message, str):
+                    self.remarks[number] = message
+                elif not isinstance(message, bytes):
+                    endings[number] = message
+                    del busy[connection]
+                    idle.append(connection)
+                    self.done += 1
+                    yield b""
+                elif number == turn:
+                    yield message
+                else:
+                    self._hold(number, message)
+            while turn in endings:
+                if error := endings.pop(turn):
+                    raise error
+                turn += 1
+                yield from self._release(turn)
+
+    def _hold(self, number: int, output: bytes) -> None:
+        if number not in self._waiting:
+            self._waiting[number] = SpooledTemporaryFile(HELD_IN_MEMORY)  # noqa: SIM115
+        self._waiting[number].write(output)
+
+    def _release(self, number: int) -> Iterator[bytes]:
+        if number in self._waiting:
+            with self._waiting.pop(number) as file:
+                file.seek(0)
+                while lines := file.readlines(PIECE):
+                    yield b"".join(lines)
+
+
+def _send(connection: Connection, number: int) -> None:
+    try:
+        connection.send(number)
+    except OSError:
+        raise WorkerLostError from None
+
+
+def _receive(connection: Connection) -> Message:
+    try:
+        message: Message = connection.recv()
+    except (EOFError, OSError):
+        raise WorkerLostError from None
+    return message
+
+
+def _work(job: Job, connection: Connection) -> None:
+    Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            number = connection.recv()
+            try:
+                for piece in _in_pieces(job(number)):
+                    connection.send(piece)
+            except Exception as error:
+                connection.send(error)
+            else:
+                connection.send(None)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _in_pieces(outputs: Iterable[bytes | str]) -> Iterator[bytes | str]:
+    piece, sent_at = bytearray(), time.monotonic()
+    for output in outputs:
+        if isinstance(output, str):
+            yield output
+        else:
+            piece += output
+        if piece and (len(piece) >= PIECE or time.monotonic() - sent_at >= PATIENCE):
+            yield bytes(piece)
+            piece, sent_at = bytearray(), time.monotonic()
+    if piece:
+        yield bytes(piece)

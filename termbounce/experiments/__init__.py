@@ -1,0 +1,1 @@
+"""Runs with no screen, for the commands and the Python API alike."""

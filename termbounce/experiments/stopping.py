@@ -1,0 +1,57 @@
+"""Ending a run early: at rest, or at the instant of an event."""
+
+from termbounce.experiments.events import KINDS
+from termbounce.physics.records import Event
+from termbounce.physics.simulation import Simulation
+from termbounce.scene.errors import SceneError, suggestion
+from termbounce.scene.explanations import shown
+
+WORDS = (*KINDS, "rest")
+
+
+class Stop:
+    """Steps a simulation until `what`: one of `WORDS`, or an event with the thing of that name."""
+
+    def __init__(self, simulation: Simulation, what: object) -> None:
+        self._simulation = simulation
+        self.what = _meaning_of(what, simulation)
+        self.is_reached = False
+
+    def step(self, dt: float) -> bool:
+        """Take a step, or the part of it up to the event. Says whether the run is over."""
+        simulation = self._simulation
+        if self.what == "rest":
+            simulation.step(dt)
+            self.is_reached = simulation.is_still
+        else:
+            self.is_reached = simulation.step(dt, until=self._is_awaited)
+        return self.is_reached
+
+    @property
+    def disappointment(self) -> str:
+        """What to say of a run that has ended without it."""
+        awaited = self.what if self.what in WORDS else f"event with {shown(self.what)}"
+        return f"--seconds ran out at {self._simulation.time:g} s, before any {awaited}"
+
+    def _is_awaited(self, event: Event) -> bool:
+        if self.what in KINDS:
+            return event.kind == self.what
+        labels = self._simulation.labels
+        balls = (labels[each].name for each in (event.label, event.other_label) if each is not None)
+        return event.kind in KINDS and (event.against == self.what or self.what in balls)
+
+
+def _meaning_of(what: object, simulation: Simulation) -> str:
+    scene = simulation.scene
+    surfaces = (surface.name for surface in simulation.surfaces())
+    balls = scene.ball_names | {label.name for label in simulation.labels}
+    names = {"edges", *surfaces, *scene.gate_names, *scene.drain_names, *balls}
+    known = [*WORDS, *sorted(names - {""})]
+    if isinstance(what, str):
+        if what in known:
+            return what
+        if what.lower() in WORDS:
+            return what.lower()
+    cure = suggestion(str(what), known) or f"Give {', '.join(WORDS)} or a name."
+    problem = f"no surface, gate, drain or ball is named {shown(what)}"
+    raise SceneError(problem, place="until", cure=cure)

@@ -1,0 +1,93 @@
+"""Colours that show on white paper, and the few kinds of mark that pictures are made of."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection
+from numpy.typing import ArrayLike, NDArray
+
+from termbounce.render.palette import CHANNEL_SHIFTS
+from termbounce.text import printable
+
+Colors = NDArray[np.float64]  # red, green and blue from 0 to 1, in the last axis
+
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+LIGHTEST = 0.55  # luminance: a scene's colours were chosen for a dark terminal
+MOST_AS_VECTORS = 2_000  # discs in one set; more would make an SVG or a PDF huge
+FONT_SIZE = 8  # pt
+LONGEST_LABEL = 30  # characters
+AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+# What lies over what.
+REGIONS, FLASHES, PATHS, SURFACES, LINKS, BALLS, LABELS = range(1, 8)
+
+
+def on_paper(colors: ArrayLike) -> Colors:
+    """Packed colours, darkened where they are too light to see."""
+    channels = (np.asarray(colors)[..., None] >> CHANNEL_SHIFTS & 0xFF) / 255
+    luminance = np.maximum(channels @ LUMINANCE, LIGHTEST)
+    darkened: Colors = channels * (LIGHTEST / luminance)[..., None]
+    return darkened
+
+
+def rgb(color: int) -> tuple[float, float, float]:
+    """One such colour, as Matplotlib likes it."""
+    red, green, blue = on_paper(color)
+    return red, green, blue
+
+
+def tinted(colors: ArrayLike, strength: float) -> Colors:
+    return 1 - strength * (1 - np.asarray(colors, np.float64))
+
+
+def translucent(colors: Colors, alpha: float) -> Colors:
+    return np.column_stack((colors, np.full(len(colors), alpha)))
+
+
+def lines(ax: Axes, paths: Sequence[ArrayLike], **style: Any) -> Artist:
+    """Each path is a sequence of complex points."""
+    drawn = LineCollection(list(map(_xy, paths)), joinstyle="round", **style)
+    return ax.add_collection(drawn, autolim=False)
+
+
+def discs(ax: Axes, centres: ArrayLike, radii: ArrayLike, **style: Any) -> Artist:
+    across, offsets = 2 * np.asarray(radii, float), _xy(centres)
+    drawn = EllipseCollection(
+        across, across, 0, units="xy", offsets=offsets, offset_transform=ax.transData, **style
+    )
+    drawn.set_rasterized(len(offsets) > MOST_AS_VECTORS)
+    return ax.add_collection(drawn, autolim=False)
+
+
+def dots(ax: Axes, points: ArrayLike, **style: Any) -> Artist:
+    """Marks of one size on paper, however large the world is."""
+    x, y = _xy(points).T
+    return ax.plot(x, y, linestyle="none", scalex=False, scaley=False, **style)[0]
+
+
+def label(
+    ax: Axes, text: str, place: complex, size: complex, color: Any, clearance: float = 0
+) -> Artist:
+    """`text` above `place`, or where it must go to stay inside a world of this size."""
+    is_high, across = place.imag + clearance > 0.94 * size.imag, place.real / size.real
+    return ax.annotate(
+        printable(text if len(text) <= LONGEST_LABEL else f"{text[:LONGEST_LABEL]}..."),
+        (place.real, place.imag + (-clearance if is_high else clearance)),
+        xytext=(0, -3 if is_high else 3),
+        textcoords="offset points",
+        horizontalalignment="left" if across < 0.05 else "right" if across > 0.95 else "center",
+        verticalalignment="top" if is_high else "bottom",
+        color=color,
+        fontsize=FONT_SIZE,
+        bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 0.8},
+        in_layout=False,
+        zorder=LABELS,
+        **AS_TYPED,
+    )
+
+
+def _xy(points: ArrayLike) -> NDArray[np.float64]:
+    return np.ascontiguousarray(points, complex).view(float).reshape(-1, 2)
