@@ -3,19 +3,48 @@
 `World(load("slopes"))` is a running scene. Only the names in `__all__` are public.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from termbounce.scene.errors import SceneError
-    from termbounce.scene.loading import load
+    from termbounce.scene.loading import load, loads
+    from termbounce.scene.schema import Scene
     from termbounce.world import World
 
-__all__ = ["SceneError", "World", "__version__", "load"]
+__all__ = ["Scene", "SceneError", "World", "__version__", "load", "loads", "play"]
 __version__ = "1.0.0"
 
 # Imported on first use, so that `termbounce --help` does not wait for NumPy.
-_HOMES = {"SceneError": "scene.errors", "World": "world", "load": "scene.loading"}
+_HOMES = {
+    "Scene": "scene.schema",
+    "SceneError": "scene.errors",
+    "World": "world",
+    "load": "scene.loading",
+    "loads": "scene.loading",
+}
+
+
+def play(scene: "Scene") -> None:
+    """Open the app on a scene, and return when the user quits it.
+
+    Raises `RuntimeError` where there is no terminal to draw on, as in a notebook.
+    """
+    from termbounce.options import NOT_ON_WINDOWS, AppOptions
+    from termbounce.scene.schema import Scene
+
+    if not isinstance(scene, Scene):
+        raise TypeError(f'play takes a scene, as in play(load("slopes")), not {type(scene)}')
+    if sys.platform == "win32":
+        raise RuntimeError(NOT_ON_WINDOWS)
+    from termbounce.terminal.profile import unusable_reason
+    from termbounce.ui.launch import launch
+
+    if reason := unusable_reason():
+        raise RuntimeError(reason)
+    launch(scene, None, AppOptions())
+
 
 if not TYPE_CHECKING:  # type checkers would take any misspelt name for a lazy one
 

@@ -1,85 +1,197 @@
 """The public face of the physics."""
 
+import warnings
 from collections.abc import Sequence
-from numbers import Integral, Real
-from typing import Any, Self
+from numbers import Real
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast, get_args
 
 import msgspec
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
+from termbounce.experiments.building import Builder, ball_of
+from termbounce.experiments.columns import Recorder, TotalColumns
+from termbounce.experiments.events import event_samples
+from termbounce.experiments.schedule import Schedule
+from termbounce.experiments.stopping import Stop
 from termbounce.physics.arrays import Vectors
-from termbounce.physics.simulation import Simulation
-from termbounce.samples import ALL_BALLS, sample
+from termbounce.physics.records import Event
+from termbounce.physics.simulation import STEP, STEP_RATE, Simulation
+from termbounce.pictures import HOW_TO_INSTALL, has_matplotlib
+from termbounce.samples import ALL_BALLS, pair, sample
 from termbounce.scene import limits
 from termbounce.scene.errors import SceneError, span
 from termbounce.scene.explanations import shown
-from termbounce.scene.rules import check_ball_fits
-from termbounce.scene.schema import Ball, Scene, WorldSettings
+from termbounce.scene.schema import Ball, BallTraits, Scene, Side, Table, WorldSettings
 from termbounce.scene.tables import table_from_data
-from termbounce.scene.validation import check_totals
+from termbounce.scene.validation import table_at
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Vector = Sequence[float] | NDArray[np.number[Any]]
+Points = Sequence[Vector] | NDArray[np.number[Any]]
+
+SHORTEST_STEP, LONGEST_STEP = 1 / limits.MAX_STEP_RATE, 1 / limits.MIN_STEP_RATE
+LARGEST_IMPULSE = 2 * limits.MAX_MASS * limits.MAX_SPEED  # N s
+MOST_ROWS = 20_000_000  # of a run's table, which is held in memory
+
+Impulse = Annotated[float, Meta(ge=-LARGEST_IMPULSE, le=LARGEST_IMPULSE, extra={"unit": "N s"})]
+
+
+class Push(Table, frozen=True, kw_only=True):
+    """Lets an impulse be checked, and its faults be worded, like a key of a file."""
+
+    impulse: tuple[Impulse, Impulse]
 
 
 class World:
     """A running scene, in SI units with y up. With no scene it is an empty 16 by 9 m box.
 
+    With `events=True` it keeps each step's impacts, crossings and drainings in `events`.
     A value that a scene file could not hold raises `SceneError` and changes nothing.
     """
 
-    def __init__(self, scene: Scene | None = None) -> None:
+    def __init__(self, scene: Scene | None = None, *, events: bool = False) -> None:
         if not isinstance(scene, Scene | None):
             raise TypeError(f'World takes a scene, as in World(load("slopes")), not {shown(scene)}')
-        self._running = Simulation(scene or Scene())
-        self._arrivals: list[Ball] = []
-
-    @property
-    def _simulation(self) -> Simulation:
-        """Added balls join in one batch, since each joining copies every array."""
-        if self._arrivals:
-            self._running.add_balls(self._arrivals)
-            self._arrivals = []
-        return self._running
+        self._simulation = Simulation(scene or Scene())
+        self._simulation.is_recording = bool(events)
+        self._builder = Builder(self._simulation)
+        self._events: Sequence[Event] = ()
 
     def __repr__(self) -> str:
-        return f"<World of {len(self._simulation.balls)} balls at t = {self.time:g} s>"
+        return f"<World of {self._simulation.count} balls at t = {self.time:g} s>"
 
-    def step(self, dt: float = 1 / 60) -> None:
+    def copy(self) -> Self:
+        """An independent world in the same state, with the same future."""
+        twin = object.__new__(type(self))
+        simulation = self._simulation.copy()
+        builder = self._builder.copy_for(simulation)
+        twin.__dict__.update(self.__dict__, _simulation=simulation, _builder=builder)
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    # Time
+
+    def step(self, dt: float = STEP) -> None:
         """Advance by `dt` seconds."""
-        shortest, longest = 1 / limits.MAX_STEP_RATE, 1 / limits.MIN_STEP_RATE
-        if isinstance(dt, bool) or not isinstance(dt, Real) or not shortest <= dt <= longest:
-            cure = f"Give a number {span(shortest, longest, 's')}."
-            raise SceneError(f"{shown(dt)} is not the length of a step", place="dt", cure=cure)
-        self._simulation.step(float(dt))
+        self._simulation.step(_number(dt, "dt", SHORTEST_STEP, LONGEST_STEP, "s"))
+        self._events = self._simulation.events
+
+    def run(
+        self,
+        seconds: float = 10,
+        every: float = 0.1,
+        *,
+        rate: float = STEP_RATE,
+        until: str | None = None,
+        balls: bool = True,
+        columns: Literal["usual", "all"] = "usual",
+    ) -> dict[str, NDArray[Any]]:
+        """Go on as `termbounce run` would, and return the columns of its CSV as arrays."""
+        simulation = self._simulation
+        schedule = Schedule.at_rate(
+            _number(seconds, "seconds", 0, limits.MAX_DURATION, "s"),
+            _number(every, "every", SHORTEST_STEP, limits.MAX_DURATION, "s"),
+            _number(rate, "rate", limits.MIN_STEP_RATE, limits.MAX_STEP_RATE, "steps a second"),
+        )
+        stop = None if until is None else Stop(simulation, until)
+        rows = schedule.samples * (simulation.count if balls else 1)
+        if rows > MOST_ROWS and stop is None:
+            cure = f"The limit is {MOST_ROWS:,}: raise every, or take the run in parts."
+            raise SceneError(f"{rows:,} rows are too many", cure=cure)
+        has_all = _choice(columns, "columns", ("usual", "all")) == "all"
+        recorder = Recorder(
+            simulation, None if balls else TotalColumns(simulation, has_all=has_all)
+        )
+        if rounding := schedule.rounding_of(every):
+            warnings.warn(f"every={rounding}. Change rate to have it exact.", stacklevel=2)
+
+        self._events = events = list[Event]()
+        for step, is_due in enumerate(schedule.run(simulation, stop)):
+            if step:
+                events += simulation.events
+            if is_due:
+                recorder.take()
+        return recorder.table()
+
+    # Changing
 
     def add_ball(self, position: Vector, **keys: Any) -> int:
         """Add a ball, described by the keys of a scene's `[[ball]]`, and return its id."""
-        data = {key: _plain(value) for key, value in {"position": position, **keys}.items()}
-        ball = table_from_data(Ball, data)
-        check_ball_fits(ball, self._running.scene.world)
-        check_totals(balls=len(self._running.balls) + len(self._arrivals) + 1)
-        self._arrivals.append(ball)
-        return self._running.next_id + len(self._arrivals) - 1
+        ball = table_at("ball", {"position": position, **keys}, self._simulation.scene.world)
+        return self._simulation.add_ball(cast(Ball, ball))
 
     def remove_ball(self, ball_id: int) -> None:
-        """Take a ball out. Its id is never used again."""
-        is_whole = isinstance(ball_id, Integral) and not isinstance(ball_id, bool)
-        if not is_whole or ball_id not in self._simulation.balls.id:
-            cure = "World.ids lists the balls that there are."
-            raise SceneError(f"there is no ball with the id {shown(ball_id)}", cure=cure)
+        """Take a ball out, and its links with it. Its id is never used again."""
+        ball_of(self._simulation, ball_id)
         self._simulation.remove_balls([int(ball_id)])
+
+    def set_velocity(self, ball_id: int, velocity: Vector) -> None:
+        """In m/s."""
+        ball_of(self._simulation, ball_id)
+        traits = table_from_data(BallTraits, {"velocity": velocity})
+        self._simulation.set_velocity(int(ball_id), complex(*traits.velocity))
+
+    def apply_impulse(self, ball_id: int, impulse: Vector) -> None:
+        """Add `impulse`, in N s, to a ball's momentum."""
+        ball = ball_of(self._simulation, ball_id)
+        push = complex(*table_from_data(Push, {"impulse": impulse}).impulse)
+        after = ball.velocity + push / ball.mass
+        if max(abs(after.real), abs(after.imag)) > limits.MAX_SPEED:
+            problem = f"{shown(impulse)} would send the ball off at {abs(after):,.0f} m/s"
+            raise SceneError(problem, place="impulse", cure=f"The limit is {limits.MAX_SPEED:,g}.")
+        self._simulation.apply_impulse(int(ball_id), push)
+
+    def press(self, key: Side) -> None:
+        """Press "left" or "right" for the surfaces that flip or are steered."""
+        self._simulation.press(cast(Side, _choice(key, "key", get_args(Side))))
+
+    def add_wall(self, points: Points, **keys: Any) -> int:
+        """Add a wall, described by the keys of a scene's `[[wall]]`, and return its id."""
+        return self._builder.add_surface("wall", {"points": points, **keys})
+
+    def add_peg(self, position: Vector, **keys: Any) -> int:
+        """Add a peg, described by the keys of a scene's `[[peg]]`, and return its id."""
+        return self._builder.add_surface("peg", {"position": position, **keys})
+
+    def add_arc(self, position: Vector, **keys: Any) -> int:
+        """Add an arc, described by the keys of a scene's `[[arc]]`, and return its id."""
+        return self._builder.add_surface("arc", {"position": position, **keys})
+
+    def add_link(self, ends: Sequence[int | Vector], **keys: Any) -> int:
+        """Add a `[[link]]` whose two ends are each a ball's id or a point, and return its id."""
+        return self._builder.add_link(ends.tolist() if isinstance(ends, np.ndarray) else ends, keys)
+
+    def remove_wall(self, wall_id: int) -> None:
+        self._builder.remove_surface("wall", wall_id)
+
+    def remove_peg(self, peg_id: int) -> None:
+        self._builder.remove_surface("peg", peg_id)
+
+    def remove_arc(self, arc_id: int) -> None:
+        self._builder.remove_surface("arc", arc_id)
+
+    def remove_link(self, link_id: int) -> None:
+        self._builder.remove_link(link_id)
 
     @property
     def gravity(self) -> tuple[float, float]:
         """In m/s^2. Assign a pair to change it."""
-        gravity = self._simulation.gravity
-        return float(gravity.real), float(gravity.imag)
+        return pair(self._simulation.gravity)
 
     @gravity.setter
     def gravity(self, gravity: Vector) -> None:
-        settings = table_from_data(WorldSettings, {"gravity": _plain(gravity)})
+        settings = table_from_data(WorldSettings, {"gravity": gravity})
         self._simulation.set_gravity(complex(*settings.gravity))
+
+    # Reading
 
     @property
     def time(self) -> float:
@@ -88,7 +200,7 @@ class World:
 
     @property
     def ids(self) -> NDArray[np.int64]:
-        """Shape (n,), ascending: whose each row of `positions` and `velocities` is."""
+        """Shape (n,), ascending: whose each row of the other arrays is."""
         return self._simulation.balls.id.astype(np.int64)
 
     @property
@@ -101,26 +213,68 @@ class World:
         """Shape (n, 2), in order of id. A copy."""
         return _as_pairs(self._simulation.balls.velocity)
 
+    @property
+    def spins(self) -> NDArray[np.float64]:
+        """Shape (n,), in rad/s anticlockwise. A copy."""
+        return np.array(self._simulation.balls.spin, np.float64)
+
+    @property
+    def radii(self) -> NDArray[np.float64]:
+        """Shape (n,), in order of id. A copy."""
+        return np.array(self._simulation.balls.radius, np.float64)
+
+    @property
+    def masses(self) -> NDArray[np.float64]:
+        """Shape (n,), in order of id. A copy."""
+        return np.array(self._simulation.balls.mass, np.float64)
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """Those of the last `step` or `run`, as `termbounce run --events` has them."""
+        return msgspec.json.decode(msgspec.json.encode(event_samples(self._events)), type=list)
+
     def sample(self, *, balls: bool = True) -> dict[str, Any]:
         """What a line of `termbounce run` holds: energies, counts and, if asked, every ball."""
         line = msgspec.json.encode(sample(self._simulation, ALL_BALLS if balls else None))
         return msgspec.json.decode(line, type=dict[str, Any])
 
-    def copy(self) -> Self:
-        """An independent world in the same state, with the same future."""
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, _running=self._simulation.copy(), _arrivals=[])
-        return twin
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the world as it is now on Matplotlib axes, by default those of a new figure."""
+        if not has_matplotlib():
+            raise ModuleNotFoundError(HOW_TO_INSTALL, name="matplotlib")
+        from termbounce.pictures.figures import draw_world, figure_size
 
-    __copy__ = copy
+        if ax is None:
+            from matplotlib import pyplot
+
+            size = figure_size(self._simulation.scene)
+            ax = pyplot.figure(figsize=size, layout="compressed").add_subplot()
+        draw_world(ax, self._simulation)
+        return ax
+
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows. With None it falls back on the text."""
+        if not has_matplotlib():
+            return None
+        from termbounce.pictures.figures import snapshot
+
+        return snapshot(self._simulation)
 
 
 def _as_pairs(vectors: Vectors) -> NDArray[np.float64]:
-    return np.column_stack((vectors.real, vectors.imag))
+    return vectors.copy().view(np.float64).reshape(-1, 2)
 
 
-def _plain(value: object) -> object:
-    """NumPy's numbers and arrays as Python's own, which is all that msgspec takes."""
-    if isinstance(value, list | tuple):
-        return [each.tolist() if hasattr(each, "tolist") else each for each in value]
-    return value.tolist() if hasattr(value, "tolist") else value
+def _number(value: Any, name: str, lowest: float, highest: float, unit: str) -> float:
+    is_number = isinstance(value, (float, Real)) and not isinstance(value, bool)  # float is quicker
+    if not is_number or not lowest <= value <= highest:
+        cure = f"Give a number {span(lowest, highest, unit)}."
+        raise SceneError(f"{shown(value)} will not do", place=name, cure=cure)
+    return float(value)
+
+
+def _choice(value: object, name: str, choices: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value.lower() not in choices:
+        cure = f"Give {' or '.join(map(shown, choices))}."
+        raise SceneError(f"{shown(value)} will not do", place=name, cure=cure)
+    return value.lower()

@@ -1,0 +1,145 @@
+import io
+import math
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image, ImageSequence
+from pytest import approx
+
+from termbounce import World, loads
+from termbounce.cli import main
+
+AWKWARD = r"$\frac{$ <b>&"
+EVERYTHING = f"""
+title = '{AWKWARD}'
+ball = [
+    {{ name = 'a {AWKWARD}', position = [4, 6], color = "white" }},
+    {{ name = "b", position = [8, 5] }},
+    {{ name = "c", position = [11, 5], spin = 3 }},
+]
+link = [
+    {{ ends = ["b", [8, 8]], kind = "spring" }},
+    {{ ends = ["c", [13, 7]], kind = "string", over = [[12, 8]] }},
+]
+wall = [
+    {{ points = [[3, 5.5], [5, 5.5]], hits = 1, one_way = true }},
+    {{ points = [[1, 1], [3, 1]], motion = {{ drive = "steady", turn = 90, period = 1 }} }},
+]
+arc = [{{ position = [8, 3], radius = 2, angles = [180, 360] }}]
+peg = [{{ position = [14, 2] }}]
+gate = [{{ points = [[3, 3], [5, 3]], name = 'g {AWKWARD}' }}]
+drain = [{{ region = [[14, 0], [16, 1]], name = 'd {AWKWARD}' }}]
+emitter = [{{ position = [15, 8] }}]
+"""
+GLIDER = """
+world = { size = [8, 4], gravity = [0, 0] }
+ball = [{ position = [1, 2], velocity = [2, 0], radius = 0.4, color = "#0000ff" }]
+"""
+
+
+@pytest.fixture
+def picture(tmp_path, capsys):
+    def make(scene, name, *options):
+        (tmp_path / "scene.toml").write_text(scene, encoding="utf-8")
+        status = main(
+            ["picture", str(tmp_path / "scene.toml"), "-o", str(tmp_path / name), *options]
+        )
+        out, err = capsys.readouterr()
+        assert out == ""
+        return (tmp_path / name).read_bytes() if status == 0 else (status, err)
+
+    return make
+
+
+def blue_spans(image):
+    """The first and last column of each blue disc, from the left."""
+    red, _, blue = np.moveaxis(np.asarray(image.convert("RGB"), int), 2, 0)
+    is_disc = (blue - red > 15).sum(axis=0) > 0.02 * image.height  # and not only its thin path
+    return np.flatnonzero(np.diff(is_disc)).reshape(-1, 2)
+
+
+def test_a_strobe_has_a_flash_for_each_interval_and_is_to_scale(picture):
+    data = picture(GLIDER, "out.PNG", "--seconds", "2.9", "--every", "0.71")
+    spans = blue_spans(Image.open(io.BytesIO(data)))
+    diameter = np.diff(spans).mean()
+    assert np.diff(spans.mean(axis=1)) / diameter == approx([2 * 0.71 / 0.8] * 4, rel=0.03)
+
+
+def test_an_animation_loops_in_real_time(picture):
+    gif = Image.open(io.BytesIO(picture(GLIDER, "out.gif", "--seconds", "1")))
+    frames = [(each.info["duration"], blue_spans(each)) for each in ImageSequence.Iterator(gif)]
+    assert (len(frames), gif.info["loop"]) == (31, 0)
+    assert sum(delay for delay, _ in frames[:30]) == 1000
+    (first,), (last,) = frames[0][1], frames[30][1]
+    assert (last.mean() - first.mean()) / np.ptp(first) == approx(2 / 0.8, rel=0.05)
+
+
+def test_names_stay_text_and_a_picture_is_always_the_same(picture):
+    data = picture(EVERYTHING, "out.svg", "--seconds", "0.5")
+    texts = {each.text for each in ElementTree.fromstring(data).iterfind(".//{*}text")}
+    assert {AWKWARD, *(f"{start} {AWKWARD}" for start in "agd"), "x (m)", "y (m)"} <= texts
+    assert picture(EVERYTHING, "again.svg", "--seconds", "0.5") == data
+
+
+@pytest.mark.parametrize("scene", [EVERYTHING, "world = { size = [0.01, 900] }"])
+@pytest.mark.parametrize(("name", "start"), [("out.pdf", b"%PDF"), ("out.gif", b"GIF89a")])
+def test_any_scene_can_be_drawn(picture, scene, name, start):
+    assert picture(scene, name, "--seconds", "0.4", "--every", "0.2").startswith(start)
+
+
+def test_a_strobe_can_end_at_an_event(picture):
+    assert b"to 3.3 s" in picture(GLIDER, "out.svg", "--until", "impact")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "phrase"),
+    [
+        ("out.gif", ["--seconds", "1e6"], "frames are too many"),
+        ("out.svg", ["--seconds", "2", "--every", "0.001"], "flashes are too many"),
+        ("no/out.svg", [], "a folder that exists"),
+    ],
+)
+def test_a_refusal_writes_nothing(picture, tmp_path, name, options, phrase):
+    status, err = picture(GLIDER, name, *options)
+    assert status == 2
+    assert phrase in err
+    assert not (tmp_path / name).exists()
+
+
+def test_plot_draws_things_where_they_are_now():
+    world = World(loads(EVERYTHING))
+    world.step(0.2)
+    ax = Figure().add_subplot()
+    assert world.plot(ax) is ax
+    centres = np.concatenate([each.get_offsets() for each in ax.collections])
+    assert all(place in centres.tolist() for place in world.positions.tolist())
+    corners = np.concatenate(
+        [path.vertices for each in ax.collections for path in each.get_paths()]
+    )
+    turned_end = 1 + 2 * math.cos(math.radians(18)), 1 + 2 * math.sin(math.radians(18))
+    for point in (turned_end, (8, 1), (12, 8), (5, 3)):  # and the arc's foot, a pulley, the gate
+        assert np.hypot(*(corners - point).T).min() < 1e-9
+
+
+def test_a_world_shows_itself_in_a_notebook():
+    assert len(blue_spans(Image.open(io.BytesIO(World(loads(GLIDER))._repr_png_())))) == 1
+
+
+def test_without_matplotlib_the_error_says_how_to_get_it(picture, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    status, err = picture(GLIDER, "out.svg")
+    assert status == 2
+    assert "pip install 'termbounce[pictures]'" in err
+    with pytest.raises(ImportError, match=r"termbounce\[pictures\]"):
+        World().plot()
+    assert World()._repr_png_() is None
+
+
+def test_the_library_loads_neither_matplotlib_nor_textual():
+    program = "import sys, termbounce; termbounce.World()"
+    program += "; print({'matplotlib', 'textual'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"set()\n"
