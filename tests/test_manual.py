@@ -1,18 +1,20 @@
 """The manual's examples run as printed, and its tables agree with the code."""
 
 import contextlib
+import curses
 import re
 import shlex
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from termbounce import World, load
+from termbounce import World, loads
 from termbounce.cli import main, parse_arguments
+from termbounce.experiments.events import EventSample
 from termbounce.samples import Sample
 
 DOCS = Path(__file__).parent.parent / "docs"
-ONLY_IN_STATS = {"timestamp", "paused", "selected"}
 
 
 def page(name):
@@ -26,6 +28,10 @@ def table_under(heading, name):
     return [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows]
 
 
+def names_under(heading, name):
+    return re.findall(r"`(\w+)", " ".join(row[0] for row in table_under(heading, name)))
+
+
 def output_of(command, capsys):
     words, _, target = command.partition(" > ")
     main(shlex.split(words)[1:])
@@ -37,16 +43,15 @@ def output_of(command, capsys):
 
 @pytest.mark.parametrize("name", ["scenes.md", "samples.md", "python.md", "lesson.md"])
 def test_the_examples_print_what_the_page_shows(name, tmp_path, capsys):
-    """A TOML block that starts with a file's name is saved for the blocks after it."""
+    """A block that starts with a file's name is saved for the blocks after it."""
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
     assert blocks
     with contextlib.chdir(tmp_path):
         for language, text in blocks:
-            if language == "toml":
-                named = re.match(r"# (\S+)\n", text)
-                Path(named[1] if named else "example.toml").write_text(text)
-                if not named:
-                    World(load("example.toml")).step()
+            if named := re.match(r"# (\S+)\n", text):
+                Path(named[1]).write_text(text, encoding="utf-8")
+            elif language == "toml":
+                World(loads(text)).step()
             elif language == "console":
                 for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
                     assert output_of(command, capsys) == shown
@@ -64,12 +69,28 @@ def test_the_options_of_run_are_listed_with_their_defaults():
         assert defaults[option.split()[0].strip("`-")] == float(default.strip("`"))
 
 
-def test_every_key_of_a_sample_is_listed():
-    listed = [key.strip("`") for key, _ in table_under("JSON Lines", "samples.md")]
-    assert set(listed) | ONLY_IN_STATS == set(Sample.__struct_fields__)
+@pytest.mark.parametrize(("heading", "record"), [("JSON Lines", Sample), ("Events", EventSample)])
+def test_every_key_of_a_line_is_listed(heading, record):
+    assert names_under(heading, "samples.md") == list(record.__struct_encode_fields__)
 
 
 def test_every_member_of_world_is_listed():
-    rows = table_under("`World(scene=None)`", "python.md")
-    listed = {re.match(r"`(\w+)", member)[1] for member, _ in rows}
-    assert listed == {name for name in dir(World) if not name.startswith("_")}
+    listed = names_under("`World(scene=None, *, events=False)`", "python.md")
+    assert set(listed) == {name for name in dir(World) if not name.startswith("_")}
+
+
+@pytest.mark.parametrize(("is_steered", "ending"), [(True, "Landed!\n"), (False, "Crashed.\n")])
+def test_the_game_has_twenty_lines_and_can_be_won(monkeypatch, capsys, is_steered, ending):
+    program = re.search(r"# lander.py\n(.*?)```", page("python.md"), re.DOTALL)[1]
+    assert len(list(filter(None, program.splitlines()))) <= 20
+    names = {}
+
+    def pilot():
+        """The ship drifts at 1 m/s, so sinking at 0.65 m/s brings it to the pad."""
+        return curses.KEY_UP if is_steered and names["world"].velocities[0, 1] < -0.85 else -1
+
+    screen = Mock(getch=pilot)
+    monkeypatch.setattr(curses, "wrapper", lambda game: game(screen))
+    monkeypatch.setattr(curses, "napms", lambda _: None)
+    exec(program, names)
+    assert capsys.readouterr().out == ending
