@@ -79,9 +79,13 @@ class Drawing:
         return "\n".join(lines)
 
 
+def rows_of(screen: pyte.Screen) -> list[list[Char]]:
+    return [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+
+
 def svg_of(screen: pyte.Screen) -> str:
     """For a screen drawn in true colours, with no wide characters."""
-    rows = [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+    rows = rows_of(screen)
     background = Counter(cell.bg for row in rows for cell in row).most_common(1)[0][0]
     drawing = Drawing(screen.columns, screen.lines, f"#{background}")
     for y, row in enumerate(rows):
