@@ -106,6 +106,9 @@ class Simulation:
         twin.labels, twin._links, twin._balls = self.labels.copy(), self._links.copy(), None
         return twin
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
     # Time
 
     def step(self, dt: float = STEP, until: Callable[[Event], bool] | None = None) -> bool:

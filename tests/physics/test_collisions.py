@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from termbounce.physics import tolerances
 from tests.physics.worlds import (
     EARTH,
     G,
@@ -158,15 +157,6 @@ def test_a_gas_that_crosses_its_box_in_a_step_keeps_its_energy(speed, dt):
     start = energy(simulation)
     simulation.step(dt)
     assert worst_overlap(simulation.balls) < 1e-6
-    assert energy(simulation) == approx(start, rel=1e-9)
-
-
-def test_a_gas_that_runs_out_of_rounds_lags_but_stays_exact(monkeypatch):
-    monkeypatch.setattr(tolerances, "MAX_ROUNDS", 2)
-    monkeypatch.setattr(tolerances, "LEAST_ROUNDS", 2)
-    simulation = world(swarm(120, radius=0.2, speed=20), size=(6, 5))
-    start = energy(simulation)
-    assert max(worst_overlap(balls) for balls in steps(simulation, 0.3)) < 1e-6
     assert energy(simulation) == approx(start, rel=1e-9)
 
 

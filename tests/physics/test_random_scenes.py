@@ -6,7 +6,18 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from termbounce.scene.schema import Drain, Emitter, Peg
-from tests.physics.worlds import ball, books, energy, is_inside, run, steps, wall, world
+from tests.physics.worlds import (
+    ball,
+    bits,
+    books,
+    clearance,
+    energy,
+    is_inside,
+    run,
+    steps,
+    wall,
+    world,
+)
 
 PEN = [2 + 1j, 8 + 0.2j, 14 + 2j, 13 + 8j, 8 + 6.5j, 3 + 8.5j]
 SECONDS = 0.5
@@ -58,7 +69,7 @@ def test_elastic_balls_that_start_clear_keep_their_energy(balls, things, gravity
     simulation = world(*things, gravity=gravity)
     for each in balls:
         at, others = complex(*each.position), simulation.balls
-        room = simulation._arena.clearance(np.array([at]), np.ones(1))[0]
+        room = clearance(simulation, at)
         if (np.abs(others.position - at) - others.radius).min(initial=room) > each.radius + 0.01:
             simulation.add_ball(each)
     start = energy(simulation)
@@ -81,7 +92,6 @@ def test_a_run_and_a_copy_of_it_repeat_bit_for_bit(balls, things, gravity, edges
     twin = second.copy()
     run(second, 0.05)
     run(first, 0.1), run(twin, 0.1)
-    for ours, theirs in zip(first.balls.columns(), twin.balls.columns(), strict=True):
-        assert ours.tobytes() == theirs.tobytes()
+    assert bits(first) == bits(twin)
     assert (first.ledger, first.drained) == (twin.ledger, twin.drained)
     assert books(first) == approx(start, rel=1e-9, abs=1e-6)

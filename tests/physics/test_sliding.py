@@ -13,6 +13,7 @@ from tests.physics.worlds import (
     arc,
     ball,
     books,
+    clearance,
     energy,
     heading,
     run,
@@ -89,7 +90,7 @@ def test_a_bowl_of_short_segments_is_followed_without_loss(pieces, restitution):
     simulation = world(ball(start, restitution=restitution), wall(*points), gravity=EARTH)
     total, reached = energy(simulation), 0
     for balls in steps(simulation, 3):
-        gap = simulation._arena.clearance(balls.position, np.ones(1))[0] - 0.25
+        gap = clearance(simulation, balls.position[0]) - 0.25
         assert gap == approx(0, abs=1e-7)
         reached = max(reached, balls.position[0].real)
     assert reached == approx(16 - start.real, abs=0.01)

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -125,6 +126,19 @@ def worst_overlap(balls):
     a, b = np.triu_indices(len(balls), 1)
     depth = balls.radius[a] + balls.radius[b] - np.abs(balls.position[a] - balls.position[b])
     return (depth / np.minimum(balls.radius[a], balls.radius[b])).max(initial=0)
+
+
+def clearance(simulation, point):
+    """The distance to the nearest edge, straight wall or peg."""
+    size = simulation.size
+    gaps = [point.real, point.imag, size.real - point.real, size.imag - point.imag]
+    for table in simulation.scene.wall:
+        corners = [complex(*corner) for corner in table.points]
+        for start, end in pairwise(corners + corners[: table.closed]):
+            share = ((point - start) / (end - start)).real
+            gaps.append(abs(point - start - min(max(share, 0), 1) * (end - start)))
+    gaps += [abs(point - complex(*each.position)) - each.radius for each in simulation.scene.peg]
+    return min(gaps)
 
 
 def is_inside(points, corners):

@@ -201,6 +201,7 @@ class Link:
         self.is_taut = True
         # The solver's terms: the fastest that it may lengthen, its give, and the impulse so far.
         self.target, self.softness, self.pull = 0.0, 0.0, 0.0
+        self.error = 0.0  # m/s by which the last tick left it lengthening
         self.is_waiting = False  # for a place in its chain
         self.is_first_parent = False
         self.gain = zero()
@@ -240,6 +241,7 @@ class Island(Timer):
         self.is_grounded = False  # it touches a surface
         self.frame = zero()  # the velocity that counts as rest within it
         self.is_asleep = False
+        self.is_lossless = False  # it has no contact, drag or damper, and so nothing to book
         self.power = 0.0  # W from moving surfaces
         self.field_power = 0.0  # W from moving planets
         self.work = 0.0  # J done so far by contacts and drag

@@ -22,6 +22,7 @@ from termbounce.physics.core.tolerances import (
     MAX_CONTACTS,
     ONE_WAY_DEPTH,
     PILE_TICK,
+    PILED_SPEED,
     QUICK,
     RATTLE_TICKS,
     SURFACE_DEEP,
@@ -194,6 +195,8 @@ def gentle_speed(contact: Contact) -> float:
         max(_weight(first), _weight(second)),
     )
     share = GENTLE_SPEED * (GENTLE_RESTITUTION - contact.restitution)
+    if first.is_piled and (second.is_piled or contact.piece is not None):
+        share += PILED_SPEED * (1.0 - contact.restitution)
     return CREEP_SPEED + share * math.sqrt(pressing * contact.radius())
 
 

@@ -117,6 +117,7 @@ class _Copier:
         new.contacts = [self._contact(contact) for contact in old.contacts]
         new.links = [self._new.links[link.id] for link in old.links]
         new.is_grounded, new.is_asleep, new.frame = old.is_grounded, old.is_asleep, old.frame
+        new.is_lossless, new.due = old.is_lossless, old.due
         new.power, new.field_power, new.work = old.power, old.field_power, old.work
         for ball in new.balls:
             if ball is not self._gone:

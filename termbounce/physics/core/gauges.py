@@ -78,6 +78,7 @@ def books(space: Space) -> tuple[float, float]:
             work, supplied = island.work, island.power * (now - island.since)
             for member in island.balls:
                 work += 0.0 if member.mode == GONE else work_on(member, now)
+            work = 0.0 if island.is_lossless else work
             lost += max(supplied - work, 0.0)
             added += max(supplied, work) + island.field_power * (now - island.since)
     return lost, added

@@ -37,7 +37,7 @@ PUSHED: Final = 1  # by a moving surface
 PARKED: Final = 2  # by one that is still
 
 SQUEEZE: Final = 8.0  # times the impulse that would move the whole island with the surface
-DRIFT_SWEEPS: Final = 8  # in a large island; what they leave, the next tick's take up
+DRIFT_SWEEPS = 8  # in a large island; what they leave, the next tick's take up
 
 
 def hold(space: Space, contact: Contact) -> None:
@@ -51,7 +51,7 @@ def hold(space: Space, contact: Contact) -> None:
         if contact.piece is None:
             free(space, second)
         return
-    contact.is_held = True
+    contact.is_held, island.is_lossless = True, False
     _adopt(space, island, first)
     if contact.piece is None:
         _adopt(space, island, second)

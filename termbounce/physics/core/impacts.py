@@ -55,7 +55,10 @@ def meet(space: Space, ball: Ball, other: Ball, piece: Piece | None, is_tied: bo
     elif contact.is_held:
         restrain(space, contact)
     elif is_deep(contact):
-        hold(space, contact)
+        if _belongs(contact, [], now):
+            _strike_in_generations(space, contact)
+        else:
+            hold(space, contact)
     elif _is_touching(contact, now):
         closing = closing_speed(contact, now)
         if is_rattling(contact, now):
@@ -90,7 +93,7 @@ def _is_impact(contact: Contact, closing: float, now: float) -> bool:
         return closing >= -CREEP_SPEED
     if contact.piece is None or contact.first.is_piled:
         return closing > gentle_speed(contact)
-    return closing > LEAST_SPEED + hop_speed(contact, ELASTIC_HOP, now)
+    return closing > CREEP_SPEED + hop_speed(contact, ELASTIC_HOP, now)
 
 
 def _can_settle(contact: Contact, piece: Piece) -> bool:
@@ -206,7 +209,7 @@ def _belongs(contact: Contact, batch: list[Contact], now: float) -> bool:
     closing = closing_speed(contact, now)
     if closing <= 0.0 or not _is_impact(contact, closing, now):
         return False
-    if is_deep(contact) or is_rattling(contact, now):
+    if is_rattling(contact, now) or (contact.piece is None and is_deep(contact)):
         return False
     if contact.piece is None:
         return not batch or (batch[0].first, batch[0].second) != (contact.first, contact.second)
@@ -227,7 +230,7 @@ def _ready(space: Space, contact: Contact) -> Record | None:
     if piece is None:
         contact.is_counted = closing > LEAST_SPEED
     else:
-        contact.is_counted = _is_impact(contact, closing, now)
+        contact.is_counted = _is_impact(contact, closing - LEAST_SPEED, now) or piece.kick > 0.0
         rebound = contact.restitution * closing
         if contact.restitution < 1.0 and rebound < hop_speed(contact, LANDING_HOP, now):
             contact.restitution = 0.0

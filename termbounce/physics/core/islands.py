@@ -113,7 +113,11 @@ def _is_lasting(contact: Contact, now: float) -> bool:
             return is_touching and abs(closing) <= LEAST_SPEED + hop_speed(
                 contact, ELASTIC_HOP, now
             )
-    return abs(closing) < gentle_speed(contact) or (closing > 0.0 and is_rattling(contact, now))
+    if abs(closing) < gentle_speed(contact) or (
+        closing < 0.0 and ball.is_piled and contact.is_held
+    ):
+        return True
+    return closing > 0.0 and is_rattling(contact, now)
 
 
 def _drop_unchosen(island: Island) -> None:
@@ -134,6 +138,7 @@ def join(space: Space, island: Island, ball: Ball) -> None:
 def close(space: Space, island: Island) -> None:
     """End its tick now: bring its balls up to date, and book what the tick did."""
     elapsed = space.now - island.since
+    is_early = space.now < island.due and not island.is_asleep
     space.queue.cancel(island)
     for ball in island.balls:
         if ball.mode != GONE:
@@ -142,12 +147,13 @@ def close(space: Space, island: Island) -> None:
             ball.island, ball.start = None, ball.applied
     if elapsed > 0.0:
         for contact in island.contacts:
-            contact.is_new = False
+            contact.is_new &= is_early  # or two could take turns for ever
             if contact.piece is not None:
                 space.impulses[contact.piece.owner] += contact.load * elapsed
         if not island.is_asleep and (island.links or space.planets or space.attraction > 0.0):
             _finish_verlet(space, island, elapsed)
-    book(space, island.work, island.power * elapsed)
+    if not island.is_lossless:
+        book(space, island.work, island.power * elapsed)
 
 
 def _finish_verlet(space: Space, island: Island, elapsed: float) -> None:

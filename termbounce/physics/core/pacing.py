@@ -82,7 +82,7 @@ def _ringing(ball: Ball, accuracy: float) -> float:
         if link.kind != SPRING:
             taut += abs(link.tension) * mobility / link.rest_length
     twanging = min(math.sqrt(taut), MOST_TAUT_TICKS * TICK_RATE)
-    return max(max(math.sqrt(springs), DRAG_ACCURACY * dampers) / accuracy, twanging)
+    return max(max(math.sqrt(springs), 0.25 * dampers) / accuracy, twanging)
 
 
 def _turning(space: Space, contact: Contact) -> float:

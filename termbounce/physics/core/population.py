@@ -12,7 +12,7 @@ from termbounce.physics.core.islands import free, loosen
 from termbounce.physics.core.recording import Record
 from termbounce.physics.core.sliding import take_support
 from termbounce.physics.core.space import Emitter, Space, next_tick
-from termbounce.physics.core.surfaces import FIXED, GATE, Piece, box_around
+from termbounce.physics.core.surfaces import ARC, FIXED, GATE, Piece, box_around
 from termbounce.physics.core.tolerances import INSTANT, TYPED_ANGLE, TYPED_GAP
 from termbounce.physics.core.vectors import Vec, add_scaled, dot, length, rotate, sub
 
@@ -46,13 +46,14 @@ def add_ball(space: Space, model: Ball, position: Vec, velocity: Vec) -> None:
 def find_support(space: Space, ball: Ball) -> None:
     """Note the surface that a new ball lies on and moves along, as nearly as a person types it."""
     ball.is_fresh = False
-    nearest = ball.radius * (1.0 + TYPED_GAP)
+    nearest, field = ball.radius * (1.0 + TYPED_GAP), space.gravity
     for n in range(space.find_pieces(box_around(ball.position, nearest))):
         piece = space.nearby[n]
         if space.is_solid(piece) and piece.mover == FIXED:
             distance, normal, is_between = piece.locate(ball.position)
             is_along = abs(dot(ball.velocity, normal)) <= TYPED_ANGLE * length(ball.velocity)
-            if is_between and is_along and 0.0 < distance < nearest:
+            is_pressed = piece.shape == ARC or piece.bend != 0.0 or dot(field, normal) < 0.0
+            if is_between and is_along and is_pressed and 0.0 < distance < nearest:
                 nearest = distance
                 take_support(ball, piece, normal)
 

@@ -33,6 +33,7 @@ from termbounce.physics.core.tolerances import (
     LINK_SLOP,
     LONGEST_TICK,
     OVERRUN,
+    SLOP,
     SMALL_ISLAND,
 )
 from termbounce.physics.core.vectors import (
@@ -61,7 +62,7 @@ def open_tick(space: Space, island: Island) -> None:
         join(space, island, ball)
     apply_forces(space, island)
     if is_calm(space, island):
-        island.is_asleep = True
+        island.is_asleep, island.due = True, math.inf
         for ball in island.balls:
             put_to_sleep(space, ball)
         return
@@ -83,6 +84,7 @@ def open_tick(space: Space, island: Island) -> None:
             break
         _aim(space, island, links, span)
     _take_forces(island, links, span)
+    island.is_lossless = _is_lossless(island)
     check_squeeze(space, island, span)
     part_overlaps(space, island, tick, sweeps)
 
@@ -91,6 +93,12 @@ def open_tick(space: Space, island: Island) -> None:
             crowding = min(float(len(island.balls)) / 256.0, 0.25)  # or jerks would never end
             due = min(due, now + max(_time_to_jerk(link), crowding * tick))
     space.queue.schedule(island, due)
+
+
+def _is_lossless(island: Island) -> bool:
+    if island.contacts or any(ball.has_drag() for ball in island.balls):
+        return False
+    return all(link.damping == 0.0 for link in island.links)
 
 
 def _speed_in_play(island: Island, span: float) -> float:
@@ -121,42 +129,41 @@ def _note_support(island: Island) -> float:
 def _stop_closing(space: Space, island: Island, span: float, sweeps: i64, precision: float) -> None:
     """An impact with no rebound, wherever a gap would close or a link stretch too fast to ease.
 
-    In a large island the balls may sink into each other a little instead.
+    A large island spares itself this, so long as its balls would only sink a little.
     """
-    is_small = len(island.balls) <= SMALL_ISLAND
-    contacts: list[Contact] = []
-    is_closing = False
-    for contact in island.contacts:
+    give = SLOP / span if len(island.balls) > SMALL_ISLAND else 0.0
+    contacts, is_closing = island.contacts, False
+    for contact in contacts:
         prepare(contact)
-        if is_small or contact.piece is not None:
-            contact.target = -2.0 * max(contact.gap, 0.0) / span
-            is_closing |= dot(relative_velocity(contact), contact.normal) < contact.target
-            contacts.append(contact)
+        contact.target = -2.0 * max(contact.gap, 0.0) / span
+        least = contact.target - (give * contact.radius() if contact.piece is None else 0.0)
+        is_closing |= dot(relative_velocity(contact), contact.normal) < least
     links = [link for link in island.links if link.is_engaged()]
     if not is_closing and not links:
         return
-    errors = [_error_in_rate(link) for link in links]
+    for link in links:
+        is_closing |= _ready_for_jerk(link)
     before = kinetic_of(island.balls, space.now)
     solve(contacts, Chain(links) if links else None, True, sweeps, precision)
     work, supplied = kinetic_of(island.balls, space.now) - before, 0.0
-    for at in range(len(links)):
-        work += 0.5 * links[at].pull * errors[at]  # the integrator's error is never booked
+    for link in links:
+        work += 0.5 * link.pull * link.error  # the integrator's error is never booked
     for contact in contacts:
         if contact.piece is not None:
             space.impulses[contact.piece.owner] += contact.push
             supplied += surface_work(contact)
         contact.push, contact.rub = 0.0, 0.0
-    if is_closing or not all(errors):
-        book(space, min(work, supplied), supplied)
+    if is_closing:
+        book(space, work, supplied)
 
 
-def _error_in_rate(link: Link) -> float:
-    """Ready a link for a jerk. If it is only a little out, say how fast it is lengthening."""
+def _ready_for_jerk(link: Link) -> bool:
+    """Say whether there is one. If it is only a little out, note how fast it is lengthening."""
     first, last = link.first.velocity, link.last.velocity
     rate = link.rate(first, last)
     is_error = link.is_taut and abs(rate) <= JERK * (length(first) + length(last)) + LEAST_SPEED
-    link.target, link.is_taut = 0.0, True
-    return rate if is_error else 0.0
+    link.target, link.is_taut, link.error = 0.0, True, rate if is_error else 0.0
+    return not is_error
 
 
 def _accelerate(space: Space, island: Island, links: list[Link], span: float) -> None:
