@@ -1,5 +1,7 @@
 """The dialog in which exact values are typed."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import ClassVar
 
 from textual import events
@@ -10,7 +12,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.reactive import reactive
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from termbounce.editing.draft import Draft
 from termbounce.editing.fields import Field
@@ -99,8 +101,12 @@ class FormDialog(Dialog[Draft]):
     def on_input_submitted(self) -> None:
         self.action_submit()
 
-    def on_input_changed(self) -> None:
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """A problem goes as soon as it is put right, but a half-typed value raises none."""
         self._was_warned = False
+        if event.input.has_focus and any(line.display for line in self._problems.values()):
+            with suppress(SceneError):
+                self._show(self._form.warnings(self._form.filled(self._texts())), are_warnings=True)
 
     def on_choice_changed(self) -> None:
         shown = self._form.shown(self._texts())
@@ -145,18 +151,19 @@ class FormDialog(Dialog[Draft]):
         }
 
     def _check(self) -> Draft | SceneError:
-        for problem in self._problems.values():
-            problem.display = False
         try:
             draft = self._form.filled(self._texts())
         except SceneError as error:
-            self._point_out(error)
+            self._show([error])
             return error
-        for warning in self._form.warnings(draft):
-            self._point_out(warning, is_warning=True)
+        self._show(self._form.warnings(draft), are_warnings=True)
         return draft
 
-    def _point_out(self, error: SceneError, *, is_warning: bool = False) -> None:
-        problem = self._problems[error.place]
-        problem.update(explanation(error))
-        problem.set_class(is_warning, "-warning").display = True
+    def _show(self, problems: Iterable[SceneError], *, are_warnings: bool = False) -> None:
+        """These, in place of any that were shown."""
+        for line in self._problems.values():
+            line.display = False
+        for problem in problems:
+            line = self._problems[problem.place]
+            line.update(explanation(problem))
+            line.set_class(are_warnings, "-warning").display = True

@@ -176,6 +176,23 @@ async def test_the_form_points_out_a_friction_that_cannot_count(path):
 
 
 @in_event_loop
+async def test_a_problem_goes_while_it_is_put_right_and_none_comes_while_typing(path):
+    keys = ["e", "tab", "tab", "enter", *["down"] * 7, *"0.8", "down", "up"]
+    async with opened(path, *keys) as (app, pilot):
+
+        def problems():
+            return [str(line.render()) for line in app.screen.query(".problem") if line.display]
+
+        (warning,) = problems()
+        await pilot.press("end", "x")
+        assert problems() == [warning]
+        await pilot.press("backspace", "backspace", "1")
+        assert problems() == []
+        await pilot.press("x")
+        assert problems() == []
+
+
+@in_event_loop
 async def test_in_a_stretched_scene_a_ball_appears_where_it_was_put(path):
     path.write_text("[world]\nsize = [8, 8]\nstretch = true\n")
     async with opened(path, "e", *["left"] * 10, "b") as (app, pilot):
