@@ -136,13 +136,13 @@ class World:
     def set_velocity(self, ball_id: int, velocity: Vector) -> None:
         """In m/s."""
         ball_of(self._simulation, ball_id)
-        traits = table_from_data(BallTraits, {"velocity": velocity})
+        traits = table_from_data(BallTraits, {"velocity": _plain(velocity)})
         self._simulation.set_velocity(int(ball_id), complex(*traits.velocity))
 
     def apply_impulse(self, ball_id: int, impulse: Vector) -> None:
         """Add `impulse`, in N s, to a ball's momentum."""
         ball = ball_of(self._simulation, ball_id)
-        push = complex(*table_from_data(Push, {"impulse": impulse}).impulse)
+        push = complex(*table_from_data(Push, {"impulse": _plain(impulse)}).impulse)
         after = ball.velocity + push / ball.mass
         if max(abs(after.real), abs(after.imag)) > limits.MAX_SPEED:
             problem = f"{shown(impulse)} would send the ball off at {abs(after):,.0f} m/s"
@@ -188,7 +188,7 @@ class World:
 
     @gravity.setter
     def gravity(self, gravity: Vector) -> None:
-        settings = table_from_data(WorldSettings, {"gravity": gravity})
+        settings = table_from_data(WorldSettings, {"gravity": _plain(gravity)})
         self._simulation.set_gravity(complex(*settings.gravity))
 
     # Reading
@@ -231,6 +231,8 @@ class World:
     @property
     def events(self) -> list[dict[str, Any]]:
         """Those of the last `step` or `run`, as `termbounce run --events` has them."""
+        if not self._events:
+            return []
         return msgspec.json.decode(msgspec.json.encode(event_samples(self._events)), type=list)
 
     def sample(self, *, balls: bool = True) -> dict[str, Any]:
@@ -263,6 +265,15 @@ class World:
 
 def _as_pairs(vectors: Vectors) -> NDArray[np.float64]:
     return vectors.copy().view(np.float64).reshape(-1, 2)
+
+
+def _plain(vector: object) -> object:
+    """Without NumPy's types, which validation takes too, but too slowly for a game's loop."""
+    if isinstance(vector, np.ndarray):
+        return vector.tolist()
+    if isinstance(vector, (tuple, list)):
+        return [part.item() if isinstance(part, np.generic) else part for part in vector]
+    return vector
 
 
 def _number(value: Any, name: str, lowest: float, highest: float, unit: str) -> float:
