@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from termbounce.physics.arrays import Vectors
+from termbounce.physics.records import Bounce
 from termbounce.physics.simulation import Simulation
 from termbounce.pictures import ink
 from termbounce.pictures.instants import ball_colors
@@ -34,6 +35,9 @@ class Traces:
         for event in simulation.events:  # so that a bounce has its sharp corner
             if event.ball in self._paths:
                 self._paths[event.ball].append((event.t, event.position))
+            place = event.detail.other_position if isinstance(event.detail, Bounce) else None
+            if place is not None and event.other in self._paths:
+                self._paths[event.other].append((event.t, place))
         for row, ball in enumerate(simulation.balls.id.tolist()):
             if ball not in self._paths:
                 self._paths[ball] = deque(maxlen=MOST_POINTS)
