@@ -47,7 +47,7 @@ examples:
 
 PICTURE_EXAMPLES = """\
 examples:
-  termbounce picture brachistochrone -o race.pdf --seconds 1.5
+  termbounce picture brachistochrone -o race.pdf --seconds 2.1
   termbounce picture cradle -o cradle.gif"""
 
 SCENE_HELP = "a scene file, or the name of a demo"

@@ -74,9 +74,6 @@ class World:
 
     __copy__ = copy
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
-
     # Time
 
     def step(self, dt: float = STEP) -> None:

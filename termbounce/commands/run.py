@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from termbounce.commands.csv_format import CsvFormat
 from termbounce.commands.endings import EXIT_FAILURE, complain
@@ -21,6 +21,11 @@ from termbounce.physics.simulation import Simulation
 from termbounce.samples import ALL_BALLS, sample
 from termbounce.scene.errors import SceneError
 from termbounce.scene.overrides import combinations, parse_sweep
+
+if TYPE_CHECKING:
+    from termbounce.commands.workers import Outbox
+
+MOST_EVENTS_HELD = 200  # one step can have any number, so they are printed from within it
 
 FORMATS: dict[str, Callable[[Report], Format]] = {
     "jsonl": JsonlFormat,
@@ -74,20 +79,27 @@ class Runs(NamedTuple):
     def stop_for(self, simulation: Simulation) -> Stop | None:
         return None if self.until is None else Stop(simulation, self.until)
 
-    def lines(self, simulation: Simulation, stop: Stop | None) -> Iterator[bytes]:
-        """What the start and then each step adds to the output, which is often nothing."""
+    def perform(
+        self, simulation: Simulation, stop: Stop | None, put: Callable[[bytes], None]
+    ) -> None:
+        """`put` gets what the start and then each step adds to the output: often nothing."""
         content = self.report.content
-        simulation.is_recording = content == "events"
-        for is_due in self.schedule.run(simulation, stop):
-            if content == "events":
-                yield self.spelling.events(event_samples(simulation.events))
-            elif is_due:
-                state = sample(simulation, ALL_BALLS if content == "balls" else None)
-                yield self.spelling.sample(state)
-            else:
-                yield b""
+        if content != "events":
+            rows = ALL_BALLS if content == "balls" else None
+            for is_due in self.schedule.run(simulation, stop):
+                put(self.spelling.sample(sample(simulation, rows)) if is_due else b"")
+            return
 
-    def check(self, number: int) -> tuple[()]:
+        def put_events(least: int = MOST_EVENTS_HELD) -> None:
+            if len(simulation.events) >= least:
+                put(self.spelling.events(event_samples(simulation.events)))
+                simulation.events.clear()
+
+        simulation.is_recording = True
+        for _ in self.schedule.run(simulation, stop, put_events):
+            put_events(least=0)
+
+    def check(self, number: int, _: "Outbox") -> None:
         """A job that raises whatever would stop this run of the sweep."""
         simulation = self.setup.simulation(self.variants[number])
         self.stop_for(simulation)
@@ -95,17 +107,16 @@ class Runs(NamedTuple):
             problem = "its drains, surfaces and links are not named as in the first run"
             cure = "The runs share their columns, so sweep something else."
             raise SceneError(problem, source=self._named(number), cure=cure)
-        return ()
 
-    def carry_out(self, number: int) -> Iterator[bytes | str]:
+    def carry_out(self, number: int, outbox: "Outbox") -> None:
         """A job that makes the lines of this run of the sweep."""
         variant = self.variants[number]
         simulation = self.setup.simulation(variant)
         stop = self.stop_for(simulation)
-        for lines in self.lines(simulation, stop):
-            yield lines and self.spelling.labelled(lines, variant)
+        labelled = self.spelling.labelled
+        self.perform(simulation, stop, lambda lines: outbox.put(lines and labelled(lines, variant)))
         if stop and not stop.is_reached:
-            yield f"{self._named(number)}: {stop.disappointment}"
+            outbox.remark(f"{self._named(number)}: {stop.disappointment}")
 
     def _named(self, number: int) -> str:
         return f"with {', '.join(map(str, self.variants[number]))}"
@@ -116,12 +127,15 @@ def _run_once(runs: Runs, simulation: Simulation, realtime: bool) -> int:
     write(runs.spelling.heading())
     start = time.monotonic()
     with progress_bar(runs.schedule.seconds) as show_progress:
-        for lines in runs.lines(simulation, stop):
+
+        def put(lines: bytes) -> None:
             if realtime:
                 time.sleep(max(0.0, start + simulation.time - time.monotonic()))
             if lines:
                 write(lines)
             show_progress(simulation.time)
+
+        runs.perform(simulation, stop, put)
     if stop and not stop.is_reached:
         complain(stop.disappointment)
     return 0

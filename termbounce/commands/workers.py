@@ -4,16 +4,14 @@ import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from tempfile import SpooledTemporaryFile
 from threading import Thread
 from typing import Self
 
-# Given its number, a job yields its output: whole lines, or b"" while it has none. A str is a
-# remark for the user.
-Job = Callable[[int], Iterable[bytes | str]]
+Job = Callable[[int, "Outbox"], None]  # given its number
 Message = bytes | str | Exception | None  # from a worker; the last two end a job
 
 PIECE = 64_000  # bytes of output sent or replayed at once
@@ -31,6 +29,30 @@ def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+class Outbox:
+    """Where a job puts its output, to be sent on in pieces."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._piece = bytearray()
+        self._sent_at = time.monotonic()
+
+    def put(self, lines: bytes) -> None:
+        """Whole lines, or b"" to let out those that have waited long."""
+        self._piece += lines
+        if len(self._piece) >= PIECE or time.monotonic() - self._sent_at >= PATIENCE:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._piece:
+            self._connection.send(bytes(self._piece))
+            self._piece, self._sent_at = bytearray(), time.monotonic()
+
+    def remark(self, text: str) -> None:
+        """Words for the user, apart from the output."""
+        self._connection.send(text)
 
 
 class Workers:
@@ -71,7 +93,7 @@ class Workers:
             file.close()
 
     def outputs(self) -> Iterator[bytes]:
-        """What the jobs yield, and nothing whenever one ends. Raises what a job raises, in turn."""
+        """What the jobs put out, and nothing whenever one ends. Raises what they raise, in turn."""
         idle = list(self._processes)
         busy: dict[Connection, int] = {}
         endings: dict[int, Exception | None] = {}
@@ -134,10 +156,10 @@ def _work(job: Job, connection: Connection) -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):  # the parent has gone
         while True:
-            number = connection.recv()
+            number, outbox = connection.recv(), Outbox(connection)
             try:
-                for piece in _in_pieces(job(number)):
-                    connection.send(piece)
+                job(number, outbox)
+                outbox.flush()
             except Exception as error:
                 connection.send(error)
             else:
@@ -149,17 +171,3 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _in_pieces(outputs: Iterable[bytes | str]) -> Iterator[bytes | str]:
-    piece, sent_at = bytearray(), time.monotonic()
-    for output in outputs:
-        if isinstance(output, str):
-            yield output
-        else:
-            piece += output
-        if piece and (len(piece) >= PIECE or time.monotonic() - sent_at >= PATIENCE):
-            yield bytes(piece)
-            piece, sent_at = bytearray(), time.monotonic()
-    if piece:
-        yield bytes(piece)

@@ -1,10 +1,11 @@
 """How a run goes through time: its steps, its samples and its end."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
-from termbounce.experiments.stopping import Stop
+from termbounce.experiments.stopping import REST, Stop
+from termbounce.physics.records import Event
 from termbounce.physics.simulation import STEP_RATE, Simulation
 
 
@@ -44,13 +45,27 @@ class Schedule(NamedTuple):
             return ""
         return f"{every:g} is rounded to {self.every:.6g} s, since a step is 1/{self.rate:g} s"
 
-    def run(self, simulation: Simulation, stop: Stop | None = None) -> Iterator[bool]:
-        """Take the steps. Before the first and after each, yields whether a sample is due."""
+    def run(
+        self,
+        simulation: Simulation,
+        stop: Stop | None = None,
+        on_event: Callable[[], None] | None = None,
+    ) -> Iterator[bool]:
+        """Take the steps. Before the first and after each, yields whether a sample is due.
+
+        `on_event` is called in mid-step, once the event is in `simulation.events`.
+        """
+
+        def is_last(event: Event) -> bool:
+            if on_event:
+                on_event()
+            return stop is not None and stop.awaits(event)
+
+        is_watched = on_event or (stop and stop.what != REST)
         yield True
         for step in range(1, self.steps + 1):
-            if stop is None:
-                simulation.step(1 / self.rate)
-            elif stop.step(1 / self.rate):
+            ended_at_event = simulation.step(1 / self.rate, is_last if is_watched else None)
+            if stop and stop.note_step(ended_at_event):
                 yield True
                 return
             yield step % self.steps_between == 0 or step == self.steps

@@ -6,25 +6,21 @@ from termbounce.physics.simulation import Simulation
 from termbounce.scene.errors import SceneError, suggestion
 from termbounce.scene.explanations import shown
 
-WORDS = (*KINDS, "rest")
+REST = "rest"
+WORDS = (*KINDS, REST)
 
 
 class Stop:
-    """Steps a simulation until `what`: one of `WORDS`, or an event with the thing of that name."""
+    """The end of a run: one of `WORDS`, or an event with the thing named `what`."""
 
     def __init__(self, simulation: Simulation, what: object) -> None:
         self._simulation = simulation
         self.what = _meaning_of(what, simulation)
         self.is_reached = False
 
-    def step(self, dt: float) -> bool:
-        """Take a step, or the part of it up to the event. Says whether the run is over."""
-        simulation = self._simulation
-        if self.what == "rest":
-            simulation.step(dt)
-            self.is_reached = simulation.is_still
-        else:
-            self.is_reached = simulation.step(dt, until=self._is_awaited)
+    def note_step(self, ended_at_event: bool) -> bool:
+        """Says whether the run is over."""
+        self.is_reached = self._simulation.is_still if self.what == REST else ended_at_event
         return self.is_reached
 
     @property
@@ -33,8 +29,8 @@ class Stop:
         awaited = self.what if self.what in WORDS else f"event with {shown(self.what)}"
         return f"--seconds ran out at {self._simulation.time:g} s, before any {awaited}"
 
-    def _is_awaited(self, event: Event) -> bool:
-        if self.what in KINDS:
+    def awaits(self, event: Event) -> bool:
+        if self.what in WORDS:
             return event.kind == self.what
         labels = self._simulation.labels
         balls = (labels[each].name for each in (event.label, event.other_label) if each is not None)

@@ -74,7 +74,7 @@ def event_from(record: Record, against: str | None) -> Event:
         other.id if other else None,
         against,
         position,
-        complex(*record.normal) if detail else None,
+        complex(*record.normal) + 0j if detail else None,  # the sum has no -0.0
         record.push if record.kind == "impact" else None,
         velocity_in,
         complex(*ball.velocity_out),

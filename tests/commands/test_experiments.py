@@ -4,9 +4,12 @@ import csv
 import io
 import json
 import math
+import tracemalloc
 
 import pytest
 from pytest import approx
+
+from termbounce import World, loads
 
 G = 9.81
 DROP = """
@@ -108,6 +111,32 @@ def test_two_balls_make_one_row_of_csv(run):
     assert float(drained["t"]) == approx(1.5)
     empty = "other", "normal_x", "normal_y", "impulse", "other_velocity_out_y"
     assert [drained[key] for key in ("kind", "with", *empty)] == ["drain", "gate"] + [""] * 5
+
+
+def test_the_events_of_one_step_are_not_all_held_at_once(run, monkeypatch):
+    scene = """
+    world = { size = [2.5, 2], gravity = [0, 0] }
+    ball = [{ position = [1.25, 1], velocity = [40000, 0], restitution = 1 }]
+    """
+    run(scene, "--events --seconds 0.02")  # so that imports are not counted
+    counts = []
+    monkeypatch.setattr("termbounce.commands.run.write", lambda out: counts.append(out.count(10)))
+    tracemalloc.start()
+    try:
+        run(scene, "--events --seconds 1 --rate 1")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert sum(counts) == 40_000 / 2
+    assert peak < 2e6  # bytes; the lines alone come to 5e6
+
+
+def test_printing_events_as_they_come_changes_none_of_them(run):
+    scene = "[[swarm]]\ncount = 100\nspeed = 20"
+    world = World(loads(scene), events=True)
+    world.run(2, 1, rate=1)
+    assert len(world.events) > 1000
+    assert run(scene, "--events --seconds 2 --rate 1") == world.events
 
 
 def test_the_table_of_events(run):

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import math
+import multiprocessing
 import os
 import signal
 import time
@@ -87,10 +88,20 @@ def test_runs_that_never_reach_until_are_owned_up_to_once(termbounce, scene_file
     assert "1 more" in err
 
 
-def slow_first(number):
+def test_a_sweep_works_where_processes_are_spawned(termbounce, monkeypatch):
+    """As on macOS: all that a worker needs must survive pickling, and so must its refusal."""
+    words = "run", "slopes", "--seconds", "1", "--format", "csv", "--sweep"
+    sweeps = "ball.1.mass=[1,2]", "ball.1.mass=[1,-2]"
+    usual = [termbounce(*words, sweep) for sweep in sweeps]
+    assert [outcome.status for outcome in usual] == [0, 2]
+    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("spawn").Process)
+    assert [termbounce(*words, sweep) for sweep in sweeps] == usual
+
+
+def slow_first(number, outbox):
     time.sleep(0.2 * (number == 0))
     for _ in range(400):
-        yield b"%1000d\n" % number
+        outbox.put(b"%1000d\n" % number)
 
 
 def test_output_keeps_its_order_when_later_jobs_end_first(monkeypatch):
@@ -100,8 +111,12 @@ def test_output_keeps_its_order_when_later_jobs_end_first(monkeypatch):
     assert list(map(int, lines)) == [number for number in range(20) for _ in range(400)]
 
 
+def die(number, _):
+    os._exit(number)
+
+
 def test_a_worker_that_dies_is_noticed():
-    with Workers(os._exit, 2) as workers, pytest.raises(WorkerLostError):
+    with Workers(die, 2) as workers, pytest.raises(WorkerLostError):
         list(workers.outputs())
 
 
