@@ -16,7 +16,9 @@ from termbounce.text import printable, significant
 MAX_NAMES = 60  # more would hide the balls
 MAX_NAMESAKES = 6  # of more balls that share a name, only the first has it written
 LONGEST_FORCE = 0.22  # of the canvas's shorter side
+LARGEST_BODY = 0.38  # of that side, in radius; the arrows of a larger ball start within it
 SHORTEST_FORCE = 2.0  # dots; a weaker force is still drawn, so that its direction shows
+CLEARANCE = 3.0  # dots from its ball, beyond which an arrow is drawn over any other ball
 FORCE_DIGITS = 3
 FORCES = ("weight", "normal", "friction", "tension", "spring", "drag", "pull")  # in turn of colour
 CROSS = np.array([2.0, 2.0j])  # dots; the arms of the mark at the centre of mass
@@ -64,20 +66,46 @@ def draw_forces(
     radius: float,
     forces: Mapping[str, complex],
 ) -> list[Note]:
-    """A free-body diagram: arrows from the ball's rim, all to one scale."""
+    """A free-body diagram: arrows from the ball's rim, all to one scale.
+
+    Where they would leave the canvas, as a weight does on the floor, they stand on an outline of
+    the ball that is moved in.
+    """
+    if not (forces and view.shows(centre)):
+        return []
     dot = view.dot_size.real
-    longest = LONGEST_FORCE * min(dots.width, dots.height) * dot
-    strongest = max(map(abs, forces.values()), default=0.0)
+    side = min(dots.width * dot, dots.height * view.dot_size.imag)
+    radius = min(radius, LARGEST_BODY * side)
+    scale = min(LONGEST_FORCE * side, side / 2 - radius - 2 * dot) / max(map(abs, forces.values()))
+    reaches = {
+        name: force / abs(force) * (radius + max(scale * abs(force), SHORTEST_FORCE * dot))
+        for name, force in forces.items()
+    }
+    if shift := _shift_into(view, [centre + reach for reach in reaches.values()]):
+        centre += shift
+        dots.rings(view.to_dot(centre), view.radii(radius), palette.accent, Layer.MARK, 1)
     notes = []
-    for name, force in forces.items():
+    for name, force in sorted(forces.items(), key=lambda each: -abs(each[1])):  # short ones on top
         color = palette.balls[1 + FORCES.index(name)]  # the first is the first ball's own
-        forward, length = force / abs(force), longest * abs(force) / strongest
-        tail = centre + forward * radius
-        tip = tail + forward * max(length, SHORTEST_FORCE * dot)
-        dots.arrows(view.to_dot(tail), view.to_dot(tip), color)
+        forward, tip = force / abs(force), centre + reaches[name]
+        dots.arrows(view.to_dot(centre + forward * radius), view.to_dot(tip), color)
+        if abs(reaches[name]) > (clear := radius + CLEARANCE * dot):
+            tail = view.to_dot(centre + forward * clear)
+            dots.arrows(tail, view.to_dot(tip), color, Layer.CURSOR)
         size = f"{significant(abs(force), FORCE_DIGITS)} N"
         notes.append(Note([f"{name} {size}", f"{name}\n{size}"], color, Box.around(view, tip)))
     return notes
+
+
+def _shift_into(view: Viewport, points: list[complex]) -> complex:
+    """The least move that brings them all onto the canvas."""
+    low, high = view.visible
+    low, high = low + view.dot_size, high - view.dot_size
+    x, y = np.real(points), np.imag(points)
+    return complex(
+        max(low.real - x.min(), 0) + min(high.real - x.max(), 0),
+        max(low.imag - y.min(), 0) + min(high.imag - y.max(), 0),
+    )
 
 
 def draw_center_of_mass(dots: Dots, view: Viewport, palette: Palette, point: complex) -> Note:

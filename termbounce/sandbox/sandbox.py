@@ -260,6 +260,11 @@ class Sandbox:
             row = min(places, 0) if row is None else row + places
             self.select(int(ids[row % len(ids)]))
 
+    def select_if_none(self) -> None:
+        """For a view of the selected ball, which would otherwise open empty."""
+        if self.selected_row is None:
+            self.select_next()
+
     def ball_at(self, point: complex, margin: float) -> int | None:
         """The id of the ball nearest to a point, if its rim is within the margin."""
         balls = self.simulation.balls
@@ -293,6 +298,11 @@ class Sandbox:
     def toggle(self, flag: str) -> None:
         """Turn one of the view's switches on or off."""
         self.look(replace(self.view, **{flag: not getattr(self.view, flag)}))
+
+    def toggle_forces(self) -> None:
+        are_shown = self.view.forces and self.selected_row is not None
+        self.select_if_none()
+        self.look(replace(self.view, forces=not are_shown))
 
     def toggle_trails(self) -> None:
         self.look(viewing.with_trails_toggled(self.view, self.scene.view))

@@ -19,7 +19,7 @@ def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
     """The settings and the totals. `width` is the room for a value."""
     state, simulation = sandbox.state, sandbox.simulation
     yield from _gravity_facts(state.gravity, width)
-    yield "Drag", state.friction_law
+    yield "Drag", _drag_text(sandbox)
     yield "Friction", _range_text(*state.friction)
     yield "Bounce", _range_text(*state.bounce)
     method, tunnelled = state.method, simulation.ledger.tunnelled
@@ -37,7 +37,9 @@ def time_text(sandbox: Sandbox) -> str:
     if sandbox.is_resting:
         return f"{seconds} + rest"
     repeat = sandbox.repeats_at
-    return seconds if repeat is None else f"{seconds} of {significant(repeat, 4)}"
+    if repeat is None or sandbox.shown_step > math.ceil(repeat * STEP_RATE):
+        return seconds
+    return f"{seconds} of {significant(repeat, 4)}"
 
 
 def link_facts(link: LinkStatus) -> Iterator[Fact]:
@@ -74,6 +76,13 @@ def ball_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
         return
     yield "Impact", f"at {balls.impact_time[row]:.3f} s"
     yield " in, out", f"{pair(balls.impact_speed_in[row], balls.impact_speed_out[row])} m/s"
+
+
+def _drag_text(sandbox: Sandbox) -> str:
+    law, scene = sandbox.state.friction_law, sandbox.scene
+    if not any(source.air_drag for source in (*scene.ball, *scene.swarm, *scene.emitter)):
+        return law
+    return "air" if law == "none" else f"{law} + air"
 
 
 def _has_shared_energy(scene: Scene) -> bool:

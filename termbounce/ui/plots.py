@@ -28,6 +28,7 @@ PLOT_SUBJECTS: dict[Plot, str] = {
     "energy": "the energies",
     "speeds": "the speeds, with Maxwell's curve",
 }
+PLOTS_OF_A_BALL: tuple[Plot, ...] = ("height", "position", "velocity", "acceleration", "phase")
 USUAL_PLOTS: tuple[Plot, ...] = ("height", "velocity", "energy", "speeds")
 CROWD_PLOTS: tuple[Plot, ...] = ("speeds", "energy", "height", "velocity")
 CROWD = 50  # balls in a scene's swarms; among so many, one ball's height says little

@@ -14,7 +14,7 @@ from termbounce.ui.header import Header
 from termbounce.ui.host import Host
 from termbounce.ui.key_bar import KeyBar
 from termbounce.ui.layout import lay_out
-from termbounce.ui.plots import Plots
+from termbounce.ui.plots import PLOTS_OF_A_BALL, Plots
 from termbounce.ui.sidebar import Sidebar
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 
@@ -82,6 +82,8 @@ class Stage(Screen[None]):
     def toggle_inspector(self) -> None:
         self.panels.inspector = not self.sidebar.has_inspector
         self.panels.sidebar |= self.panels.inspector
+        if self.panels.inspector:
+            self.sandbox.select_if_none()
         self._show_panels()
         if not self.sidebar.display:
             raise RefusalError("The window is too small for the inspector.")
@@ -90,16 +92,19 @@ class Stage(Screen[None]):
         self.panels.plots = not self.plots.display
         self.panels.inspector = None
         self._show_panels()
+        self._select_for_plots()
 
     def enlarge_next_plot(self) -> None:
         self.plots.enlarge_next()
         if not self.plots.display:
             self.toggle_plots()
+        self._select_for_plots()
 
     def show_plot(self, plot: Plot) -> None:
         self.plots.put_first(plot)
         if not self.plots.display:
             self.toggle_plots()
+        self._select_for_plots()
 
     def toggle_bare(self) -> None:
         if self.panels.bare:
@@ -117,6 +122,10 @@ class Stage(Screen[None]):
     def switch_theme(self) -> None:
         self.app.theme = (LIGHT_THEME if self.app.current_theme.dark else DARK_THEME).name
 
+    def _select_for_plots(self) -> None:
+        if self.plots.display and self.plots.shown[0] in PLOTS_OF_A_BALL:
+            self.sandbox.select_if_none()
+
     def _show_panels(self) -> None:
         self.host.end_tour()
         self.panels.bare = False
@@ -128,6 +137,6 @@ class Stage(Screen[None]):
         if not sandbox.scene.world.stretch or sandbox.aspect == self.host.canvas_aspect():
             return
         if sandbox.is_touched or (sandbox.paused and sandbox.history.latest):
-            self.notify("r restarts the scene at the size of the canvas.", timeout=NOTE_SECONDS)
+            self.host.refuse("r restarts the scene at the size of the canvas.")
         else:
             self.restart()

@@ -90,6 +90,14 @@ def test_a_free_body_diagram_has_each_force_to_one_scale():
     assert lengths == pytest.approx([lengths[0]] * 3, rel=0.15)
 
 
+def test_the_forces_on_a_ball_on_the_floor_are_moved_into_sight():
+    simulation = simulate("ball = [{position = [8, 0.25]}]", edges="bounce", gravity=-10)
+    cells = after(simulation, 60, selected=0, forces=True)
+    assert [cells.text().count(word) for word in ("weight", "normal", "10 N")] == [1, 1, 2]
+    weight, normal = (np.ptp(lit(cells, color=color).imag) for color in DARK.balls[1:3])
+    assert weight == pytest.approx(normal, abs=0.45)  # a cell is 0.4 m high
+
+
 def test_the_centre_of_mass_is_nearer_the_heavier_ball():
     simulation = simulate("ball = [{position = [2, 2], mass = 3}, {position = [10, 6], mass = 1}]")
     cross = lit(paint(simulation, center_of_mass=True), color=DARK.accent)

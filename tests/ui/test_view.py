@@ -55,6 +55,29 @@ async def test_one_key_turns_gravity_over_and_one_clears_the_selection():
         assert "►" not in words(app.playground.sidebar)
 
 
+@pytest.mark.parametrize(("key", "panel", "shown"), [
+    ("V", "canvas", "weight 9.81 N"), ("i", "sidebar", "Ball 0"), ("p", "plots", "ball 0")
+])  # fmt: skip
+@in_event_loop
+async def test_a_view_of_the_selected_ball_selects_one_if_need_be(key, panel, shown):
+    async with playing(parse("ball = [{position = [8, 5]}]\nview.select = ''")) as (app, pilot):
+        assert app.sandbox.selected is None
+        await pilot.press(key)
+        assert shown in words(getattr(app.playground, panel))
+
+
+@in_event_loop
+async def test_the_sidebar_names_air_drag_and_no_repeat_that_is_past():
+    scene = parse("ball = [{position = [8, 5], air_drag = 0.1}]\nview.repeat = 0.5")
+    async with playing(scene) as (app, pilot):
+        sidebar = app.playground.sidebar
+        assert "Drag air" in words(sidebar) and "0.00 s of 0.5" in words(sidebar)
+        await pilot.press("l")
+        assert "1.00 s Picture" in words(sidebar)
+        await pilot.press("f")
+        assert "Drag constant + air" in words(sidebar)
+
+
 @in_event_loop
 async def test_bare_mode_is_the_canvas_alone():
     async with playing() as (app, pilot):

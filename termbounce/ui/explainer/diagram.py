@@ -66,6 +66,11 @@ def draw_diagram(
     cells = dots.to_cells(glyphs)
     for line in sorted(typed, key=lambda line: not line.is_dashed):
         _type(cells, view, line, color_of(line.role, palette))
+    for line in typed:  # last, since one arrow often starts at the tip of another
+        if line.has_head:
+            head = HEADS[round(_eighths(*line.points[-2:]) / 2) % 4]
+            color = color_of(line.role, palette)
+            cells.write(*view.to_cell(line.points[-1]), head, color, attributes=BOLD)
 
     labeller = Labeller(cells, scale)
     for mark in marks:
@@ -94,19 +99,20 @@ def _draw(dots: Dots, view: Viewport, mark: Mark, color: int, barb: float) -> No
 
 
 def _type(cells: Cells, view: Viewport, line: Line, color: int) -> None:
-    """In ASCII a line is clearest as one stroke repeated, and its head as a character."""
-    head = ""
+    """In ASCII a line is clearest as one stroke repeated."""
     for start, end in pairwise(line.points):
         if start == end:
             continue
-        eighths = cmath.phase(end - start) / (math.pi / 4)
-        stroke, head = STROKES[round(eighths) % 4], HEADS[round(eighths / 2) % 4]
+        stroke = STROKES[round(_eighths(start, end)) % 4]
         across, down = np.subtract(view.to_cell(end), view.to_cell(start))
         count = min(max(abs(across), abs(down)), 4 * (view.columns + view.rows)) + 1
         for point in np.linspace(start, end, count)[:: 1 + line.is_dashed]:
             cells.write(*view.to_cell(point), "." if line.role is Role.FAINT else stroke, color)
-    if line.has_head:
-        cells.write(*view.to_cell(line.points[-1]), head, color, attributes=BOLD)
+
+
+def _eighths(start: complex, end: complex) -> float:
+    """Of a turn, from the right to this direction."""
+    return cmath.phase(end - start) / (math.pi / 4)
 
 
 def _extent(mark: Mark) -> Sequence[complex]:

@@ -142,8 +142,8 @@ class Mended:
             ],
             [
                 Circle(at, self.radius),
-                arrow(at + aside, sunk * self.scale, Role.FAINT, "v", dashed=True),
-                arrow(at, corrected * self.scale, Role.IN, "v'"),
+                arrow(at + aside, sunk * self.scale, Role.FAINT, "speed v", dashed=True),
+                arrow(at, corrected * self.scale, Role.IN, "speed v'"),
             ],
             self._velocity_frame(),
             "v' = v (1 − a·h / v²)",
