@@ -26,6 +26,7 @@ from termbounce.ui.explainer.stages import (
 )
 
 TIME_DIGITS = 10
+FRAME_NOISE = 1e-9  # frames; an impact so soon after one belongs to the step that ends with it
 MAX_SIZE_RATIO = 3  # of a much larger ball, only a part about this size is shown
 LEAST_SHIFT = 0.04  # radii; an outline moved by less would only blur the ball's own
 SPIN_SWEEP = 4.0  # rad; the arc that stands for the fastest spin
@@ -89,7 +90,7 @@ class Solved:
 
     def _instant(self) -> Stage:
         time = self.event.t
-        last_frame = math.floor(time / STEP - NOISE) * STEP if time else 0.0
+        last_frame = math.floor(time / STEP - FRAME_NOISE) * STEP if time else 0.0
         marks: list[Mark] = [*self._named_outlines()]
         ways_in: list[Mark] = []
         for each, part in zip(self.parties, self.parts, strict=True):
@@ -272,7 +273,8 @@ class Solved:
         scale = arrow_scale(self.size, *before, *after, push)
         start = self.ball.at
         # Arrows that would lie on one line are set side by side.
-        is_head_on = all(abs(resolved(p, self.normal)[1]) <= 0.1 * abs(p) for p in before + after)
+        widest = max(abs(resolved(momentum, self.normal)[1]) for momentum in before + after)
+        is_head_on = widest * scale <= 0.25 * self.size
         aside = 0.25j * self.size * self.normal * is_head_on
         if self.is_pair:
             caption = (
@@ -345,7 +347,21 @@ def _parties(event: Event, bounce: Bounce, bodies: list[Body]) -> list[Party]:
         velocities = event.other_velocity_in or 0j, event.other_velocity_out or 0j
         spins = bounce.other_spin_in or 0.0, bounce.other_spin_out or 0.0
         parties.append(Party(bodies[1], bounce.other_position, *velocities, *spins))
-    return parties
+    # A ball that was stopped dead is left with the rounding of the speeds that stopped it.
+    speed = max(abs(each.velocity_in) + abs(each.velocity_out) for each in parties)
+    return [
+        each._replace(
+            velocity_in=_rounded(each.velocity_in, speed),
+            velocity_out=_rounded(each.velocity_out, speed),
+            spin_in=cleaned(each.spin_in, speed / each.body.radius),
+            spin_out=cleaned(each.spin_out, speed / each.body.radius),
+        )
+        for each in parties
+    ]
+
+
+def _rounded(velocity: complex, speed: float) -> complex:
+    return complex(cleaned(velocity.real, speed), cleaned(velocity.imag, speed))
 
 
 def _spin_arrow(part: Circle, share: float, spin: float, role: Role) -> list[Mark]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-NOISE = 1e-9  # of the quantities that a value came from; less is rounding
+NOISE = 1e-7  # of the quantities that a value came from; less is rounding
 ARROW_RADII = 2.4  # the length of the longest arrow, in radii of the ball
 REBOUND = "out = −restitution × in"
 

@@ -35,6 +35,11 @@ SCENES = {
         {{position = [1, 5], velocity = [9, 0], radius = 0.02, spin = 90}},
         {{position = [8, 4.5], radius = 4, rolls = false}},
     ]""",
+    "cradle": """link = [{ends = ["a", [7, 8]]}, {ends = ["b", [7.5, 8]]}]
+        ball = [
+            {position = [4, 4], name = "a", restitution = 1},
+            {position = [7.5, 3], name = "b", restitution = 1},
+        ]""",
     "rod": f"""{WEIGHTLESS}link = [{{ends = ["bob", [3, 7]]}}]
         ball = [{{position = [2, 4], velocity = [5, 0]}}, {{position = [5, 4], name = "bob"}}]""",
 }

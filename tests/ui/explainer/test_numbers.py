@@ -121,3 +121,10 @@ def test_what_a_link_took_is_named_and_not_hidden():
     along_rod = (3 + 7j) - (5 + 4j)
     assert (shown["from those"] / along_rod).imag == pytest.approx(0, abs=1e-9)
     assert abs(shown["from those"]) > 0.1
+
+
+def test_a_ball_that_is_stopped_dead_shows_no_rounding():
+    stages = stages_of("cradle")
+    shown = {n.label: n.value for title in ("Friction", "Momentum") for n in stages[title].numbers}
+    assert shown["B out"] == pytest.approx(math.sqrt(2 * 9.81), rel=1e-4)  # after a fall of 1 m
+    assert shown["A out"] == shown["A spin out"] == shown["slip, in"] == 0
