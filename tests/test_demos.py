@@ -1,6 +1,8 @@
 """Each demo shows what its description promises."""
 
 import math
+import random
+from collections import deque
 
 import numpy as np
 import pytest
@@ -15,6 +17,8 @@ from termbounce.scene.validation import why_not_stretch
 from tests.physics.worlds import G, books, energy, run, steps
 
 HEADER_WIDTH = 78  # what is left for a description in 80 columns
+LONGEST_REST = 6  # s of the wall clock that a demo may stand still
+LAG = 6  # steps from a key to the world: a link of 100 ms
 
 
 def started(name):
@@ -48,6 +52,19 @@ def test_a_demo_runs_with_a_balanced_ledger(demo):
     assert (simulation.ledger.tunnelled > 0) == (demo.name == "tunnelling")
 
 
+@pytest.mark.parametrize("demo", demos(), ids=lambda demo: demo.name)
+def test_no_demo_leaves_a_dead_screen(demo):
+    """One that never repeats has a source of balls, or loses no energy."""
+    simulation = started(demo.name)
+    scene = simulation.scene
+    if scene.view.repeat:
+        run(simulation, max(scene.view.repeat - LONGEST_REST * scene.view.speed, 0), rate=10)
+        assert not simulation.is_still
+    elif not any(emitter.limit is None for emitter in scene.emitter):
+        run(simulation, 5)
+        assert simulation.ledger.lost < 1e-6 * simulation.kinetic()
+
+
 @pytest.mark.parametrize("name", ["welcome", "gas"])
 def test_the_endless_demos_lose_nothing(name):
     simulation = started(name)
@@ -63,7 +80,7 @@ def test_friction_stops_one_twin_dead_while_the_other_creeps_on():
 
 
 def test_an_edge_keeps_the_speed_along_it_and_returns_e_of_the_rest():
-    assert run(started("edges"), 2.5).velocity == approx([2 + 4j, 2 + 3.6j, 2 + 2j])
+    assert run(started("edges"), 2.5).velocity == approx([2 + 4j, 2 + 2.8j, 2 + 1.6j])
 
 
 def test_only_the_discrete_shot_gets_past_the_wall():
@@ -111,7 +128,7 @@ def test_only_the_higher_ball_gets_round_the_loop():
 def test_the_pendulums_line_up_again():
     simulation = started("pendulum")
     start = simulation.balls.position
-    sides = np.sign(run(simulation, 20).position.real - 1.4)
+    sides = np.sign(run(simulation, 20).position.real - 1.2)
     assert list(sides) == [1, -1] * 5
     assert run(simulation, 20).position == approx(start, abs=0.002)
 
@@ -126,9 +143,9 @@ def test_the_double_pendulums_start_as_one_and_part_ways():
 def test_the_springs_keep_the_textbook_periods_and_trade_their_motion():
     light, heavy, damped, left, right = places(started("springs"), 7).T
     t = np.arange(1, len(light) + 1) / 60
-    assert light.imag == approx(6.5 - 1.5 * np.cos(20**0.5 * t), abs=0.005)
-    assert heavy.imag == approx(6.5 - 1.5 * np.cos(5**0.5 * t), abs=0.005)
-    assert np.abs(damped.imag - 6.5)[-90:].max() < 1.5 * math.exp(-0.15 * 5.5)
+    assert light.imag == approx(5.5 - 2 * np.cos(20**0.5 * t), abs=0.005)
+    assert heavy.imag == approx(5.5 - 2 * np.cos(5**0.5 * t), abs=0.005)
+    assert np.abs(damped.imag - 5.5)[-90:].max() < 2 * math.exp(-0.15 * 5.5)
     assert left.real == approx(4.5 - np.cos(4 * t) - np.cos(4.5 * t), abs=0.005)
     assert right.real == approx(9.5 - np.cos(4 * t) + np.cos(4.5 * t), abs=0.005)
 
@@ -176,6 +193,13 @@ def test_the_drum_holds_its_balls_and_mixes_them():
     assert np.abs(balls.position - (5.5 + 5.5j)).max() < 5.2
 
 
+def test_the_sand_runs_as_fast_when_little_is_left():
+    simulation = started("hourglass")
+    full, half, low = ((run(simulation, each).position.imag > 5.5).sum() for each in (2, 2, 2))
+    assert 0 < low < full / 2
+    assert half - low == approx(full - half, rel=0.15)
+
+
 def test_pi_counts_its_digits():
     simulation = started("pi")
     run(simulation, 12)
@@ -191,3 +215,58 @@ def test_the_galton_board_makes_a_bell():
     spread = np.abs(places - 7) / places.std()
     assert places.std() > 1.5
     assert [(spread < 1).mean(), (spread < 2).mean()] == approx([0.683, 0.954], abs=0.05)
+
+
+def flipping(simulation, chance):
+    """Flips when the ball is about to be over a flipper, with a person's error of timing."""
+    while True:
+        lead, reach = chance.gauss(0.1, 0.06), chance.uniform(1, 2.7)
+        while True:
+            ball = simulation.ball(0)
+            soon = ball.position + lead * ball.velocity - 7
+            is_over = abs(soon.real) < reach and 1.5 < soon.imag < 2.7 + 0.44 * abs(soon.real)
+            if is_over and ball.velocity.imag < 0.5:
+                break
+            yield None
+        yield "left" if soon.real < 0 else "right"
+        yield from [None] * 30
+
+
+def steering(simulation, chance):
+    """Taps toward a rough guess at where the ball will come down."""
+    while True:
+        ball, [paddle] = simulation.ball(0), simulation.moving_surfaces()
+        fall = (3.3 - ball.position.imag) / ball.velocity.imag if ball.velocity.imag < 0 else 0.2
+        ahead = ball.position.real + ball.velocity.real * np.clip(fall, 0, 1)
+        miss = 16 - abs(16 - abs(ahead)) + chance.gauss(0, 0.5) - (8 + paddle.offset.real)
+        if abs(miss) > 0.9:
+            yield "left" if miss < 0 else "right"
+            yield from [None] * 10
+        else:
+            yield None
+
+
+def mashing(simulation, chance):
+    while True:
+        yield chance.choice(["left", "right"]) if chance.random() < 0.04 else None
+
+
+def wins(name, player, seed):
+    """Play a game, which must come to an end with a ball that the eye can always follow."""
+    simulation, link = started(name), deque([None] * LAG)
+    keys = player(simulation, random.Random(seed))
+    while ball := simulation.ball(0):
+        assert simulation.time < 300
+        assert abs(ball.velocity) < 25
+        link.append(next(keys))
+        if arrived := link.popleft():
+            simulation.press(arrived)
+        simulation.step()
+    return not simulation.drained["lost"]
+
+
+@pytest.mark.parametrize(("name", "player"), [("pinball", flipping), ("breakout", steering)])
+def test_skill_wins_a_game_over_a_slow_link_and_luck_seldom_does(name, player):
+    skill, luck = (sum(wins(name, each, seed) for seed in range(16)) for each in (player, mashing))
+    assert skill >= 6
+    assert luck <= 3
