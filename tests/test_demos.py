@@ -80,7 +80,7 @@ def test_friction_stops_one_twin_dead_while_the_other_creeps_on():
 
 
 def test_an_edge_keeps_the_speed_along_it_and_returns_e_of_the_rest():
-    assert run(started("edges"), 2.5).velocity == approx([2 + 4j, 2 + 2.8j, 2 + 1.6j])
+    assert run(started("edges"), 0.6).velocity == approx([8 + 16j, 8 + 11.2j, 8 + 6.4j])
 
 
 def test_only_the_discrete_shot_gets_past_the_wall():
