@@ -6,8 +6,10 @@ import pytest
 
 from termbounce.options import AppOptions
 from termbounce.scene.demos import Demo
+from termbounce.scene.loading import parse
 from termbounce.ui.app import TermbounceApp
 from tests.sandbox.scenes import THROW
+from tests.ui.explainer.impacts import SCENES
 
 DEMOS = [
     Demo("first", "First", "A short line.", Path("first.toml")),
@@ -35,3 +37,10 @@ def test_screen(snap_compare, monkeypatch, tmp_path, size, keys):
     for _ in range(HALF_A_SECOND):
         app.sandbox.travel(1)
     assert snap_compare(app, terminal_size=size, press=keys)
+
+
+@pytest.mark.parametrize(("name", "stage"), [("wall", "3"), ("pair", "2")])
+def test_explainer(snap_compare, monkeypatch, name, stage):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    app = TermbounceApp(parse(SCENES[name]), options=AppOptions(paused=True))
+    assert snap_compare(app, terminal_size=(80, 24), press=["full_stop", "y", stage])
