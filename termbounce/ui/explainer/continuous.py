@@ -346,7 +346,10 @@ def _parties(event: Event, bounce: Bounce, bodies: list[Body]) -> list[Party]:
     if bounce.other_position is not None:
         velocities = event.other_velocity_in or 0j, event.other_velocity_out or 0j
         spins = bounce.other_spin_in or 0.0, bounce.other_spin_out or 0.0
-        parties.append(Party(bodies[1], bounce.other_position, *velocities, *spins))
+        at, touching = bounce.other_position, bodies[0].radius + bodies[1].radius
+        if event.normal and abs(event.position - touching * event.normal - at) > touching:
+            at = event.position - touching * event.normal  # they met across a wrapping edge
+        parties.append(Party(bodies[1], at, *velocities, *spins))
     # A ball that was stopped dead is left with the rounding of the speeds that stopped it.
     speed = max(abs(each.velocity_in) + abs(each.velocity_out) for each in parties)
     return [

@@ -40,6 +40,8 @@ SCENES = {
             {position = [4, 4], name = "a", restitution = 1},
             {position = [7.5, 3], name = "b", restitution = 1},
         ]""",
+    "seam": """world = {gravity = [0, 0], edges = "wrap"}
+        ball = [{position = [15, 4], velocity = [5, 0]}, {position = [0.25, 4]}]""",
     "rod": f"""{WEIGHTLESS}link = [{{ends = ["bob", [3, 7]]}}]
         ball = [{{position = [2, 4], velocity = [5, 0]}}, {{position = [5, 4], name = "bob"}}]""",
 }

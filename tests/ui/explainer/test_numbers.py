@@ -128,3 +128,7 @@ def test_a_ball_that_is_stopped_dead_shows_no_rounding():
     shown = {n.label: n.value for title in ("Friction", "Momentum") for n in stages[title].numbers}
     assert shown["B out"] == pytest.approx(math.sqrt(2 * 9.81), rel=1e-4)  # after a fall of 1 m
     assert shown["A out"] == shown["A spin out"] == shown["slip, in"] == 0
+
+
+def test_balls_that_meet_across_a_wrapping_edge_are_shown_side_by_side():
+    check("seam", {"Instant": {"impact": 0.15, "A centre": 15.75 + 4j, "B centre": 16.25 + 4j}})
