@@ -20,7 +20,7 @@ class Energies(NamedTuple):
     kinetic: Floats
     potential: Floats
     lost: Floats
-    total: Floats  # the sum of those, plus all that has been added since: a constant
+    total: Floats  # their sum; unless surfaces do work, plus all added since, so a constant
 
 
 class Motion(NamedTuple):
@@ -67,7 +67,10 @@ class Series:
         """Over the window that ends with the step `end`."""
         time, slots, held = self._window(state, end)
         kinetic, potential, lost, added = self._totals[slots[held], :4].T
-        total = kinetic + potential + lost + (added[-1] - added)
+        total = kinetic + potential + lost
+        # Where surfaces do work, that work is what there is to see.
+        if not any(each.motion or each.kick for each in state.simulation.scene.surfaces):
+            total += added[-1] - added
         return Energies(time, kinetic, potential, lost, total)
 
     def momenta(self, state: State, end: int) -> tuple[Floats, Vectors]:

@@ -331,3 +331,15 @@ def test_a_huge_world_is_recorded_less_often_and_its_last_step_always(monkeypatc
     sandbox.travel(7)
     velocity = sandbox.series.motion(sandbox.state, 7, ball_id=1).velocity
     assert -velocity.imag * 60 / 9.81 == pytest.approx([0, 0, 0, 3, 3, 3, 6, 7])
+
+
+def test_the_plotted_total_rises_by_the_work_of_a_bumper():
+    sandbox = Sandbox(
+        parse("""
+        world.gravity = [0, 0]
+        ball = [{position = [4, 4], velocity = [2, 0], restitution = 1}]
+        wall = [{points = [[5, 3], [5, 5]], kick = 1}]""")
+    )
+    sandbox.travel(60)
+    total = sandbox.series.energies(sandbox.state, 60).total
+    assert (total[0], total[-1]) == pytest.approx((2**2 / 2, 3**2 / 2))
