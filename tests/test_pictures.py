@@ -125,6 +125,18 @@ def test_plot_draws_things_where_they_are_now():
         assert np.hypot(*(corners - point).T).min() < 1e-9
 
 
+def test_a_gate_shows_its_last_time_and_speed():
+    scene = "ball = [{ position = [3, 8] }]\ngate = [{ points = [[2, 3], [4, 3]] }]"
+    world = World(loads(scene))
+
+    def labels():
+        return [text.get_text() for text in world.plot(Figure().add_subplot()).texts]
+
+    assert labels() == ["gate1"]
+    world.run(until="gate")
+    assert labels() == [f"gate1\n{(2 * 5 / 9.81) ** 0.5:.4g} s\n{(2 * 5 * 9.81) ** 0.5:.4g} m/s"]
+
+
 def test_a_world_shows_itself_in_a_notebook():
     assert len(blue_spans(Image.open(io.BytesIO(World(loads(GLIDER))._repr_png_())))) == 1
 

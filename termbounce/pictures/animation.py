@@ -12,7 +12,7 @@ from termbounce.physics.simulation import Simulation
 from termbounce.pictures import ink
 from termbounce.pictures.figures import fixed_surfaces, page, set_caption
 from termbounce.pictures.instants import FILL, Instant, draw_names
-from termbounce.pictures.scenery import draw_stage, draw_surfaces
+from termbounce.pictures.scenery import draw_gate_readings, draw_stage, draw_surfaces
 from termbounce.pictures.traces import Traces
 from termbounce.render.links import link_color
 from termbounce.render.palette import LIGHT
@@ -67,8 +67,8 @@ def _frames(simulation: Simulation, run: Iterable[bool]) -> Iterator[Image.Image
                 for artist in fixed:
                     artist.remove()
             canvas.restore_region(backdrop)
-            moving = traces.draw(ax), *Instant.of(simulation).draw(ax), *draw_names(ax, simulation)
-            for artist in moving:
+            moving = [traces.draw(ax), *Instant.of(simulation).draw(ax)]
+            for artist in moving + draw_names(ax, simulation) + draw_gate_readings(ax, simulation):
                 ax.draw_artist(artist)
                 artist.remove()
             ax.draw_artist(set_caption(ax, f"t = {simulation.time:.2f} s"))

@@ -15,7 +15,7 @@ from termbounce.physics.readings import SurfaceReading
 from termbounce.physics.simulation import Simulation
 from termbounce.pictures import MOST_IMAGES, ink
 from termbounce.pictures.instants import Instant, draw_names
-from termbounce.pictures.scenery import draw_stage, draw_surfaces
+from termbounce.pictures.scenery import draw_gate_readings, draw_stage, draw_surfaces
 from termbounce.pictures.traces import Traces
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import Scene
@@ -45,6 +45,7 @@ def draw_world(ax: Axes, simulation: Simulation) -> None:
     draw_surfaces(ax, fixed_surfaces(simulation))
     Instant.of(simulation).draw(ax)
     draw_names(ax, simulation)
+    draw_gate_readings(ax, simulation)
 
 
 def fixed_surfaces(simulation: Simulation) -> list[SurfaceReading]:

@@ -69,12 +69,22 @@ def dots(ax: Axes, points: ArrayLike, **style: Any) -> Artist:
 
 
 def label(
-    ax: Axes, text: str, place: complex, size: complex, color: Any, clearance: float = 0
+    ax: Axes,
+    text: str,
+    place: complex,
+    size: complex,
+    color: Any,
+    clearance: float = 0,
+    notes: Sequence[str] = (),
 ) -> Artist:
-    """`text` above `place`, or where it must go to stay inside a world of this size."""
+    """`text` above `place`, or where it must go to stay inside a world of this size.
+
+    Each note is a line under it.
+    """
+    name = printable(text if len(text) <= LONGEST_LABEL else f"{text[:LONGEST_LABEL]}...")
     is_high, across = place.imag + clearance > 0.94 * size.imag, place.real / size.real
     return ax.annotate(
-        printable(text if len(text) <= LONGEST_LABEL else f"{text[:LONGEST_LABEL]}..."),
+        "\n".join([name, *notes]),
         (place.real, place.imag + (-clearance if is_high else clearance)),
         xytext=(0, -3 if is_high else 3),
         textcoords="offset points",

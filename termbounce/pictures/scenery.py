@@ -10,10 +10,12 @@ from matplotlib.patches import Rectangle
 
 from termbounce.physics.arrays import Vectors
 from termbounce.physics.readings import SurfaceReading
+from termbounce.physics.simulation import Simulation
 from termbounce.pictures import ink
 from termbounce.render.palette import LIGHT
 from termbounce.render.surfaces import color_of
 from termbounce.scene.schema import Arc, Peg, Scene, Wall
+from termbounce.text import significant
 
 MARGIN = 0.012  # of the world's longer side
 ARC_DETAIL = 2  # degrees for each straight piece
@@ -61,10 +63,20 @@ def _draw_gates(ax: Axes, scene: Scene) -> None:
     color = ink.rgb(LIGHT.gate)
     beams = [[complex(*point) for point in gate.points] for gate in scene.gate]
     ink.lines(ax, beams, color=color, linewidth=1, linestyle="dashdot", zorder=ink.SURFACES)
-    if len(beams) <= MOST_LABELS:
-        for name, beam in zip(scene.gate_names, beams, strict=True):
-            top = max(beam, key=lambda point: point.imag)
-            ink.label(ax, name, top, complex(*scene.world.size), color)
+
+
+def draw_gate_readings(ax: Axes, simulation: Simulation) -> list[Artist]:
+    """Each gate's name, with the time and the speed of its last crossing."""
+    scene, crossings, color = simulation.scene, simulation.crossings, ink.rgb(LIGHT.gate)
+    if len(scene.gate) > MOST_LABELS:
+        return []
+    drawn = []
+    for name, gate in zip(scene.gate_names, scene.gate, strict=True):
+        top = complex(*max(gate.points, key=lambda point: point[1]))
+        readings = zip(crossings.get(name, ()), ("s", "m/s"), strict=False)
+        notes = [f"{significant(value, 4)} {unit}" for value, unit in readings]
+        drawn.append(ink.label(ax, name, top, simulation.size, color, notes=notes))
+    return drawn
 
 
 def draw_surfaces(ax: Axes, surfaces: Sequence[SurfaceReading], alpha: float = 1) -> list[Artist]:
