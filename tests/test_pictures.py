@@ -137,6 +137,16 @@ def test_a_gate_shows_its_last_time_and_speed():
     assert labels() == [f"gate1\n{(2 * 5 / 9.81) ** 0.5:.4g} s\n{(2 * 5 * 9.81) ** 0.5:.4g} m/s"]
 
 
+def test_the_names_of_neighbours_do_not_cover_each_other():
+    world = World()
+    for x in 7.5, 8, 8.5:
+        world.add_ball((x, 4), name=f"the ball at {x}")
+    ax = world.plot(Figure().add_subplot())
+    ax.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1, 1, 1]  # each only itself
+
+
 def test_a_world_shows_itself_in_a_notebook():
     assert len(blue_spans(Image.open(io.BytesIO(World(loads(GLIDER))._repr_png_())))) == 1
 

@@ -68,7 +68,7 @@ def _frames(simulation: Simulation, run: Iterable[bool]) -> Iterator[Image.Image
                     artist.remove()
             canvas.restore_region(backdrop)
             moving = [traces.draw(ax), *Instant.of(simulation).draw(ax)]
-            for artist in moving + draw_names(ax, simulation) + draw_gate_readings(ax, simulation):
+            for artist in moving + draw_gate_readings(ax, simulation) + draw_names(ax, simulation):
                 ax.draw_artist(artist)
                 artist.remove()
             ax.draw_artist(set_caption(ax, f"t = {simulation.time:.2f} s"))

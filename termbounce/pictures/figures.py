@@ -44,8 +44,8 @@ def draw_world(ax: Axes, simulation: Simulation) -> None:
     draw_stage(ax, simulation.scene)
     draw_surfaces(ax, fixed_surfaces(simulation))
     Instant.of(simulation).draw(ax)
-    draw_names(ax, simulation)
     draw_gate_readings(ax, simulation)
+    draw_names(ax, simulation)
 
 
 def fixed_surfaces(simulation: Simulation) -> list[SurfaceReading]:

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
 from termbounce.render.palette import CHANNEL_SHIFTS
@@ -18,6 +19,7 @@ LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 LIGHTEST = 0.55  # luminance: a scene's colours were chosen for a dark terminal
 MOST_AS_VECTORS = 2_000  # discs in one set; more would make an SVG or a PDF huge
 FONT_SIZE = 8  # pt
+LABEL_GAP = 3  # pt
 LONGEST_LABEL = 30  # characters
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 
@@ -76,20 +78,18 @@ def label(
     color: Any,
     clearance: float = 0,
     notes: Sequence[str] = (),
+    taken: list[Bbox] | None = None,
 ) -> Artist:
     """`text` above `place`, or where it must go to stay inside a world of this size.
 
-    Each note is a line under it.
+    Each note is a line under it. It keeps off the boxes in `taken` if it can, and adds its own.
     """
     name = printable(text if len(text) <= LONGEST_LABEL else f"{text[:LONGEST_LABEL]}...")
-    is_high, across = place.imag + clearance > 0.94 * size.imag, place.real / size.real
-    return ax.annotate(
+    drawn = ax.annotate(
         "\n".join([name, *notes]),
-        (place.real, place.imag + (-clearance if is_high else clearance)),
-        xytext=(0, -3 if is_high else 3),
+        (0, 0),
+        xytext=(0, 0),
         textcoords="offset points",
-        horizontalalignment="left" if across < 0.05 else "right" if across > 0.95 else "center",
-        verticalalignment="top" if is_high else "bottom",
         color=color,
         fontsize=FONT_SIZE,
         bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 0.8},
@@ -97,6 +97,27 @@ def label(
         zorder=LABELS,
         **AS_TYPED,
     )
+    across = place.real / size.real
+    over = "left" if across < 0.05 else "right" if across > 0.95 else "center"
+    sides = [
+        (side, alignment)
+        for side, alignment, has_room in (
+            (1j, {"ha": over, "va": "bottom"}, place.imag + clearance <= 0.94 * size.imag),
+            (-1j, {"ha": over, "va": "top"}, place.imag - clearance >= 0.06 * size.imag),
+            (1, {"ha": "left", "va": "center"}, across < 0.9),
+            (-1, {"ha": "right", "va": "center"}, across > 0.1),
+        )
+        if has_room
+    ]
+    for side, alignment in *sides, sides[0]:  # with none free, the first after all
+        anchor = place + side * clearance
+        drawn.xy = anchor.real, anchor.imag
+        drawn.set(position=(LABEL_GAP * side.real, LABEL_GAP * side.imag), **alignment)
+        if not taken or not drawn.get_window_extent().count_overlaps(taken):
+            break
+    if taken is not None:
+        taken.append(drawn.get_window_extent())
+    return drawn
 
 
 def _xy(points: ArrayLike) -> NDArray[np.float64]:

@@ -76,7 +76,7 @@ def ball_colors(simulation: Simulation) -> ink.Colors:
 
 
 def draw_names(ax: Axes, simulation: Simulation) -> list[Artist]:
-    """Over each ball whose name is its own."""
+    """By each ball whose name is its own, clear of the labels that there are."""
     balls, labels = simulation.balls, simulation.labels
     numbers, rows, counts = np.unique(balls.label, return_index=True, return_counts=True)
     alone = zip(rows[counts == 1], numbers[counts == 1], strict=True)
@@ -84,8 +84,12 @@ def draw_names(ax: Axes, simulation: Simulation) -> list[Artist]:
     if not 0 < len(names) <= MOST_LABELS:
         return []
     size, colors = simulation.size, ball_colors(simulation)
+    ax.apply_aspect()  # which decides how far apart things are on paper
+    taken = [text.get_window_extent() for text in ax.texts]
     return [
-        ink.label(ax, name, balls.position[row], size, tuple(colors[row]), balls.radius[row])
+        ink.label(
+            ax, name, balls.position[row], size, tuple(colors[row]), balls.radius[row], taken=taken
+        )
         for row, name in names.items()
     ]
 
