@@ -35,10 +35,11 @@ class Shot(NamedTuple):
     last_keys: str = ""
 
 
-FILM_SIZE = 100, 28
+FILM_SIZE = 80, 24
 FILM = (  # each shot, and how many seconds of it
-    (Shot("welcome", FILM_SIZE, 0.0, "t"), 4),
-    (Shot("galton", FILM_SIZE, 20.0), 3),
+    (Shot("welcome", FILM_SIZE, 0.0, "t"), 3),
+    (Shot("pendulum", FILM_SIZE, 4.0), 2),
+    (Shot("galton", FILM_SIZE, 20.0), 2),
 )
 
 THROW = """
@@ -50,7 +51,7 @@ ball = [{ position = [0.5, 2], speed = 6, angle = 65, radius = 0.12, restitution
 
 @contextmanager
 def app_at(shot: Shot) -> Iterator[Terminal]:
-    with Terminal([*TERMBOUNCE, shot.demo, "--fps", "25"], shot.size) as terminal:
+    with Terminal([*TERMBOUNCE, shot.demo, "--fps", "20"], shot.size) as terminal:
 
         def has_run_long_enough() -> bool:
             shown = re.search(r"Time +([\d.]+) s", terminal.text)
@@ -95,7 +96,7 @@ def strobe(path: Path) -> None:
 DRAWING_A_WALL = "e" + UP * 7 + "w" + RIGHT * 10 + UP * 3
 PICTURES = {
     "termbounce.gif": film,
-    "galton.svg": partial(still, Shot("galton", (110, 35), 45.0)),
+    "galton.svg": partial(still, Shot("galton", (110, 35), 42.0)),
     "plots.svg": partial(still, Shot("welcome", (160, 42), 3.8, "pr-B")),
     "editor.svg": partial(still, Shot("slopes", (110, 30), 0.0, last_keys=DRAWING_A_WALL)),
     "strobe.svg": strobe,
