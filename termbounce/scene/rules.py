@@ -125,6 +125,17 @@ def _check_planet(peg: Peg, world: WorldSettings, keys: Keys) -> None:
             problem = f"a peg that pulls cannot have {key}, since its field must stay as it is"
             cure = "For a planet that moves, use a heavy ball and [world] attraction."
             raise SceneError(problem, keys=(*keys, key), cure=cure)
+    check_well(peg.pull, peg.radius, (*keys, "pull"))
+
+
+def check_well(strength: float, radius: float, keys: Keys, mass: float = 1.0) -> None:
+    """Refuse a body whose pull, `strength` times `mass`, would take a ball past the top speed."""
+    most = limits.MAX_SPEED**2 * radius / (2 * mass)
+    if strength > most:
+        speed = math.sqrt(2 * strength * mass / radius)
+        problem = f"the pull is too strong to compute: a ball would land at {speed:,.0f} m/s"
+        cure = f"The limit is {limits.MAX_SPEED:,g} m/s: give at most {rounded(most, up=False):g}."
+        raise SceneError(problem, keys=keys, cure=cure)
 
 
 def _check_angles(arc: Arc, keys: Keys) -> None:
