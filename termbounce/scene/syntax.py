@@ -41,7 +41,10 @@ SLIPS = (
         rf"\b({TEXT_KEYS})\s*=\s*[^\"'\s]|^(ends|plots)\s*=.*[\[,]\s*[^\W\d]",
         "Put text in double quotes.",
     ),
-    (r"=\s*[(\d-][^\[\"]*,|\[.*[(;]", "Write a pair in square brackets with a comma: [1, 2]."),
+    (
+        r"=\s*[(\d-][^\[\"=]*,(?!\s*\w+\s*=)|\[.*[(;]",
+        "Write a pair in square brackets with a comma: [1, 2].",
+    ),
     (r"[=\[,\s-]\.\d|\d\.(?!\d)", "Put a digit on both sides of a decimal point: 0.5, 5.0."),
     (r"=[^\"']*\d\s*[a-df-zA-Z°%]", "Leave out the unit: all values are in SI units."),
 )

@@ -78,6 +78,7 @@ MISTAKES = [
     (BALL + "name = 1", 3, "double quotes"),
     (BALL + f'name = "{"a" * 201}"', 3, "The limit is 200"),
     (BALL + "radius = .5", 3, "both sides"),
+    ("ball = [{mass = 1, radius = .5, position = [1, 1]}]", 1, "both sides"),
     (BALL + "radius = 5 cm", 3, "unit"),
     (BALL + "radius: 1", 3, "radius = value"),
     (BALL + "velocity = (1, 2)", 3, "square brackets"),
