@@ -131,6 +131,8 @@ def _advance(
                 room, rate, gain = room * 0.5 * (1.0 + share), rate * share, gain * share
                 unknown += speed * (speed + length(ball.acceleration) * ahead) / reach
             wait = time_to_close(room, rate, gain - unknown)
+            if gap < -TOUCH * radius and rate > CREEP_SPEED and gain < unknown:
+                wait = min(wait, rate / (unknown - gain))  # it is coming out, and stays out
         elapsed += min(wait, ahead)
         if elapsed >= horizon:
             return math.inf, False

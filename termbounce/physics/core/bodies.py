@@ -52,6 +52,7 @@ class Ball(Timer):
         self.level: i64 = 0  # of the grid
         self.spin, self.spin_rate, self.angle = 0.0, 0.0, 0.0
         self.drift = zero()  # the part of `velocity` that only moves it, and has no momentum
+        self.parting = zero()  # the drift with which its tick takes it out of overlaps
 
         self.mass = mass
         self.inverse_mass = 1.0 / mass
@@ -66,6 +67,7 @@ class Ball(Timer):
         self.is_pending = False  # it is waiting for a new path
         self.is_fresh = False  # it has not had one yet
         self.is_tied = False  # another event falls at the same instant
+        self.is_loose = False  # it has shed its drift for an impact
         self.is_near_mover = False
         self.is_piled = False  # at the last tick it pressed on another ball
         self.event: i64 = LOOK

@@ -194,9 +194,8 @@ def gentle_speed(contact: Contact) -> float:
         dot(sub(second.acceleration, first.acceleration), contact.normal),
         max(_weight(first), _weight(second)),
     )
-    share = GENTLE_SPEED * (GENTLE_RESTITUTION - contact.restitution)
-    if first.is_piled and (second.is_piled or contact.piece is not None):
-        share += PILED_SPEED * (1.0 - contact.restitution)
+    is_piled = first.is_piled and (second.is_piled or contact.piece is not None)
+    share = (PILED_SPEED if is_piled else GENTLE_SPEED) * (GENTLE_RESTITUTION - contact.restitution)
     return CREEP_SPEED + share * math.sqrt(pressing * contact.radius())
 
 

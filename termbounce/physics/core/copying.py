@@ -15,13 +15,13 @@ def copy_ball(old: Ball) -> Ball:
     new.id, new.label, new.mode, new.stamp = old.id, old.label, old.mode, old.stamp
     new.column, new.row, new.level = old.column, old.row, old.level
     new.since, new.position, new.velocity = old.since, old.position, old.velocity
-    new.acceleration, new.drift = old.acceleration, old.drift
+    new.acceleration, new.drift, new.parting = old.acceleration, old.drift, old.parting
     new.spin, new.spin_rate, new.angle = old.spin, old.spin_rate, old.angle
     new.restitution, new.friction = old.restitution, old.friction
     new.rolling_resistance, new.is_discrete = old.rolling_resistance, old.is_discrete
     new.deceleration, new.damping, new.air_drag = old.deceleration, old.damping, old.air_drag
     new.is_pending, new.is_fresh, new.is_tied = old.is_pending, old.is_fresh, old.is_tied
-    new.is_near_mover, new.is_piled = old.is_near_mover, old.is_piled
+    new.is_near_mover, new.is_piled, new.is_loose = old.is_near_mover, old.is_piled, old.is_loose
     new.due, new.event, new.partner_stamp = old.due, old.event, old.partner_stamp
     new.piece, new.leg_end = old.piece, old.leg_end
     new.impact_time, new.impact_speed_in = old.impact_time, old.impact_speed_in

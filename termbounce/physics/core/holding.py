@@ -11,24 +11,37 @@ from termbounce.physics.core.bodies import ASLEEP, SPRING, Ball, Contact, Island
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.contacts import attach, shed_drift
 from termbounce.physics.core.islands import book, free, is_large, join
+from termbounce.physics.core.motion import Mover
 from termbounce.physics.core.solver import (
     exert,
     needed_push,
     prepare,
+    relative_velocity,
     solve,
     surface_work,
 )
 from termbounce.physics.core.space import FIRST_MOVER, Space
-from termbounce.physics.core.tolerances import DEEP, LINK_SLOP, MAX_PUSH, SINK, SLOP, TOUCH
+from termbounce.physics.core.surfaces import FIXED
+from termbounce.physics.core.tolerances import (
+    CREEP_SPEED,
+    DEEP,
+    LINK_SLOP,
+    MAX_PUSH,
+    SINK,
+    SLOP,
+    TOUCH,
+)
 from termbounce.physics.core.vectors import (
     Vec,
     add,
     add_scaled,
     clamp,
     dot,
+    is_zero,
     length,
     scale,
     sub,
+    unit,
     zero,
 )
 
@@ -37,7 +50,8 @@ PUSHED: Final = 1  # by a moving surface
 PARKED: Final = 2  # by one that is still
 
 SQUEEZE: Final = 8.0  # times the impulse that would move the whole island with the surface
-DRIFT_SWEEPS = 8  # in a large island; what they leave, the next tick's take up
+JAM: Final = 0.05  # of a surface's thrust, that comes out on the far side of a crowd
+DRIFT_SWEEPS: Final = 8  # in a large island; what they leave, the next tick's take up
 
 
 def hold(space: Space, contact: Contact) -> None:
@@ -141,27 +155,68 @@ def _follow(space: Space, ball: Ball, leader: Ball) -> None:
     ball.rank = leader.rank
 
 
-def check_squeeze(space: Space, island: Island, span: float) -> None:
-    """Stall any surface that pushes far harder than it would take to move the whole island."""
+def is_squeezed(space: Space, island: Island, span: float) -> bool:
+    """Stall each surface that the impulses so far show to be crushing the island."""
     if not space.movers:
-        return
-    mass, speed, overlap = 0.0, 0.0, 0.0
+        return False
+    mass, weight, momentum, is_any = 0.0, 0.0, 0.0, False
     for ball in island.balls:
         mass += ball.mass
-        speed += ball.mass * (length(ball.velocity) + length(ball.applied) * span)
-    for contact in island.contacts:
-        overlap = max(overlap, -contact.gap / contact.radius())
+        weight += ball.mass * length(ball.applied) * span
+        momentum += ball.mass * length(ball.velocity)
     for mover in space.movers:
-        work, fastest = 0.0, 0.0
+        thrust, fastest = zero(), 0.0
         for contact in island.contacts:
             if contact.piece is not None and contact.piece.mover == mover.id - FIRST_MOVER:
                 advance = dot(contact.surface_velocity, contact.normal)
-                work, fastest = work + contact.push * advance, max(fastest, advance)
-        enough = (mass * fastest + speed) * fastest
-        if work > enough * (1.0 if overlap > SINK and len(island.balls) > 1 else SQUEEZE):
+                if advance > CREEP_SPEED:
+                    thrust = add_scaled(thrust, contact.normal, contact.push)
+                    fastest = max(fastest, advance)
+        if length(thrust) > SQUEEZE * (mass * fastest + momentum + weight) or (
+            length(thrust) > weight and _is_jammed(island, mover, thrust, weight)
+        ):
             space.stall(mover)
-            for contact in island.contacts:
-                contact.load, contact.grip, contact.torque = 0.0, 0.0, 0.0
+            is_any = True
+    return is_any
+
+
+def _is_jammed(island: Island, mover: Mover, thrust: Vec, weight: float) -> bool:
+    """Sweeps never find a crowd's whole impulse, so ask whether other surfaces push back."""
+    resistance, way, is_crushed = 0.0, unit(thrust), False
+    for contact in island.contacts:
+        is_crushed |= contact.gap < -SINK * contact.radius()
+        if contact.piece is not None and contact.piece.mover != mover.id - FIRST_MOVER:
+            resistance -= contact.push * dot(contact.normal, way)
+    is_pushed_back = len(island.balls) > 1 and resistance > JAM * length(thrust)
+    return is_pushed_back and (is_crushed or resistance > 2.0 * weight)
+
+
+def _is_under_press(space: Space, island: Island) -> bool:
+    for contact in island.contacts if space.movers else []:
+        piece = contact.piece
+        if piece and piece.mover != FIXED and space.movers[piece.mover].stalled_until > space.now:
+            return True
+    return False
+
+
+def _lift(contacts: list[Contact], sweeps: i64) -> None:
+    """Move the upper of two balls the more, whatever their masses.
+
+    Overlap then rises out of a pile by a row or more with each sweep. Shared evenly it would only
+    diffuse, in as many sweeps as the square of the rows.
+    """
+    for _ in range(sweeps):
+        for contact in contacts:
+            lack = contact.target - dot(relative_velocity(contact), contact.normal)
+            if lack > 0.0:
+                first, second, normal = contact.first, contact.second, contact.normal
+                share = 1.0
+                if contact.piece is None:
+                    share = (
+                        0.5 if is_zero(first.field) else 0.5 - 0.5 * dot(unit(first.field), normal)
+                    )
+                first.velocity = add_scaled(first.velocity, normal, share * lack)
+                second.velocity = add_scaled(second.velocity, normal, (share - 1.0) * lack)
 
 
 def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> None:
@@ -186,10 +241,13 @@ def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> Non
         contact.target -= dot(contact.surface_velocity, contact.normal)
     precision = TOUCH * island.balls[0].radius / tick
     sweeps = DRIFT_SWEEPS if is_large(island) else sweeps
-    solve(island.contacts, Chain(links) if links else None, False, sweeps, precision)
+    if is_large(island) and island.is_grounded and not links and not _is_under_press(space, island):
+        _lift(island.contacts, sweeps)
+    else:
+        solve(island.contacts, Chain(links) if links else None, False, sweeps, precision)
     for link in links:
         link.is_taut = True
     for ball in island.balls:
         speed, most = length(ball.velocity), ball.radius / tick
         ball.drift = scale(ball.velocity, most / speed) if speed > most else ball.velocity
-        ball.velocity = add(ball.start, ball.drift)
+        ball.velocity, ball.parting = add(ball.start, ball.drift), ball.drift

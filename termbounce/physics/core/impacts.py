@@ -29,7 +29,7 @@ from termbounce.physics.core.population import remove_surface
 from termbounce.physics.core.recording import Party, Record
 from termbounce.physics.core.sliding import take_support, turn
 from termbounce.physics.core.space import Space
-from termbounce.physics.core.surfaces import FIXED, Piece
+from termbounce.physics.core.surfaces import ARC, FIXED, Piece
 from termbounce.physics.core.tolerances import (
     CREEP_SPEED,
     ELASTIC_HOP,
@@ -115,7 +115,7 @@ def _follows(space: Space, contact: Contact, piece: Piece, closing: float) -> bo
     if ball.support is None or dot(ball.normal, contact.normal) < GENTLE_COSINE:
         return _can_settle(contact, piece) and not _is_impact(contact, closing, space.now)
     lift = dot(sub(ball.position_at(space.now), ball.foothold), ball.normal)
-    is_turn = closing > STRAIGHT * speed or piece.is_fixed_line()
+    is_turn = piece.is_fixed_line() or (closing > STRAIGHT * speed and piece is not ball.support)
     return is_turn and abs(lift) <= FOLLOWING_GAP * ball.radius
 
 
@@ -127,6 +127,8 @@ def _follow(space: Space, contact: Contact, piece: Piece, closing: float) -> Non
     if not is_allowed_for:
         space.impulses[piece.owner] += ball.mass * max(closing, 0.0)
     turn(space, ball, piece, contact.normal, 0.0 if is_allowed_for else contact.friction)
+    if piece.shape == ARC:
+        hold(space, contact)
 
 
 def _strike(space: Space, contact: Contact) -> None:
@@ -209,7 +211,7 @@ def _belongs(contact: Contact, batch: list[Contact], now: float) -> bool:
     closing = closing_speed(contact, now)
     if closing <= 0.0 or not _is_impact(contact, closing, now):
         return False
-    if is_rattling(contact, now) or (contact.piece is None and is_deep(contact)):
+    if is_rattling(contact, now):
         return False
     if contact.piece is None:
         return not batch or (batch[0].first, batch[0].second) != (contact.first, contact.second)

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from termbounce.physics.core.bodies import Ball, Contact, Link, kinetic_of
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.contacts import kick_of
@@ -59,8 +61,7 @@ def bounce_together(
     chain = Chain(links) if links else None
     sweeps, precision = sweeps_for(len(contacts) + len(links)), PRECISION * fastest
     before = kinetic_of(balls, space.now)
-    solve(contacts, chain, False, sweeps, precision)
-    stopping = [contact.push for contact in contacts]
+    stopping = _stop(contacts, chain, sweeps, precision)
     for most in (1.0, least, 0.0):
         for n in range(len(contacts)):
             contact = contacts[n]
@@ -84,6 +85,25 @@ def bounce_together(
     loss = before + supplied - kinetic_of(balls, space.now)
     space.added += supplied
     space.lost += loss if loss > ROUNDING * before else 0.0
+
+
+def _stop(
+    contacts: list[Contact], chain: Chain | None, sweeps: i64, precision: float
+) -> list[float]:
+    """Stop the closing, and give the impulses that do it.
+
+    Sweeps are slow to converge between nearly parallel contacts. A last step, of exactly the best
+    length along all their impulses at once, leaves the rebound its right energy even then.
+    """
+    closing = [-dot(relative_velocity(contact), contact.normal) for contact in contacts]
+    solve(contacts, chain, False, sweeps, precision)
+    wanted, given = 0.0, 0.0
+    for n in range(len(contacts)):
+        contact = contacts[n]
+        wanted += contact.push * closing[n]
+        given += contact.push * (closing[n] + dot(relative_velocity(contact), contact.normal))
+    share = max(wanted, 0.0) / given if given > 0.0 else 1.0
+    return [share * contact.push for contact in contacts]
 
 
 def _kick(space: Space, contacts: list[Contact], chain: Chain | None, balls: list[Ball]) -> float:

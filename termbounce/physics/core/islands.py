@@ -39,7 +39,7 @@ from termbounce.physics.core.tolerances import (
     SMALL_ISLAND,
     TOUCH,
 )
-from termbounce.physics.core.vectors import add_scaled, dot, is_zero, length, scale, sub, zero
+from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, length, scale, sub, zero
 
 
 def is_large(island: Island | None) -> bool:
@@ -88,10 +88,16 @@ def gather(space: Space, seed: Ball, may_merge: bool) -> Island:
 
 
 def _enlist(space: Space, island: Island, ball: Ball) -> None:
-    if ball.index < 0 and ball is not space.ground:
-        free(space, ball)
-        ball.index = len(island.balls)
-        island.balls.append(ball)
+    if ball.index >= 0 or ball is space.ground:
+        return
+    rival = ball.island if ball.is_pending else None
+    free(space, ball)
+    ball.index = len(island.balls)
+    island.balls.append(ball)
+    if rival is not None:  # its balls may have had their turn to be planned, so take them all
+        for other in rival.balls:
+            if other.mode != GONE:
+                _enlist(space, island, other)
 
 
 def _is_lasting(contact: Contact, now: float) -> bool:
@@ -133,6 +139,7 @@ def _drop_unchosen(island: Island) -> None:
 def join(space: Space, island: Island, ball: Ball) -> None:
     space.set_mode(ball, TICKED)
     ball.island, ball.rank, ball.leg_end, ball.load = island, 0, math.inf, 0.0
+    ball.parting = zero()
 
 
 def close(space: Space, island: Island) -> None:
@@ -194,11 +201,18 @@ def loosen(space: Space, ball: Ball) -> None:
     else:
         space.disturb(ball)
         shed_drift(ball)
-        ball.rank = 0
+        ball.rank, ball.is_loose = 0, True
         if island.is_grounded:
             ball.acceleration, ball.spin_rate = ball.applied, 0.0
     for contact in ball.contacts:
         contact.is_held = contact.is_new = False
+
+
+def resume_parting(ball: Ball) -> None:
+    """Or a ball that is struck in every tick would never come out of its neighbours."""
+    if ball.is_loose and ball.island is not None and is_zero(ball.drift):
+        ball.velocity, ball.drift = add(ball.velocity, ball.parting), ball.parting
+    ball.is_loose = False
 
 
 def _has_rigid_link(ball: Ball) -> bool:

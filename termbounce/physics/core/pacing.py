@@ -69,6 +69,8 @@ def _swing(link: Link, ball: Ball) -> float:
     square = max(dot(arm, arm), ball.radius * ball.radius)
     velocity = sub(link.first.velocity, link.last.velocity) if link.is_direct else ball.velocity
     falling = math.sqrt(length(ball.field) / math.sqrt(square))
+    if not link.is_direct:  # one that is drawn through its pulley turns all at once
+        return max(length(velocity) / math.sqrt(square), falling)
     return max(abs(cross(arm, velocity)) / square, falling)
 
 

@@ -8,7 +8,7 @@ from termbounce.physics.core.bodies import Contact
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.vectors import Vec, add_scaled, clamp, cross, dot, left, scale, sub
 
-LEAST_SWEEPS = 20
+LEAST_SWEEPS: Final = 20
 SWEEP_BUDGET: Final = 4000  # more visits to a constraint, which makes a small island exact
 
 

@@ -17,7 +17,7 @@ from termbounce.physics.core.discrete import begin_frame, end_frame, launch_disc
 from termbounce.physics.core.edges import wrap_round
 from termbounce.physics.core.forecast import forecast
 from termbounce.physics.core.impacts import meet
-from termbounce.physics.core.islands import close, free, gather, loosen
+from termbounce.physics.core.islands import close, free, gather, loosen, resume_parting
 from termbounce.physics.core.motion import Mover
 from termbounce.physics.core.population import cross_gates, drain, emit, find_support, remove_ball
 from termbounce.physics.core.sliding import end_leg, launch, rests_on, take_support
@@ -139,6 +139,7 @@ def _plan(space: Space, is_tick: bool) -> None:
         done += 1
         if ball.island is None and ball.mode < ASLEEP:
             _set_off(space, ball, is_tick)
+        resume_parting(ball)
     for ball in pending:
         ball.is_pending = False
         if ball.mode != GONE:

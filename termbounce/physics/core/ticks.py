@@ -12,8 +12,9 @@ from mypy_extensions import i64
 
 from termbounce.physics.core.bodies import SPRING, Ball, Contact, Island, Link, kinetic_of
 from termbounce.physics.core.chains import Chain
+from termbounce.physics.core.contacts import is_deep
 from termbounce.physics.core.forces import apply_forces, link_arms, measure_link, slow
-from termbounce.physics.core.holding import check_squeeze, part_overlaps
+from termbounce.physics.core.holding import is_squeezed, part_overlaps
 from termbounce.physics.core.islands import book, is_calm, join, put_to_sleep
 from termbounce.physics.core.pacing import ticks_for
 from termbounce.physics.core.sliding import take_support
@@ -78,14 +79,17 @@ def open_tick(space: Space, island: Island) -> None:
     _stop_closing(space, island, span, sweeps, precision)
     chain = Chain(links) if links else None
     _accelerate(space, island, links, span)
-    for _ in range(AIMS):
+    for aim in range(AIMS if is_small or (chain and chain.is_rigid) else 1):
+        if aim > 0:
+            _aim(space, island, links, span)
         solve(island.contacts, chain, True, sweeps, precision)
-        if not _take_accelerations(island, span) or not (is_small or (chain and chain.is_rigid)):
+        if not _take_accelerations(island, span):
             break
-        _aim(space, island, links, span)
     _take_forces(island, links, span)
     island.is_lossless = _is_lossless(island)
-    check_squeeze(space, island, span)
+    if is_squeezed(space, island, span):
+        for contact in island.contacts:
+            contact.load, contact.grip, contact.torque = 0.0, 0.0, 0.0
     part_overlaps(space, island, tick, sweeps)
 
     for link in island.links:
@@ -145,10 +149,16 @@ def _stop_closing(space: Space, island: Island, span: float, sweeps: i64, precis
         is_closing |= _ready_for_jerk(link)
     before = kinetic_of(island.balls, space.now)
     solve(contacts, Chain(links) if links else None, True, sweeps, precision)
+    if is_squeezed(space, island, span):  # it stops now, so it gives no blow
+        for contact in contacts:
+            exert(contact, -contact.push, -contact.rub, 0.0)
+        for link in links:
+            link.tug(-link.pull)
     work, supplied = kinetic_of(island.balls, space.now) - before, 0.0
     for link in links:
         work += 0.5 * link.pull * link.error  # the integrator's error is never booked
     for contact in contacts:
+        is_closing |= contact.push > 0.0
         if contact.piece is not None:
             space.impulses[contact.piece.owner] += contact.push
             supplied += surface_work(contact)
@@ -286,7 +296,7 @@ def _take_forces(island: Island, links: list[Link], span: float) -> None:
         contact.torque = contact.brake / span
         if contact.piece is not None:
             island.power += surface_work(contact) / span
-        elif contact.load > 0.0:
+        elif contact.load > 0.0 or is_deep(contact):
             contact.first.is_piled = contact.second.is_piled = True
     for link in island.links:
         link.tension = 0.0

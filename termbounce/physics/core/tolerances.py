@@ -31,10 +31,10 @@ ONE_WAY_DEPTH: Final = 0.02  # radii. A ball that is deeper in a one-way surface
 
 GENTLE_SPEED: Final = 0.3  # sqrt(g r), times what restitution lacks. A slower impact is a contact.
 GENTLE_RESTITUTION: Final = 1.03  # Over 1, so that elastic balls come to rest on each other too.
-PILED_SPEED = 3.0  # sqrt(g r), times what restitution lacks. So much more within a pile.
-SKIN = 0.25  # radii. Balls this near may be pressed together within a tick.
+PILED_SPEED: Final = 3.3  # The same between two balls that already bear a load.
+SKIN: Final = 0.25  # radii. Balls this near may be pressed together within a tick.
 SLOP: Final = 0.01  # radii. Overlap that is left alone, so that a pile's contacts do not flicker.
-SINK = 0.02  # radii. How far a contact may give between ticks before the ball is held back.
+SINK: Final = 0.02  # radii. How far a contact may give between ticks before the ball is held back.
 SURFACE_SINK: Final = 0.002  # radii. The same against a surface.
 DEEP: Final = 0.03  # radii. Deeper than this in another ball is not an impact, nor fit for sleep.
 SURFACE_DEEP: Final = 1e-4  # radii. The same in a surface.
@@ -59,7 +59,7 @@ HASTY_RESTITUTION: Final = 0.95  # if it is this elastic. Any other soon joins a
 
 TICK_RATE: Final = 60.0  # 1/s. Every tick is the longest one, halved some number of times.
 LONGEST_TICK: Final = 1 / 60  # s
-PILE_TICK = 0.25  # sqrt(r / g). A loose ball falls 3% of its radius in this time.
+PILE_TICK: Final = 0.25  # sqrt(r / g). A loose ball falls 3% of its radius in this time.
 SMOOTH_ACCURACY: Final = 0.006  # rad. Keeps a pendulum's energy to a few parts in a million.
 CURVE_ACCURACY: Final = 0.03  # rad, by which a contact's normal turns.
 SPRING_ACCURACY: Final = 0.1  # rad. Keeps a spring's period within 0.05%.
