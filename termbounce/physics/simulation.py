@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from termbounce.physics import pickling
 from termbounce.physics.balls import Balls, Traits
 from termbounce.physics.core import bodies, commands, forces, gauges, population, step
 from termbounce.physics.core.copying import copy_space
@@ -99,7 +100,8 @@ class Simulation:
 
     def copy(self) -> Self:
         """An independent world. What no step changes is shared."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))  # `copy.copy` would pickle it
+        vars(twin).update(vars(self))
         twin._random = copy.deepcopy(self._random)
         twin._space = copy_space(self._space, twin._random.random)
         twin._scenery = self._scenery.copy_for(twin._space)
@@ -108,6 +110,12 @@ class Simulation:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
+
+    def __getstate__(self) -> bytes:
+        return pickling.dumps(vars(self) | {"_traits": None, "_balls": None})
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickling.loads(state))
 
     # Time
 
