@@ -25,6 +25,7 @@ GCC_OPTIONS = [
     "-ffp-contract=off",  # a fused multiply-add rounds once where Python rounds twice
     "-fno-math-errno",  # lets sqrt be one instruction
     "-fno-semantic-interposition",  # lets one function of a library be inlined in another
+    "--param=max-inline-insns-auto=120",  # error checks make a one-line function look large
     "-Wno-error",  # a newer compiler's warning is no reason to run slowly
 ]
 

@@ -37,6 +37,10 @@ def time_to_surface(space: Space, ball: Ball, piece: Piece, horizon: float) -> t
     position = ball.position_at(now)
     distance, _, is_between = space.locate(piece, position, now)
     gap, give = distance - radius, 0.0
+    if piece.mover != FIXED:
+        speed = length(ball.path_velocity_at(now)) + length(ball.acceleration) * horizon
+        if gap > (speed + space.movers[piece.mover].fastest(piece)) * horizon:
+            return math.inf, False
     if ball.contacts:
         contact = find(ball, space.ground, piece)
         give = SURFACE_SINK * radius if contact is not None and contact.is_held else 0.0
@@ -131,7 +135,7 @@ def _advance(
                 room, rate, gain = room * 0.5 * (1.0 + share), rate * share, gain * share
                 unknown += speed * (speed + length(ball.acceleration) * ahead) / reach
             wait = time_to_close(room, rate, gain - unknown)
-            if gap < -TOUCH * radius and rate > CREEP_SPEED and gain < unknown:
+            if piece.is_one_way and gap + give < -TOUCH * radius and rate > 0.0 > gain - unknown:
                 wait = min(wait, rate / (unknown - gain))  # it is coming out, and stays out
         elapsed += min(wait, ahead)
         if elapsed >= horizon:

@@ -138,6 +138,9 @@ class Ball(Timer):
     def has_drag(self) -> bool:
         return self.deceleration + self.damping + self.air_drag > 0.0
 
+    def is_tethered(self) -> bool:
+        return len(self.links) > 0 and any(link.kind != SPRING for link in self.links)
+
     def push(self, impulse: Vec) -> None:
         self.velocity = add_scaled(self.velocity, impulse, self.inverse_mass)
 

@@ -6,8 +6,8 @@ from termbounce.physics.core.bodies import GONE, Ball
 from termbounce.physics.core.forces import pair_depth, planets_depth
 from termbounce.physics.core.space import WRAP, Space
 from termbounce.physics.core.timing import time_to_close, time_to_leave
-from termbounce.physics.core.tolerances import OVERRUN
-from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, scale, sub, zero
+from termbounce.physics.core.tolerances import MAX_PUSH, OVERRUN
+from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, is_zero, scale, sub, zero
 
 
 def wrapping_horizon(space: Space, speed: float, gain: float) -> float:
@@ -20,11 +20,13 @@ def time_to_exit(space: Space, ball: Ball) -> float:
     (x, y), (vx, vy) = ball.position_at(space.now), ball.path_velocity_at(space.now)
     (ax, ay), (gx, gy), (width, height) = ball.acceleration, space.gravity, space.size
     if space.edges == WRAP:
-        if min(x, y) < -OVERRUN or x > width + OVERRUN or y > height + OVERRUN:
+        # Drift has some leeway, or it could carry a ball to and fro for ever.
+        past = OVERRUN if is_zero(ball.parting) or ball.island is None else MAX_PUSH * ball.radius
+        if min(x, y) < -past or x > width + past or y > height + past:
             return 0.0
         return min(
-            time_to_leave(x, -OVERRUN, width + OVERRUN, vx, ax),
-            time_to_leave(y, -OVERRUN, height + OVERRUN, vy, ay),
+            time_to_leave(x, -past, width + past, vx, ax),
+            time_to_leave(y, -past, height + past, vy, ay),
         )
     if ball.links:
         return math.inf

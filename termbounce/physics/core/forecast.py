@@ -14,7 +14,7 @@ from termbounce.physics.core.edges import time_to_exit, wrapping_horizon
 from termbounce.physics.core.space import BOUNCE, WRAP, Space
 from termbounce.physics.core.surfaces import DRAIN, FIXED, GATE, Box
 from termbounce.physics.core.timing import time_to_circle, time_to_leave
-from termbounce.physics.core.tolerances import DEEP, INSTANT, SINK, SKIN
+from termbounce.physics.core.tolerances import DEEP, INSTANT, LONGEST_TICK, SINK, SKIN, SLOP
 from termbounce.physics.core.vectors import Vec, add_scaled, dot, is_zero, length, sub
 
 FURTHEST: Final = 1e6  # s
@@ -116,24 +116,30 @@ def _look_at_balls(space: Space, ball: Ball, position: Vec, velocity: Vec) -> No
         other = found[n]
         if other is ball or other.due < now:  # one that is pending will look at this one
             continue
+        passing = sub(velocity, other.path_velocity_at(now))
+        gain = sub(ball.acceleration, other.acceleration)
+        horizon = _horizon(min(ball.due, other.due), now)
+        if ball.is_piled and _is_creeping(ball, other, passing, gain, horizon):
+            continue
         offset = space.shortest(sub(position, other.position_at(now)))
         distance, square = ball.radius + other.radius, dot(offset, offset)
         if square < (1.0 + SKIN) * distance * distance:
             distance = _nearest_allowed(ball, other, math.sqrt(square))
             if distance <= 0.0:
                 continue
-        horizon = _horizon(min(ball.due, other.due), now)
         wait = 0.0
         if distance < math.inf:
-            wait = time_to_circle(
-                offset,
-                sub(velocity, other.path_velocity_at(now)),
-                sub(ball.acceleration, other.acceleration),
-                distance,
-                horizon,
-            )
+            wait = time_to_circle(offset, passing, gain, distance, horizon)
         if wait <= horizon and not _expects(other, ball) and _is_sooner(ball, now + wait):
             ball.event, ball.partner, ball.partner_stamp = MEET, other, other.stamp
+
+
+def _is_creeping(ball: Ball, other: Ball, passing: Vec, gain: Vec, horizon: float) -> bool:
+    """Whether two balls of one pile move so little that they can wait for its next tick."""
+    if not other.is_piled or other.island is not ball.island or ball.island is None:
+        return False
+    speed = abs(passing[0]) + abs(passing[1]) + (abs(gain[0]) + abs(gain[1])) * horizon
+    return speed * LONGEST_TICK < SLOP * min(ball.radius, other.radius)
 
 
 def _nearest_allowed(ball: Ball, other: Ball, distance: float) -> float:

@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from termbounce.physics.core.bodies import ASLEEP, SPRING, Ball, Contact, Island
+from termbounce.physics.core.bodies import ASLEEP, SPRING, Ball, Contact, Island, Link
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.contacts import attach, shed_drift
 from termbounce.physics.core.islands import book, free, is_large, join
@@ -121,11 +121,13 @@ def restrain(space: Space, contact: Contact) -> None:
     space.disturb(first)
     if piece is None:
         space.disturb(second)
-        frame = zero() if first.island is None else first.island.frame
-        if _leads(first, second, frame):
-            _follow(space, second, first)
-        else:
-            _follow(space, first, second)
+        if _leads(first, second, zero() if first.island is None else first.island.frame):
+            first, second = second, first
+    if first.is_tethered():  # only the solver can move it and keep its links
+        contact.is_new = True
+        free(space, first)
+    elif piece is None:
+        _follow(space, first, second)
     elif not space.is_moving(piece):
         _set_path(first, zero())
         first.acceleration, first.rank = zero(), PARKED
@@ -140,6 +142,8 @@ def restrain(space: Space, contact: Contact) -> None:
 def _leads(ball: Ball, other: Ball, frame: Vec) -> bool:
     if ball.rank != other.rank:
         return ball.rank > other.rank
+    if ball.is_tethered() != other.is_tethered():
+        return ball.is_tethered()
     mine, theirs = length(sub(ball.velocity, frame)), length(sub(other.velocity, frame))
     return mine < theirs or (mine == theirs and ball.id < other.id)
 
@@ -191,6 +195,11 @@ def _is_jammed(island: Island, mover: Mover, thrust: Vec, weight: float) -> bool
     return is_pushed_back and (is_crushed or resistance > 2.0 * weight)
 
 
+def _holds_length(link: Link) -> bool:
+    is_overlong = link.length > (1.0 + LINK_SLOP) * link.rest_length
+    return link.kind != SPRING and (link.is_taut or is_overlong)
+
+
 def _is_under_press(space: Space, island: Island) -> bool:
     for contact in island.contacts if space.movers else []:
         piece = contact.piece
@@ -199,16 +208,18 @@ def _is_under_press(space: Space, island: Island) -> bool:
     return False
 
 
-def _lift(contacts: list[Contact], sweeps: i64) -> None:
+def _lift(contacts: list[Contact], sweeps: i64, precision: float) -> None:
     """Move the upper of two balls the more, whatever their masses.
 
     Overlap then rises out of a pile by a row or more with each sweep. Shared evenly it would only
     diffuse, in as many sweeps as the square of the rows.
     """
     for _ in range(sweeps):
+        is_settled = True
         for contact in contacts:
             lack = contact.target - dot(relative_velocity(contact), contact.normal)
-            if lack > 0.0:
+            if lack > precision:
+                is_settled = False
                 first, second, normal = contact.first, contact.second, contact.normal
                 share = 1.0
                 if contact.piece is None:
@@ -217,6 +228,8 @@ def _lift(contacts: list[Contact], sweeps: i64) -> None:
                     )
                 first.velocity = add_scaled(first.velocity, normal, share * lack)
                 second.velocity = add_scaled(second.velocity, normal, (share - 1.0) * lack)
+        if is_settled:
+            return
 
 
 def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> None:
@@ -227,8 +240,9 @@ def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> Non
         depth = -contact.gap - (SLOP * radius if contact.piece is None else 0.0)
         is_needed |= depth > TOUCH * radius
         contact.target = min(depth, MAX_PUSH * radius) / tick
-    links = [link for link in island.links if link.kind != SPRING and link.is_taut]
+    links = [link for link in island.links if _holds_length(link)]
     for link in links:
+        link.is_taut = True
         error = link.length - link.rest_length
         is_needed |= abs(error) > LINK_SLOP * link.rest_length
         link.target = -clamp(error, MAX_PUSH * link.first.radius) / tick
@@ -242,7 +256,7 @@ def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> Non
     precision = TOUCH * island.balls[0].radius / tick
     sweeps = DRIFT_SWEEPS if is_large(island) else sweeps
     if is_large(island) and island.is_grounded and not links and not _is_under_press(space, island):
-        _lift(island.contacts, sweeps)
+        _lift(island.contacts, sweeps, precision)
     else:
         solve(island.contacts, Chain(links) if links else None, False, sweeps, precision)
     for link in links:

@@ -1,12 +1,12 @@
 """Gathering the balls that must be solved together, and letting them go again."""
 
 import math
+from typing import Final
 
 from termbounce.physics.core.bodies import (
     ASLEEP,
     FLYING,
     GONE,
-    SPRING,
     TICKED,
     Ball,
     Contact,
@@ -40,6 +40,8 @@ from termbounce.physics.core.tolerances import (
     TOUCH,
 )
 from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, length, scale, sub, zero
+
+STRANDS: Final = 7
 
 
 def is_large(island: Island | None) -> bool:
@@ -82,9 +84,16 @@ def gather(space: Space, seed: Ball, may_merge: bool) -> Island:
                 _enlist(space, island, other)
                 (island.contacts if contact.piece is None else on_surfaces).append(contact)
     island.is_grounded = len(on_surfaces) > 0
-    island.contacts.extend(on_surfaces)
+    island.contacts = _interleaved(island.contacts) + on_surfaces
     _drop_unchosen(island)
     return island
+
+
+def _interleaved(contacts: list[Contact]) -> list[Contact]:
+    """The processor can work on several contacts at once, so long as they share no ball."""
+    if len(contacts) < 4 * STRANDS:
+        return contacts
+    return [contacts[at] for first in range(STRANDS) for at in range(first, len(contacts), STRANDS)]
 
 
 def _enlist(space: Space, island: Island, ball: Ball) -> None:
@@ -137,6 +146,8 @@ def _drop_unchosen(island: Island) -> None:
 
 
 def join(space: Space, island: Island, ball: Ball) -> None:
+    if ball.mode != TICKED:
+        ball.calm_since = space.now  # so that it sleeps only with its loads known
     space.set_mode(ball, TICKED)
     ball.island, ball.rank, ball.leg_end, ball.load = island, 0, math.inf, 0.0
     ball.parting = zero()
@@ -196,7 +207,7 @@ def free(space: Space, ball: Ball) -> None:
 def loosen(space: Space, ball: Ball) -> None:
     """Make a ball ready for a sudden change. A large island carries on around it."""
     island = ball.island
-    if island is None or not is_large(island) or _has_rigid_link(ball):
+    if island is None or not is_large(island) or ball.is_tethered():
         free(space, ball)
     else:
         space.disturb(ball)
@@ -213,10 +224,6 @@ def resume_parting(ball: Ball) -> None:
     if ball.is_loose and ball.island is not None and is_zero(ball.drift):
         ball.velocity, ball.drift = add(ball.velocity, ball.parting), ball.parting
     ball.is_loose = False
-
-
-def _has_rigid_link(ball: Ball) -> bool:
-    return any(link.kind != SPRING for link in ball.links)
 
 
 def is_calm(space: Space, island: Island) -> bool:

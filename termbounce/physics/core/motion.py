@@ -13,6 +13,7 @@ from termbounce.physics.core.vectors import (
     add,
     add_scaled,
     left,
+    length,
     rotate,
     rotate_back,
     scale,
@@ -43,6 +44,7 @@ class Mover(Timer):
         self.goal = 0.0  # the phase that the last key asks for
         self.key_up = -math.inf
         self.stalled_until = -math.inf  # for ever, once its surface has gone
+        self._angle, self._turned = 0.0, (1.0, 0.0)
 
     def copy(self) -> "Mover":
         twin = Mover(self.id, self.drive, self.period, self.shift, self.turn, self.side, self.hold)
@@ -96,6 +98,11 @@ class Mover(Timer):
             return abs(self.rate), 0.0
         return math.pi * self.rate, math.tau * math.pi * self.rate * self.rate
 
+    def fastest(self, piece: Piece) -> float:
+        """No point of the piece ever moves faster at the present rate."""
+        reach = length(sub(piece.origin, piece.pivot)) + piece.length + piece.radius
+        return self.limits()[0] * (length(self.shift) + abs(self.turn) * reach)
+
     def velocity_at(self, piece: Piece, point: Vec, time: float) -> Vec:
         progress, rate = self.progress(time)
         arm = sub(point, add_scaled(piece.pivot, self.shift, progress))
@@ -126,4 +133,6 @@ class Mover(Timer):
 
     def _rotation(self, progress: float) -> Vec:
         angle = progress * self.turn
-        return (math.cos(angle), math.sin(angle)) if angle != 0.0 else (1.0, 0.0)
+        if angle != self._angle:  # every piece and every ball asks at the same instant
+            self._angle, self._turned = angle, (math.cos(angle), math.sin(angle))
+        return self._turned

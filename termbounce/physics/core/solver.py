@@ -8,8 +8,8 @@ from termbounce.physics.core.bodies import Contact
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.vectors import Vec, add_scaled, clamp, cross, dot, left, scale, sub
 
-LEAST_SWEEPS: Final = 20
-SWEEP_BUDGET: Final = 4000  # more visits to a constraint, which makes a small island exact
+LEAST_SWEEPS: Final = 10
+SWEEP_BUDGET: Final = 6000  # more visits to a constraint, which makes a small island exact
 
 
 def prepare(contact: Contact) -> None:

@@ -133,8 +133,9 @@ class Space:
 
     def shortest(self, offset: Vec) -> Vec:
         """An offset between two points, by way of a seam where that is shorter."""
-        if self.edges != WRAP:
-            return offset
+        return self._over_seams(offset) if self.edges == WRAP else offset
+
+    def _over_seams(self, offset: Vec) -> Vec:
         width, height = self.size
         laps_x, laps_y = math.floor(offset[0] / width + 0.5), math.floor(offset[1] / height + 0.5)
         return offset[0] - width * float(laps_x), offset[1] - height * float(laps_y)
