@@ -160,7 +160,7 @@ def test_awkward_names_and_old_mouse_reports_are_harmless(termbounce, tmp_path):
 def test_plainer_terminals_get_only_what_they_can_show(termbounce, environment, encoding, codes):
     terminal = termbounce(environment=environment)
     terminal.send("o")
-    terminal.wait_for_text("galton")
+    terminal.wait_for_text("tunnelling")
     in_every_console_font = str.maketrans("", "", "←↑→↓►•")
     terminal.output.decode().translate(in_every_console_font if encoding == "cp437" else {}).encode(
         encoding
