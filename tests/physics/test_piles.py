@@ -38,7 +38,7 @@ def test_a_thousand_balls_settle_into_a_still_pile():
     simulation = world(swarm(1000, radius=0.12, **SAND), gravity=EARTH)
     start = books(simulation)
     assert until_still(simulation, 18)
-    assert worst_overlap(simulation.balls) < 0.05
+    assert worst_overlap(simulation.balls) < 0.03
     assert simulation.balls.position.imag.min() > 0.12 - 1e-6
     assert books(simulation) == approx(start, rel=1e-9)
 

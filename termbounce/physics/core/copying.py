@@ -31,6 +31,7 @@ def copy_ball(old: Ball) -> Ball:
     new.support, new.normal, new.foothold = old.support, old.normal, old.foothold
     new.load, new.grip, new.unused_drag = old.load, old.grip, old.unused_drag
     new.field, new.applied, new.smooth = old.field, old.applied, old.smooth
+    new.attraction = old.attraction
     new.pace, new.pace_until, new.rank = old.pace, old.pace_until, old.rank
     return new
 
@@ -43,6 +44,7 @@ def copy_space(old: Space, draw: Callable[[], float]) -> Space:
     new.count, new.awake, new.next_id, new.roster = old.count, old.awake, old.next_id, old.roster
     new.boundary, new.tree, new.is_tree_new = old.boundary, old.tree, old.is_tree_new
     new.planets, new.hits_left, new.broken = old.planets, old.hits_left.copy(), old.broken
+    new.field_time, new.field_rate = old.field_time, old.field_rate
     new.lost, new.added = old.lost, old.added
     new.collisions, new.tunnelled = old.collisions, old.tunnelled
     new.impulses = vec[float](old.impulses)

@@ -303,7 +303,10 @@ def _take_forces(island: Island, links: list[Link], span: float) -> None:
     for link in links:
         first, last = link.first, link.last
         link.tension = link.pull / span
-        if link.kind != SPRING:
+        # A link that lost a fight with a contact has done work, which is booked with the contact's.
+        first_end = add_scaled(first.start, first.acceleration, span)
+        rate = link.rate(first_end, add_scaled(last.start, last.acceleration, span))
+        if link.kind != SPRING and abs(rate - link.target) <= LEAST_SPEED:
             first.smooth = add_scaled(first.smooth, link.first_away, -link.tension / first.mass)
             last.smooth = add_scaled(last.smooth, link.last_away, -link.tension / last.mass)
 
