@@ -35,7 +35,7 @@ def time_to_surface(space: Space, ball: Ball, piece: Piece, horizon: float) -> t
     """
     now, radius = space.now, ball.radius
     position = ball.position_at(now)
-    distance, _, is_between = space.locate(piece, position, now)
+    distance, _normal, is_between = space.locate(piece, position, now)
     gap, give = distance - radius, 0.0
     if piece.mover != FIXED:
         speed = length(ball.path_velocity_at(now)) + length(ball.acceleration) * horizon
@@ -184,7 +184,8 @@ def time_to_gate(ball: Ball, gate: Piece, now: float) -> float:
 
 
 def time_to_drain(ball: Ball, drain: Piece, now: float) -> float:
-    (x, y), (vx, vy) = ball.position_at(now), ball.path_velocity_at(now)
+    x, y = ball.position_at(now)
+    vx, vy = ball.path_velocity_at(now)
     ax, ay = ball.acceleration
     left, bottom, right, top = drain.bounds
     if left <= x <= right and bottom <= y <= top:

@@ -16,6 +16,7 @@ from termbounce.physics.core.tolerances import (
     GENTLE_SPEED,
     HASTY,
     HASTY_RUN,
+    JOSTLE_SPEED,
     LEAST_RATTLE,
     LONGEST_TICK,
     LOSSY_RATTLE,
@@ -124,7 +125,7 @@ def find_within(space: Space, ball: Ball, reach: float, found: list[Contact]) ->
     for n in range(space.find_pieces(box)):
         piece = space.nearby[n]
         if space.is_solid(piece):
-            distance, _, is_between = space.locate(piece, position, now)
+            distance, _normal, is_between = space.locate(piece, position, now)
             gap = distance / ball.radius - 1.0
             if is_between and gap < reach and (gap > -ONE_WAY_DEPTH or not piece.is_one_way):
                 found.append(between(space, ball, space.ground, piece))
@@ -196,6 +197,8 @@ def gentle_speed(contact: Contact) -> float:
     )
     is_piled = first.is_piled and (second.is_piled or contact.piece is not None)
     share = (PILED_SPEED if is_piled else GENTLE_SPEED) * (GENTLE_RESTITUTION - contact.restitution)
+    if first.is_piled or second.is_piled:
+        share = max(share, JOSTLE_SPEED)
     return CREEP_SPEED + share * math.sqrt(pressing * contact.radius())
 
 

@@ -106,7 +106,7 @@ def _detect(space: Space, ball: Ball, piece: Piece) -> tuple[Vec, float]:
     distance, normal, is_between = space.locate(piece, ball.position, space.now)
     if piece.shape == DISC:
         return normal, ball.radius - distance
-    _, _, before, after = _heights(space, ball, piece)
+    _start, _end, before, after = _heights(space, ball, piece)
     is_passing = piece.is_one_way and before < (1.0 - ONE_WAY_DEPTH) * ball.radius
     if not is_between or abs(distance) >= ball.radius or is_passing:
         return normal, 0.0
@@ -167,7 +167,8 @@ def _keep(space: Space, record: Record, ball: Ball) -> None:
 
 def _count_tunnelling(space: Space, ball: Ball) -> None:
     """A centre that has changed sides between a wall's ends has gone through it."""
-    (x, y), (to_x, to_y) = ball.foothold, ball.position
+    x, y = ball.foothold
+    to_x, to_y = ball.position
     box: Box = min(x, to_x), min(y, to_y), max(x, to_x), max(y, to_y)
     for n in range(space.find_pieces(box)):
         piece = space.nearby[n]

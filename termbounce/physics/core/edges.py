@@ -17,8 +17,11 @@ def wrapping_horizon(space: Space, speed: float, gain: float) -> float:
 
 def time_to_exit(space: Space, ball: Ball) -> float:
     """When it crosses a seam, or is wholly past an open edge with nothing to bring it back."""
-    (x, y), (vx, vy) = ball.position_at(space.now), ball.path_velocity_at(space.now)
-    (ax, ay), (gx, gy), (width, height) = ball.acceleration, space.gravity, space.size
+    x, y = ball.position_at(space.now)
+    vx, vy = ball.path_velocity_at(space.now)
+    ax, ay = ball.acceleration
+    gx, gy = space.gravity
+    width, height = space.size
     if space.edges == WRAP:
         # Drift has some leeway, or it could carry a ball to and fro for ever.
         past = OVERRUN if is_zero(ball.parting) or ball.island is None else MAX_PUSH * ball.radius

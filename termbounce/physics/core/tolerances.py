@@ -32,6 +32,7 @@ ONE_WAY_DEPTH: Final = 0.02  # radii. A ball that is deeper in a one-way surface
 GENTLE_SPEED: Final = 0.3  # sqrt(g r), times what restitution lacks. A slower impact is a contact.
 GENTLE_RESTITUTION: Final = 1.03  # Over 1, so that elastic balls come to rest on each other too.
 PILED_SPEED: Final = 3.3  # The same between two balls that already bear a load.
+JOSTLE_SPEED: Final = 0.3  # sqrt(g r). The least in a pile: more than a loose ball gains in a tick.
 SKIN: Final = 0.25  # radii. Balls this near may be pressed together within a tick.
 SLOP: Final = 0.01  # radii. Overlap that is left alone, so that a pile's contacts do not flicker.
 SINK: Final = 0.02  # radii. How far a contact may give between ticks before the ball is held back.
