@@ -303,10 +303,8 @@ def _take_forces(island: Island, links: list[Link], span: float) -> None:
     for link in links:
         first, last = link.first, link.last
         link.tension = link.pull / span
-        # A link that lost a fight with a contact has done work, which is booked with the contact's.
-        first_end = add_scaled(first.start, first.acceleration, span)
-        rate = link.rate(first_end, add_scaled(last.start, last.acceleration, span))
-        if link.kind != SPRING and abs(rate - link.target) <= LEAST_SPEED:
+        # Where links pull against contacts, only the sum of their work means anything.
+        if link.kind != SPRING and not island.contacts:
             first.smooth = add_scaled(first.smooth, link.first_away, -link.tension / first.mass)
             last.smooth = add_scaled(last.smooth, link.last_away, -link.tension / last.mass)
 
