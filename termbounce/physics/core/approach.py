@@ -35,12 +35,17 @@ def time_to_surface(space: Space, ball: Ball, piece: Piece, horizon: float) -> t
     """
     now, radius = space.now, ball.radius
     position = ball.position_at(now)
-    distance, _normal, is_between = space.locate(piece, position, now)
-    gap, give = distance - radius, 0.0
+    within = math.inf  # how far off a piece can be, and still be touched by the horizon
     if piece.mover != FIXED:
         speed = length(ball.path_velocity_at(now)) + length(ball.acceleration) * horizon
-        if gap > (speed + space.movers[piece.mover].fastest(piece)) * horizon:
+        within = radius + (speed + space.movers[piece.mover].fastest(piece)) * horizon
+        apart, most = sub(position, space.place(piece, piece.origin, now)), within + piece.length
+        if dot(apart, apart) > (most + piece.radius) * (most + piece.radius):
             return math.inf, False
+    distance, _normal, is_between = space.locate(piece, position, now)
+    if distance > within:
+        return math.inf, False
+    gap, give = distance - radius, 0.0
     if ball.contacts:
         contact = find(ball, space.ground, piece)
         give = SURFACE_SINK * radius if contact is not None and contact.is_held else 0.0

@@ -41,7 +41,7 @@ from termbounce.physics.core.tolerances import (
 )
 from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, length, scale, sub, zero
 
-STRANDS: Final = 7
+STRANDS: Final = 7  # contacts this far apart in the order of gathering seldom share a ball
 
 
 def is_large(island: Island | None) -> bool:
