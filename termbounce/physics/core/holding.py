@@ -3,6 +3,7 @@
 Overlap is removed by drift: motion that carries no momentum, and so is gone by the next tick.
 """
 
+import math
 from typing import Final
 
 from mypy_extensions import i64
@@ -241,9 +242,12 @@ def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> Non
         is_needed |= depth > TOUCH * radius
         contact.target = min(depth, MAX_PUSH * radius) / tick
     links = [link for link in island.links if _holds_length(link)]
+    # Links that are nearly in line ask for a great leap, which would overshoot, to mend a little.
+    furthest = math.inf if is_needed else 0.0
     for link in links:
         link.is_taut = True
         error = link.length - link.rest_length
+        furthest += 2.0 * abs(error)
         is_needed |= abs(error) > LINK_SLOP * link.rest_length
         link.target = -clamp(error, MAX_PUSH * link.first.radius) / tick
     if not is_needed:
@@ -262,6 +266,6 @@ def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> Non
     for link in links:
         link.is_taut = True
     for ball in island.balls:
-        speed, most = length(ball.velocity), ball.radius / tick
+        speed, most = length(ball.velocity), min(ball.radius, furthest) / tick
         ball.drift = scale(ball.velocity, most / speed) if speed > most else ball.velocity
         ball.velocity, ball.parting = add(ball.start, ball.drift), ball.drift
