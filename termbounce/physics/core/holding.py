@@ -21,7 +21,7 @@ from termbounce.physics.core.solver import (
     solve,
     surface_work,
 )
-from termbounce.physics.core.space import FIRST_MOVER, Space
+from termbounce.physics.core.space import Space, drives
 from termbounce.physics.core.surfaces import FIXED
 from termbounce.physics.core.tolerances import (
     CREEP_SPEED,
@@ -172,7 +172,7 @@ def is_squeezed(space: Space, island: Island, span: float) -> bool:
     for mover in space.movers:
         thrust, fastest = zero(), 0.0
         for contact in island.contacts:
-            if contact.piece is not None and contact.piece.mover == mover.id - FIRST_MOVER:
+            if drives(mover, contact):
                 advance = dot(contact.surface_velocity, contact.normal)
                 if advance > CREEP_SPEED:
                     thrust = add_scaled(thrust, contact.normal, contact.push)
@@ -190,7 +190,7 @@ def _is_jammed(island: Island, mover: Mover, thrust: Vec, weight: float) -> bool
     resistance, way, is_crushed = 0.0, unit(thrust), False
     for contact in island.contacts:
         is_crushed |= contact.gap < -SINK * contact.radius()
-        if contact.piece is not None and contact.piece.mover != mover.id - FIRST_MOVER:
+        if contact.piece is not None and not drives(mover, contact):
             resistance -= contact.push * dot(contact.normal, way)
     is_pushed_back = len(island.balls) > 1 and resistance > JAM * length(thrust)
     return is_pushed_back and (is_crushed or resistance > 2.0 * weight)

@@ -14,6 +14,7 @@ from termbounce.physics.core.bodies import (
     NO_LINKS,
     SLIDING,
     Ball,
+    Contact,
     Link,
 )
 from termbounce.physics.core.grid import Grid
@@ -184,6 +185,12 @@ class Space:
         if ball.links or self.planets or self.attraction > 0.0:
             return False
         return ball.damping + ball.air_drag == 0.0
+
+
+def drives(mover: Mover, contact: Contact) -> bool:
+    """Whether the contact is with the surface that it moves."""
+    piece = contact.piece
+    return piece is not None and piece.mover == mover.id - FIRST_MOVER
 
 
 def next_tick(now: float, ticks: float) -> float:

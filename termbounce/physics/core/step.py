@@ -21,7 +21,7 @@ from termbounce.physics.core.islands import close, free, gather, loosen, resume_
 from termbounce.physics.core.motion import Mover
 from termbounce.physics.core.population import cross_gates, drain, emit, find_support, remove_ball
 from termbounce.physics.core.sliding import end_leg, launch, rests_on, take_support
-from termbounce.physics.core.space import FIRST_MOVER, WRAP, Emitter, Space
+from termbounce.physics.core.space import WRAP, Emitter, Space, drives
 from termbounce.physics.core.surfaces import DRAIN, GATE
 from termbounce.physics.core.ticks import open_tick
 from termbounce.physics.core.tolerances import INSTANT
@@ -124,7 +124,7 @@ def _steer(space: Space, mover: Mover) -> None:
     near = [ball for ball in space.balls if ball.is_near_mover and ball.mode != GONE]
     for ball in near:
         for contact in ball.contacts:
-            if contact.piece is not None and contact.piece.mover == mover.id - FIRST_MOVER:
+            if drives(mover, contact):
                 free(space, ball)
     for ball in near:
         if not ball.is_pending:
