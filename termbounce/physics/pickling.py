@@ -27,7 +27,7 @@ BLANKS: dict[type, tuple[object, ...]] = {
     Emitter: (0, _BALL, 1.0, 0.0, 0.0),
     Grid: (_PAIR, False),
     Island: (0, 0.0),
-    Level: (1.0, _PAIR),
+    Level: (1.0,),
     Link: (0, 0, _BALL, _BALL, 0.0),
     Mover: (0, 0, 1.0, _PAIR, 0.0, 0.0, 0.0),
     Party: (_BALL, 0.0),

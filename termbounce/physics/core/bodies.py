@@ -33,35 +33,28 @@ SPRING: Final = 2
 @final
 @mypyc_attr(acyclic=True)
 class Ball(Timer):
-    """The fields that a neighbour's forecast reads come first, to share lines of the cache."""
+    """The fields that the solver and a neighbour's forecast read come first, for the cache."""
 
     def __init__(self, radius: float, mass: float, inertia: float, rolls: bool) -> None:
         super().__init__(0)
-        # Its place in the grid.
-        self.next: Ball | None = None
-        self.column: i64 = 0
-        self.row: i64 = 0
         self.radius = radius
+        self.inverse_mass = 1.0 / mass
+        self.inverse_moment = 1.0 / (mass * inertia * radius * radius) if rolls else 0.0
         # Its path: where it was at some time, and how it has moved since.
+        self.spin = 0.0
+        self.velocity = zero()
         self.since = 0.0
         self.position = zero()
-        self.velocity = zero()
         self.acceleration = zero()
         self.stamp: i64 = 0  # counts its paths, so that others can tell a stale forecast
         self.mode: i64 = GONE
-        self.level: i64 = 0  # of the grid
-        self.spin, self.spin_rate, self.angle = 0.0, 0.0, 0.0
-        self.drift = zero()  # the part of `velocity` that only moves it, and has no momentum
-        self.parting = zero()  # the drift with which its tick takes it out of overlaps
+        self.island: Island | None = None
 
-        self.mass = mass
-        self.inverse_mass = 1.0 / mass
-        self.inertia = inertia
-        self.rolls = rolls
-        self.inverse_moment = 1.0 / (mass * inertia * radius * radius) if rolls else 0.0
-        self.restitution, self.friction, self.rolling_resistance = 1.0, 0.0, 0.0
-        self.deceleration, self.damping, self.air_drag = 0.0, 0.0, 0.0
-        self.is_discrete = False
+        # Its place in the grid.
+        self.level: i64 = 0
+        self.entry: i64 = 0
+        self.column: i64 = 0
+        self.row: i64 = 0
 
         # Its next event.
         self.is_pending = False  # it is waiting for a new path
@@ -77,14 +70,22 @@ class Ball(Timer):
         self.leg_end = math.inf
 
         # Its last impacts.
-        self.impact_time, self.impact_speed_in, self.impact_speed_out = math.nan, 0.0, 0.0
         self.touched = 0.0  # when it last met anything, however gently
+        self.impact_time, self.impact_speed_in, self.impact_speed_out = math.nan, 0.0, 0.0
         self.rattle = 0.0
         self.haste: i64 = 0
         self.gate_time = 0.0
         self.calm_since = 0.0
 
-        self.island: Island | None = None
+        self.spin_rate, self.angle = 0.0, 0.0
+        self.drift = zero()  # the part of `velocity` that only moves it, and has no momentum
+        self.parting = zero()  # the drift with which its tick takes it out of overlaps
+
+        self.mass, self.inertia = mass, inertia
+        self.restitution, self.friction, self.rolling_resistance = 1.0, 0.0, 0.0
+        self.deceleration, self.damping, self.air_drag = 0.0, 0.0, 0.0
+        self.rolls, self.is_discrete = rolls, False
+
         self.contacts: list[Contact] = NO_CONTACTS
         self.links: list[Link] = NO_LINKS
 

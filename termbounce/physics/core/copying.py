@@ -13,7 +13,7 @@ def copy_ball(old: Ball) -> Ball:
     """All that outlasts an event, but for what refers to other balls."""
     new = Ball(old.radius, old.mass, old.inertia, old.rolls)
     new.id, new.label, new.mode, new.stamp = old.id, old.label, old.mode, old.stamp
-    new.column, new.row, new.level = old.column, old.row, old.level
+    new.column, new.row, new.level, new.entry = old.column, old.row, old.level, old.entry
     new.since, new.position, new.velocity = old.since, old.position, old.velocity
     new.acceleration, new.drift, new.parting = old.acceleration, old.drift, old.parting
     new.spin, new.spin_rate, new.angle = old.spin, old.spin_rate, old.angle
@@ -64,7 +64,7 @@ def copy_space(old: Space, draw: Callable[[], float]) -> Space:
 
 def _requeue(space: Space, old: Timer, new: Timer) -> None:
     new.due = old.due
-    if old.slot != UNQUEUED:
+    if old.ticket != UNQUEUED:
         space.queue.schedule(new, old.due)
 
 
@@ -90,8 +90,9 @@ class _Copier:
         new.pending = [self._twin(ball) for ball in old.pending if ball.mode != GONE]
         for n in range(len(old.grid.levels)):
             level, twin = old.grid.levels[n], new.grid.levels[n]
-            twin.count, twin.stride = level.count, level.stride
-            twin.buckets = [None if first is None else self._twin(first) for first in level.buckets]
+            twin.stride, twin.balls = level.stride, [self._twin(ball) for ball in level.balls]
+            twin.buckets, twin.next = level.buckets[:], level.next[:]
+            twin.boxes, twin.found = level.boxes[:], level.found[:]
         new.grid.list_used()
         for ball in balls:
             ball.index = -1
@@ -103,8 +104,7 @@ class _Copier:
 
     def _connect(self, old: Ball, new: Ball) -> None:
         _requeue(self._new, old, new)
-        following, partner, island = old.next, old.partner, old.island
-        new.next = None if following is None else self._twin(following)
+        partner, island = old.partner, old.island
         new.partner = None if partner is None else self._twin(partner)
         if old.contacts:
             new.contacts = [self._contact(contact) for contact in old.contacts]

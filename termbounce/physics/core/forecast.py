@@ -49,6 +49,7 @@ def forecast(space: Space, ball: Ball) -> None:
     _look_at_pieces(space, ball, _sweep(ball, position, velocity, now))
     if space.has_collisions:
         _look_at_balls(space, ball, position, velocity)
+        space.grid.confine(ball, _sweep(ball, position, velocity, now))
     if island is not None and ball.due >= island.due:
         space.queue.cancel(ball)
     else:

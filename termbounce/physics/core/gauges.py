@@ -32,7 +32,7 @@ def is_still(space: Space) -> bool:
         return False
     if any(emitter.left > 0.0 for emitter in space.emitters):
         return False
-    return all(mover.rate == 0.0 and mover.slot == UNQUEUED for mover in space.movers)
+    return all(mover.rate == 0.0 and mover.ticket == UNQUEUED for mover in space.movers)
 
 
 def contact_count(space: Space) -> int:

@@ -16,77 +16,90 @@ class Timer:
 
     def __init__(self, id: i64) -> None:
         self.due = -math.inf
-        self.slot: i64 = UNQUEUED
+        self.ticket: i64 = UNQUEUED
         self.id = id
 
 
 @final
 class Queue:
-    """A heap in which each timer knows its place, so that it can be moved."""
+    """A heap of tickets, so that sifting touches a few arrays and none of the timers."""
 
     def __init__(self) -> None:
-        self._timers: list[Timer] = []
+        self._count: i64 = 0
+        # By place in the heap. The tickets past its end are free.
         self._dues = vec[float]()
+        self._tickets = vec[i64]()
+        # By ticket.
+        self._timers: list[Timer | None] = []
+        self._ids = vec[i64]()
+        self._places = vec[i64]()
 
     def first_due(self) -> float:
-        return self._dues[0] if self._timers else math.inf
+        return self._dues[0] if self._count > 0 else math.inf
 
     def second_due(self) -> float:
         due = math.inf
-        for slot in range(i64(1), min(i64(BRANCHES + 1), i64(len(self._timers)))):
-            due = min(due, self._dues[slot])
+        for place in range(i64(1), min(i64(BRANCHES + 1), self._count)):
+            due = min(due, self._dues[place])
         return due
 
-    def first(self) -> Timer:
-        return self._timers[0]
+    def first(self) -> Timer | None:
+        return self._timers[self._tickets[0]]
 
     def schedule(self, timer: Timer, due: float) -> None:
         timer.due = due
         if due == math.inf:
             self.cancel(timer)
             return
-        if timer.slot == UNQUEUED:
-            timer.slot = len(self._timers)
-            self._timers.append(timer)
-            if timer.slot == len(self._dues):
-                self._dues = append(self._dues, due)
-        self._sift(timer, due, timer.slot)
+        if timer.ticket == UNQUEUED:
+            self._admit(timer)
+        self._sift(timer.ticket, due, self._places[timer.ticket])
 
     def cancel(self, timer: Timer) -> None:
-        slot = timer.slot
-        if slot == UNQUEUED:
+        ticket = timer.ticket
+        if ticket == UNQUEUED:
             return
-        timer.slot = UNQUEUED
-        last = self._timers.pop()
-        if last is not timer:
-            self._sift(last, self._dues[len(self._timers)], slot)
+        timer.ticket, self._timers[ticket] = UNQUEUED, None
+        self._count = end = self._count - 1
+        last, self._tickets[end] = self._tickets[end], ticket
+        if last != ticket:
+            self._sift(last, self._dues[end], self._places[ticket])
 
-    def _sift(self, timer: Timer, due: float, slot: i64) -> None:
-        """Move the hole at a slot up or down to where the timer belongs."""
-        dues, count = self._dues, i64(len(self._timers))
-        while slot > 0:
-            parent = (slot - 1) >> 2
-            if self._is_before(parent, due, timer):
+    def _admit(self, timer: Timer) -> None:
+        end = self._count
+        if end == len(self._tickets):
+            self._dues, self._tickets = append(self._dues, 0.0), append(self._tickets, end)
+            self._ids, self._places = append(self._ids, 0), append(self._places, 0)
+            self._timers.append(None)
+        timer.ticket = ticket = self._tickets[end]
+        self._timers[ticket], self._ids[ticket], self._places[ticket] = timer, timer.id, end
+        self._count = end + 1
+
+    def _sift(self, ticket: i64, due: float, place: i64) -> None:
+        """Move the hole at a place up or down to where the ticket belongs."""
+        while place > 0:
+            parent = (place - 1) >> 2
+            if self._is_before(parent, due, ticket):
                 break
-            self._put(self._timers[parent], dues[parent], slot)
-            slot = parent
-        while BRANCHES * slot + 1 < count:
-            least = BRANCHES * slot + 1
-            for child in range(least + 1, min(least + BRANCHES, count)):
-                if dues[child] < dues[least] or (
-                    dues[child] == dues[least] and self._timers[child].id < self._timers[least].id
-                ):
+            self._put(self._tickets[parent], self._dues[parent], place)
+            place = parent
+        while BRANCHES * place + 1 < self._count:
+            least = BRANCHES * place + 1
+            for child in range(least + 1, min(least + BRANCHES, self._count)):
+                if self._is_before(child, self._dues[least], self._tickets[least]):
                     least = child
-            if not self._is_before(least, due, timer):
+            if not self._is_before(least, due, ticket):
                 break
-            self._put(self._timers[least], dues[least], slot)
-            slot = least
-        self._put(timer, due, slot)
+            self._put(self._tickets[least], self._dues[least], place)
+            place = least
+        self._put(ticket, due, place)
 
-    def _is_before(self, slot: i64, due: float, timer: Timer) -> bool:
-        held = self._dues[slot]
-        return held < due or (held == due and self._timers[slot].id < timer.id)
+    def _is_before(self, place: i64, due: float, ticket: i64) -> bool:
+        held = self._dues[place]
+        if held == due:
+            return self._ids[self._tickets[place]] < self._ids[ticket]
+        return held < due
 
-    def _put(self, timer: Timer, due: float, slot: i64) -> None:
-        self._timers[slot], self._dues[slot] = timer, due
-        timer.slot = slot
+    def _put(self, ticket: i64, due: float, place: i64) -> None:
+        self._tickets[place], self._dues[place] = ticket, due
+        self._places[ticket] = place

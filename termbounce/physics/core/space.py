@@ -92,7 +92,7 @@ class Space:
     def __del__(self) -> None:
         """Balls refer to each other, and are hidden from the cycle collector for speed."""
         for ball in self.balls:
-            ball.next, ball.partner, ball.island = None, None, None
+            ball.partner, ball.island = None, None
             ball.contacts, ball.links = NO_CONTACTS, NO_LINKS
 
     def set_mode(self, ball: Ball, mode: i64) -> None:

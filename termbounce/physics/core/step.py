@@ -57,21 +57,24 @@ def run(space: Space, until: float, is_watched: bool) -> bool:
     """Say whether it has got there. It stops early now and then, and at each record if watched."""
     queue, records = space.queue, len(space.records)
     for _ in range(BURST):
-        if queue.first_due() > until:
+        due = queue.first_due()
+        if due > until:
             space.now = until
             return True
         timer = queue.first()
-        space.now = max(space.now, timer.due)
+        space.now = max(space.now, due)
+        is_tick = False
         if isinstance(timer, Ball):
             _carry_out(space, timer)
         elif isinstance(timer, Island):
+            is_tick = True
             _close_due_islands(space)
         elif isinstance(timer, Mover):
             _steer(space, timer)
         elif isinstance(timer, Emitter):
             emit(space, timer)
         if space.pending:
-            _plan(space, isinstance(timer, Island))
+            _plan(space, is_tick)
         if is_watched and len(space.records) > records:
             break
     return False
