@@ -30,6 +30,7 @@ from termbounce.physics.core.tolerances import (
     MAX_PUSH,
     SINK,
     SLOP,
+    SURFACE_DEEP,
     TOUCH,
 )
 from termbounce.physics.core.vectors import (
@@ -235,11 +236,11 @@ def _lift(contacts: list[Contact], sweeps: i64, precision: float) -> None:
 
 def part_overlaps(space: Space, island: Island, tick: float, sweeps: i64) -> None:
     """Add the drift that takes balls out of each other, and links back to their lengths."""
-    is_needed = False
+    is_needed, leeway = False, 0.25 * SLOP if is_large(island) else TOUCH
     for contact in island.contacts:
-        radius = contact.radius()
-        depth = -contact.gap - (SLOP * radius if contact.piece is None else 0.0)
-        is_needed |= depth > TOUCH * radius
+        radius, is_pair = contact.radius(), contact.piece is None
+        depth = -contact.gap - (SLOP * radius if is_pair else 0.0)
+        is_needed |= depth > (leeway if is_pair else min(leeway, SURFACE_DEEP)) * radius
         contact.target = min(depth, MAX_PUSH * radius) / tick
     links = [link for link in island.links if _holds_length(link)]
     # Links that are nearly in line ask for a great leap, which would overshoot, to mend a little.

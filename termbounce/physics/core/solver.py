@@ -90,7 +90,8 @@ def solve(
                 continue
             if is_rough:
                 rub = needed_rub(contact, contact.push + push)
-                brake = _needed_brake(contact, contact.push + push, rub)
+                if contact.rolling_arm > 0.0 or contact.brake != 0.0:
+                    brake = _needed_brake(contact, contact.push + push, rub)
             exert(contact, push, rub, brake)
             if abs(push) + abs(rub) > precision * contact.normal_mass:
                 is_settled = False

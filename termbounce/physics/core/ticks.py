@@ -36,6 +36,7 @@ from termbounce.physics.core.tolerances import (
     OVERRUN,
     SLOP,
     SMALL_ISLAND,
+    SURFACE_SINK,
 )
 from termbounce.physics.core.vectors import (
     Vec,
@@ -133,21 +134,23 @@ def _note_support(island: Island) -> float:
 def _stop_closing(space: Space, island: Island, span: float, sweeps: i64, precision: float) -> None:
     """An impact with no rebound, wherever a gap would close or a link stretch too fast to ease.
 
-    A large island spares itself this, so long as its balls would only sink a little.
+    A large island leaves to the tick itself whatever would only sink a little.
     """
-    give = SLOP / span if len(island.balls) > SMALL_ISLAND else 0.0
-    contacts, is_closing = island.contacts, False
+    is_rough = len(island.balls) > SMALL_ISLAND
+    contacts, is_closing, finest = island.contacts, False, math.inf
     for contact in contacts:
         prepare(contact)
         contact.target = -2.0 * max(contact.gap, 0.0) / span
-        least = contact.target - (give * contact.radius() if contact.piece is None else 0.0)
-        is_closing |= dot(relative_velocity(contact), contact.normal) < least
+        give = _give(contact) / span if is_rough else 0.0
+        is_closing |= dot(relative_velocity(contact), contact.normal) < contact.target - give
+        finest = min(finest, give)
     links = [link for link in island.links if link.is_engaged()]
     if not is_closing and not links:
         return
     for link in links:
         is_closing |= _ready_for_jerk(link)
     before = kinetic_of(island.balls, space.now)
+    precision = precision if links else max(precision, finest)
     solve(contacts, Chain(links) if links else None, True, sweeps, precision)
     if is_squeezed(space, island, span):  # it stops now, so it gives no blow
         for contact in contacts:
@@ -165,6 +168,10 @@ def _stop_closing(space: Space, island: Island, span: float, sweeps: i64, precis
         contact.push, contact.rub = 0.0, 0.0
     if is_closing:
         book(space, work, supplied)
+
+
+def _give(contact: Contact) -> float:
+    return contact.radius() * (SLOP if contact.piece is None else 0.5 * SURFACE_SINK)
 
 
 def _ready_for_jerk(link: Link) -> bool:
