@@ -4,13 +4,12 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
-from librt.vecs import vec
-from mypy_extensions import i32
 from numpy.typing import ArrayLike, NDArray
 
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.glyphs import glyph_table
 from termbounce.render.loops import balls, batches, figures
+from termbounce.render.loops.batches import Shapes
 from termbounce.render.loops.raster import COLOR_BITS, COLOR_MASK, PAPER_LAYER, Raster
 
 BARB_LENGTH = 3.6  # dots
@@ -52,8 +51,7 @@ class Dots:
         return duplicate
 
     def points(self, at: ArrayLike, color: ArrayLike, layer: Layer = Layer.BALL) -> None:
-        places, _, inks = _shapes(at, at, color, layer)
-        batches.points(self.raster, places, inks)
+        batches.points(self.raster, _shapes(at, at, color, layer))
 
     def lines(
         self,
@@ -64,19 +62,19 @@ class Dots:
         dash: int = 0,
     ) -> None:
         """Straight lines; with `dash`, that many dots on and as many off."""
-        batches.lines(self.raster, *_shapes(start, end, color, layer), dash)
+        batches.lines(self.raster, _shapes(start, end, color, layer), dash)
 
     def arrows(
         self, tail: ArrayLike, tip: ArrayLike, color: ArrayLike, layer: Layer = Layer.MARK
     ) -> None:
         shapes = _shapes(tail, tip, color, layer)
-        batches.lines(self.raster, *shapes, 0)
-        figures.arrowheads(self.raster, *shapes, BARB_LENGTH)
+        batches.lines(self.raster, shapes, 0)
+        figures.arrowheads(self.raster, shapes, BARB_LENGTH)
 
     def arrowheads(
         self, tail: ArrayLike, tip: ArrayLike, color: int, layer: Layer, barb: float
     ) -> None:
-        figures.arrowheads(self.raster, *_shapes(tail, tip, color, layer), barb)
+        figures.arrowheads(self.raster, _shapes(tail, tip, color, layer), barb)
 
     def polyline(
         self, points: ArrayLike, color: int, layer: Layer = Layer.BALL, dash: int = 0
@@ -113,10 +111,10 @@ class Dots:
 
         They are shaped for the glyph set. `forms` makes them balls, hoops or blocks.
         """
-        centres, half_axes, inks = _shapes(centre, radii, color, layer)
-        turns = vec[float](_flat(angles, (len(inks),), np.float64))
-        kinds = vec[i32](_flat(forms, (len(inks),), np.int32))
-        balls.balls(self.raster, centres, half_axes, turns, kinds, inks, glyphs)
+        shapes = _shapes(centre, radii, color, layer)
+        each = (len(shapes.inks),)
+        turns, kinds = _flat(angles, each, np.float64), _flat(forms, each, np.int32)
+        balls.balls(self.raster, shapes, turns, kinds, glyphs)
 
     def rings(
         self,
@@ -127,7 +125,7 @@ class Dots:
         dash: int = 0,
     ) -> None:
         """The outlines of the ellipses that `discs` would fill."""
-        batches.rings(self.raster, *_shapes(centre, radii, color, layer), dash)
+        batches.rings(self.raster, _shapes(centre, radii, color, layer), dash)
 
     def to_cells(self, glyphs: str) -> Cells:
         cells = Cells(self.raster.columns, self.raster.rows)
@@ -139,18 +137,15 @@ def ink_of(color: int, layer: Layer) -> int:
     return color & COLOR_MASK | layer << COLOR_BITS
 
 
-def inks_of(colors: Ints, layer: Layer) -> vec[i32]:
-    return vec[i32](colors & COLOR_MASK | ink_of(0, layer))
+def inks_of(colors: Ints, layer: Layer) -> Ints:
+    return colors & COLOR_MASK | ink_of(0, layer)
 
 
-def _shapes(
-    first: ArrayLike, second: ArrayLike, color: ArrayLike, layer: Layer
-) -> tuple[vec[float], vec[float], vec[i32]]:
-    """The arguments of a primitive as the loops take them: two points and an ink a shape."""
+def _shapes(first: ArrayLike, second: ArrayLike, color: ArrayLike, layer: Layer) -> Shapes:
     shape = np.broadcast(first, second, color).shape
-    return (
-        vec[float](_flat(first, shape, np.complex128).view(np.float64)),
-        vec[float](_flat(second, shape, np.complex128).view(np.float64)),
+    return Shapes(
+        _flat(first, shape, np.complex128).view(np.float64),
+        _flat(second, shape, np.complex128).view(np.float64),
         inks_of(_flat(color, shape, np.int32), layer),
     )
 

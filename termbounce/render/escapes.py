@@ -3,11 +3,9 @@
 A change of colour costs more than a move of the cursor, so cells are sent grouped by colour.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-
-from librt.vecs import vec
-from mypy_extensions import i64
 
 from termbounce.render.cells import INHERIT, Cells, text_of_glyph
 from termbounce.render.loops.escapes import Script, parts_of
@@ -25,7 +23,7 @@ class Encoder:
     erases_in_color: bool = True  # erased cells take the pen's background
     base_background: int = INHERIT
 
-    def encode(self, cells: Cells, indices: vec[i64]) -> bytes:
+    def encode(self, cells: Cells, indices: Iterable[int]) -> bytes:
         """Draw the cells at these flat indices, in rising order. Needs raw mode and no wrap."""
         can_erase = self.erases_in_color and self.depth is not ColorDepth.NONE
         script = Script(cells.grid, indices, can_erase)

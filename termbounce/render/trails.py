@@ -5,8 +5,6 @@ from itertools import takewhile
 from math import inf
 
 import numpy as np
-from librt.vecs import vec
-from mypy_extensions import i64
 
 from termbounce.render.dots import Dots, Layer, inks_of
 from termbounce.render.loops.trails import Tracks
@@ -44,9 +42,9 @@ class Trails:
         times, ids, labels, positions, _ = zip(*snapshots, strict=True)
         balls = np.concatenate(ids)
         self._tracks.extend(
-            vec[float](np.repeat(np.array(times, float), list(map(len, ids)))),
-            vec[i64](balls),
-            vec[float](self._view.to_dots(np.concatenate(positions)).view(np.float64)),
+            np.repeat(np.array(times, float), list(map(len, ids))),
+            balls,
+            self._view.to_dots(np.concatenate(positions)).view(np.float64),
             inks_of(self._colors(balls, np.concatenate(labels)), Layer.TRAIL),
         )
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from librt.vecs import vec
-from mypy_extensions import i32
 from textual.color import Color
 from textual.geometry import Region
 from textual.screen import Screen
@@ -50,7 +48,7 @@ class Composer:
 
         glyph, cells = self._layer.glyph, self._layer.copy()
         is_marker = (glyph >= MARKERS.start) & (glyph < MARKERS.stop)
-        cells.grid.glyph = vec[i32](np.where(is_marker, SPACE, glyph).ravel())
+        cells.grid.set_glyphs(np.where(is_marker, SPACE, glyph).ravel())
         is_picture = np.zeros(glyph.shape, bool)
         self._screen, self._windows = Wanted(cells, is_picture), []
         for depth, screen in enumerate(screens, start=1):
@@ -77,12 +75,12 @@ class Composer:
         for tint in window.tints:
             if tint.a:
                 drawing = drawing.copy()
-                drawing.grid.foreground = _tinted(drawing.foreground, tint)
-                drawing.grid.background = _tinted(drawing.background, tint)
+                planes = drawing.foreground, drawing.background
+                drawing.grid.set_colors(*(_tinted(plane, tint) for plane in planes))
         screen, marker = self._screen.cells.grid, window.widget.marker
         show_through(screen, self._layer.grid, marker, *window.region.offset, drawing.grid)
 
 
-def _tinted(colors: Ints, tint: Color) -> vec[i32]:
+def _tinted(colors: Ints, tint: Color) -> Ints:
     is_rgb = (colors != INHERIT) & (colors < INDEXED)
-    return vec[i32](np.where(is_rgb, blend(colors, packed(*tint.rgb), tint.a), colors).ravel())
+    return np.where(is_rgb, blend(colors, packed(*tint.rgb), tint.a), colors).ravel()

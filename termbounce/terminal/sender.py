@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from librt.vecs import vec
-from mypy_extensions import i32, i64
 from numpy.typing import NDArray
 
 from termbounce.physics.arrays import Indices, Mask
@@ -34,36 +32,37 @@ class Frame(NamedTuple):
 class Sender:
     def __init__(self) -> None:
         self._shown = Grid(0, 0)
-        self._sent_in = vec[i64]()  # each cell's last frame
+        self._sent_in: NDArray[np.int64] = np.zeros(0, np.int64)  # each cell's last frame
         self._row_sent_in: NDArray[np.int64] = np.zeros(0, np.int64)  # each picture row's
         self._frames = 0
 
     def forget(self) -> None:
         """Assume nothing about what the terminal shows."""
-        self._shown.glyph = vec[i32]([UNKNOWN] * len(self._shown.glyph))
+        self._shown.set_glyphs([UNKNOWN] * len(self._shown.glyph))
 
     def next_frame(self, wanted: Wanted, encoder: Encoder, budget: float) -> Frame:
         """The changes, or the most pressing rows of them that fit in about `budget` bytes."""
         cells, grid = wanted.cells, wanted.cells.grid
         if (self._shown.width, self._shown.height) != (cells.width, cells.height):
             self._shown = Grid(cells.width, cells.height)
-            self._sent_in = vec[i64]([0] * len(grid.glyph))
+            self._sent_in = np.zeros(len(grid.glyph), np.int64)
             self._row_sent_in = np.zeros(cells.height, np.int64)
             self.forget()
         self._frames += 1
-        changed = chosen = bridged(grid, differences(grid, self._shown))
+        indices = memoryview(bridged(grid, differences(grid, self._shown)))
+        changed = chosen = np.frombuffer(indices, np.int64)
         data, share = encoder.encode(cells, changed), 1.0
         if data and len(data) > budget:
-            indices = np.frombuffer(memoryview(changed), np.int64)
-            is_picture, rows = wanted.is_picture.take(indices), indices // cells.width
-            is_chosen = self._choose(indices, rows, is_picture, budget / len(data))
-            chosen = vec[i64](indices[is_chosen])
+            is_picture, rows = wanted.is_picture.take(changed), changed // cells.width
+            is_chosen = self._choose(changed, rows, is_picture, budget / len(data))
+            chosen = changed[is_chosen]
             data = encoder.encode(cells, chosen)
             sent_rows = np.flatnonzero(np.bincount(rows[is_picture & is_chosen]))
             self._row_sent_in[sent_rows] = self._frames
             if picture_rows := np.count_nonzero(np.bincount(rows[is_picture])):
                 share = len(sent_rows) / picture_rows
-        note_sent(self._shown, grid, chosen, self._sent_in, self._frames)
+        note_sent(self._shown, grid, chosen)
+        self._sent_in[chosen] = self._frames
         return Frame(data, share, is_complete=len(chosen) == len(changed))
 
     def _choose(self, changed: Indices, rows: Indices, is_picture: Mask, share: float) -> Mask:
@@ -77,8 +76,7 @@ class Sender:
         text_costs = np.bincount(rows[is_text], cost[is_text], height)
         picture_costs = np.bincount(rows[is_picture], cost[is_picture], height)
         text_sent_in = np.full(height, self._frames)
-        sent_in = np.frombuffer(memoryview(self._sent_in), np.int64)
-        np.minimum.at(text_sent_in, rows[is_text], sent_in[changed[is_text]])
+        np.minimum.at(text_sent_in, rows[is_text], self._sent_in[changed[is_text]])
 
         allowance = share * cost.sum()
         for_text = max(allowance * TEXT_SHARE, allowance - picture_costs.sum())

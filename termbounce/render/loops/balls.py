@@ -1,12 +1,13 @@
 """Balls, shaped to look as round as each glyph set allows."""
 
 import math
+from collections.abc import Iterable
 from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i32
 
-from termbounce.render.loops.batches import unhidden
+from termbounce.render.loops.batches import Shapes, unhidden
 from termbounce.render.loops.raster import DARK, DOTS_ACROSS, DOTS_DOWN, Raster, snapped
 
 PLAIN: Final = 0  # a disc with no mark of its spin
@@ -25,14 +26,10 @@ HOOP_RIM: Final = 0.2  # of the radius
 
 
 def balls(
-    raster: Raster,
-    at: vec[float],
-    radii: vec[float],
-    angles: vec[float],
-    forms: vec[i32],
-    inks: vec[i32],
-    glyphs: str,
+    raster: Raster, shapes: Shapes, turns: Iterable[float], kinds: Iterable[i32], glyphs: str
 ) -> None:
+    at, radii, inks = shapes.first, shapes.second, shapes.inks
+    angles, forms = vec[float](turns), vec[i32](kinds)
     is_braille, is_ascii = glyphs == "braille", glyphs == "ascii"
     pitch = HALF_BLOCK if glyphs == "blocks" else 1
     is_shown = unhidden(raster, at, radii)

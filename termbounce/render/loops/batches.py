@@ -1,7 +1,8 @@
-"""Many shapes of one kind at once. Points are x and y in turn, and there is an ink a shape."""
+"""Many shapes of one kind at once."""
 
 import math
-from typing import Final
+from collections.abc import Iterable
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i32, i64
@@ -13,17 +14,32 @@ ALWAYS_AFFORDABLE: Final = 250_000  # dots
 BUCKET_SPAN: Final = 1 << 20  # more than the buckets across any canvas
 
 
-def points(raster: Raster, at: vec[float], inks: vec[i32]) -> None:
+@final
+class Shapes:
+    """Each has two pairs and an ink: a line's ends, or a centre and radii. Pairs are x, then y."""
+
+    def __init__(
+        self, first: Iterable[float], second: Iterable[float], inks: Iterable[i32]
+    ) -> None:
+        self.first = vec[float](first)
+        self.second = vec[float](second)
+        self.inks = vec[i32](inks)
+
+
+def points(raster: Raster, shapes: Shapes) -> None:
+    at, inks = shapes.first, shapes.inks
     for n in range(len(inks)):
         raster.point(at[2 * n], at[2 * n + 1], inks[n])
 
 
-def lines(raster: Raster, start: vec[float], end: vec[float], inks: vec[i32], dash: i64) -> None:
+def lines(raster: Raster, shapes: Shapes, dash: i64) -> None:
+    start, end, inks = shapes.first, shapes.second, shapes.inks
     for n in range(len(inks)):
         raster.line(start[2 * n], start[2 * n + 1], end[2 * n], end[2 * n + 1], inks[n], dash)
 
 
-def rings(raster: Raster, at: vec[float], radii: vec[float], inks: vec[i32], dash: i64) -> None:
+def rings(raster: Raster, shapes: Shapes, dash: i64) -> None:
+    at, radii, inks = shapes.first, shapes.second, shapes.inks
     is_shown = unhidden(raster, at, radii)
     for n in range(len(inks)):
         if is_shown[n]:

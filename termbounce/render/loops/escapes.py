@@ -4,7 +4,7 @@ Cells are given by their indices in a grid, in rising order. A style is a cell's
 background and foreground as one number.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Final, final
 
 from librt.strings import StringWriter
@@ -29,8 +29,9 @@ COLOR_SPAN: Final = 1 << 26  # more than the count of colours
 LOST: Final = -1  # the cursor's column, when it is not known
 
 
-def bridged(grid: Grid, indices: vec[i64]) -> vec[i64]:
+def bridged(grid: Grid, cells: Iterable[i64]) -> vec[i64]:
     """These cells, and those in gaps that cost less to write again than to step over."""
+    indices = vec[i64](cells)
     styles, sent = _styles(grid, indices), vec[i64](capacity=len(indices))
     for n in range(len(indices)):
         if n > 0 and 1 < indices[n] - indices[n - 1] <= MAX_BRIDGE + 1:
@@ -52,7 +53,8 @@ def parts_of(style: i64) -> tuple[i64, i64, i64]:
 class Script:
     """The cells of one frame, sorted by style."""
 
-    def __init__(self, grid: Grid, indices: vec[i64], can_erase: bool) -> None:
+    def __init__(self, grid: Grid, cells: Iterable[i64], can_erase: bool) -> None:
+        indices = vec[i64](cells)
         heads = vec[i64]([index for index in indices if grid.glyph[index] != WIDE_TAIL])
         self.styles: list[int] = []  # each once
         self._grid = grid

@@ -3,9 +3,9 @@
 import math
 from typing import Final
 
-from librt.vecs import vec
 from mypy_extensions import i32, i64
 
+from termbounce.render.loops.batches import Shapes
 from termbounce.render.loops.raster import Raster
 
 BARB_COS: Final = 0.79  # a barb lies 38 degrees off the shaft
@@ -22,9 +22,8 @@ SAG_PIECES: Final = 24
 SAG_HALVINGS: Final = 12
 
 
-def arrowheads(
-    raster: Raster, tails: vec[float], tips: vec[float], inks: vec[i32], barb: float
-) -> None:
+def arrowheads(raster: Raster, shapes: Shapes, barb: float) -> None:
+    tails, tips, inks = shapes.first, shapes.second, shapes.inks
     for n in range(len(inks)):
         x, y, ink = tips[2 * n], tips[2 * n + 1], inks[n]
         dx, dy = tails[2 * n] - x, tails[2 * n + 1] - y

@@ -1,5 +1,6 @@
 """A grid of character cells, and what is done to many of them at once."""
 
+from collections.abc import Iterable
 from typing import Final, final
 
 from librt.vecs import append, vec
@@ -40,6 +41,13 @@ class Grid:
         """Whether nothing shows there but the background."""
         return self.glyph[index] == SPACE and self.attributes[index] & SHOW_ON_SPACE == 0
 
+    def set_glyphs(self, glyphs: Iterable[i32]) -> None:
+        self.glyph = vec[i32](glyphs)
+
+    def set_colors(self, foregrounds: Iterable[i32], backgrounds: Iterable[i32]) -> None:
+        self.foreground = vec[i32](foregrounds)
+        self.background = vec[i32](backgrounds)
+
     def put(self, index: i64, glyph: i32, foreground: i32, background: i32, style: i32) -> None:
         self.glyph[index] = glyph
         self.foreground[index] = foreground
@@ -53,8 +61,15 @@ class Grid:
         self.attributes[index] = other.attributes[source]
 
     def write(
-        self, column: i64, row: i64, glyphs: vec[i32], foreground: i32, background: i32, style: i32
+        self,
+        column: i64,
+        row: i64,
+        text: Iterable[i32],
+        foreground: i32,
+        background: i32,
+        style: i32,
     ) -> None:
+        glyphs = vec[i32](text)
         left, right = max(column, 0), min(column + len(glyphs), self.width)
         if not (0 <= row < self.height and left < right):
             return
@@ -144,7 +159,7 @@ def differences(wanted: Grid, shown: Grid) -> vec[i64]:
     return changed
 
 
-def note_sent(shown: Grid, wanted: Grid, indices: vec[i64], sent_in: vec[i64], frame: i64) -> None:
+def note_sent(shown: Grid, wanted: Grid, cells: Iterable[i64]) -> None:
+    indices = vec[i64](cells)
     for index in indices:
         shown.take(index, wanted, index)
-        sent_in[index] = frame

@@ -5,6 +5,7 @@ large or far away a shape is.
 """
 
 import math
+from collections.abc import Iterable
 from typing import Final, final
 
 from librt.vecs import vec
@@ -165,8 +166,9 @@ class Raster:
                 if max(abs(across * cos + up * sin), abs(up * cos - across * sin)) < 1:
                     self.plot(column, row, ink)
 
-    def fill_cells(self, grid: Grid, glyph_of_pattern: vec[i32]) -> None:
+    def fill_cells(self, grid: Grid, glyph_table: Iterable[i32]) -> None:
         """Each cell takes the commonest colour of its highest layer."""
+        glyph_of_pattern = vec[i32](glyph_table)
         dots = vec[i32]([DARK] * (DOTS_ACROSS * DOTS_DOWN))
         for cell in range(len(self.is_touched)):
             if not self.is_touched[cell]:

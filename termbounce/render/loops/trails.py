@@ -1,5 +1,6 @@
 """Lines that join each ball's places, and fade."""
 
+from collections.abc import Iterable
 from typing import Final, final
 
 from librt.vecs import vec
@@ -33,9 +34,16 @@ class Tracks:
         self._heads: dict[int, Head] = {}
         self._swept_at = 0.0
 
-    def extend(self, times: vec[float], ids: vec[i64], at: vec[float], inks: vec[i32]) -> None:
+    def extend(
+        self,
+        instants: Iterable[float],
+        balls: Iterable[i64],
+        places: Iterable[float],
+        colors: Iterable[i32],
+    ) -> None:
         """A row is one ball at one time, and they come in order of time."""
-        raster = self._raster
+        raster, times, ids = self._raster, vec[float](instants), vec[i64](balls)
+        at, inks = vec[float](places), vec[i32](colors)
         for row in range(len(ids)):
             x, y, time = at[2 * row], at[2 * row + 1], times[row]
             head = self._heads.get(ids[row])
