@@ -114,6 +114,7 @@ def find_within(space: Space, ball: Ball, reach: float, found: list[Contact]) ->
     """
     now, position = space.now, ball.position_at(space.now)
     box = box_around(position, ball.radius * (1.0 + reach))
+    start = len(found)
     for n in range(space.grid.search(box)):
         other = space.grid.found[n]
         if 0 <= other.index <= ball.index:
@@ -121,7 +122,7 @@ def find_within(space: Space, ball: Ball, reach: float, found: list[Contact]) ->
         offset = space.shortest(sub(position, other.position_at(now)))
         within = ball.radius + other.radius + reach * min(ball.radius, other.radius)
         if dot(offset, offset) < within * within:
-            found.append(between(space, ball, other, None))
+            _insert(found, start, between(space, ball, other, None))
     for n in range(space.find_pieces(box)):
         piece = space.nearby[n]
         if space.is_solid(piece):
@@ -129,6 +130,15 @@ def find_within(space: Space, ball: Ball, reach: float, found: list[Contact]) ->
             gap = distance / ball.radius - 1.0
             if is_between and gap < reach and (gap > -ONE_WAY_DEPTH or not piece.is_one_way):
                 found.append(between(space, ball, space.ground, piece))
+
+
+def _insert(found: list[Contact], start: i64, contact: Contact) -> None:
+    """In order of id. The grid's own order depends on far balls, and the solver would feel it."""
+    at, key = len(found), contact.first.id + contact.second.id
+    found.append(contact)
+    while at > start and found[at - 1].first.id + found[at - 1].second.id > key:
+        found[at], at = found[at - 1], at - 1
+    found[at] = contact
 
 
 def between(space: Space, ball: Ball, other: Ball, piece: Piece | None) -> Contact:
