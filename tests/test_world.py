@@ -247,6 +247,21 @@ def test_the_scenes_own_surfaces_and_links_are_counted_from_0():
     assert world.sample()["collisions"] == 0
 
 
+def test_an_arc_holds_a_ball_until_it_is_removed():
+    world = World()
+    bowl = world.add_arc((8, 7), radius=2, angles=(180, 0))
+    world.add_ball((8, 5.25))
+    run_for(world, 0.5)
+    assert world.positions[0] == approx([8, 5.25])
+    with pytest.raises(SceneError, match="no wall"):
+        world.remove_wall(bowl)
+    world.remove_arc(bowl)
+    run_for(world, 0.5)
+    assert world.positions[0] == approx([8, 5.25 - G / 8])
+    with pytest.raises(SceneError, match="no arc"):
+        world.remove_arc(bowl)
+
+
 def test_springs_on_a_ball_add_up_only_while_they_last():
     world = World()
     ends, keys = (world.add_ball((8, 6)), (8, 8)), {"kind": "spring", "stiffness": 3e8}

@@ -2,11 +2,12 @@
 
 import os
 import tomllib
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-FOLDER = Path(str(files("termbounce.demo_scenes"))).resolve()
+# Not through importlib.resources, which is slow to import.
+FOLDER = Path(import_module("termbounce.demo_scenes").__path__[0]).resolve()
 DEFAULT_DEMO = "welcome"
 
 # Demos are offered in this order.
