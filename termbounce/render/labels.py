@@ -143,9 +143,12 @@ def _candidates(
             lines = tuple(wording.split("\n"))
             across, down = max(map(cell_len, lines)), len(lines)
             for box in boxes if across <= width and down <= height else ():
-                spots = (_spots_inside if is_inside else _spots_beside)(box, across, down)
-                if inside and not is_inside and box.top > height / 2:
-                    spots.sort(key=lambda spot: spot[1] <= box.bottom)  # away from the middle
+                if is_inside:
+                    spots = _spots_inside(box, across, down)
+                elif inside:
+                    spots = _spots_outside(box, across, down, height)
+                else:
+                    spots = _spots_beside(box, across, down) + _spots_at_corners(box, across, down)
                 for x, y in spots:
                     yield Label(
                         min(max(x, 0), width - across), min(max(y, 0), height - down), lines, color
@@ -159,14 +162,22 @@ def _spots_inside(box: Box, across: int, down: int) -> list[tuple[int, int]]:
 def _spots_beside(box: Box, across: int, down: int) -> list[tuple[int, int]]:
     column, row = _centred(box, across, down)
     left, right = box.left - across - 1, box.right + 2
-    above, below = box.top - down, box.bottom + 1
-    return [
-        (column, above),
-        (right, row),
-        (left, row),
-        (column, below),
-        *((x, y) for y in (above, below) for x in (right - 1, left + 1)),
-    ]
+    return [(column, box.top - down), (right, row), (left, row), (column, box.bottom + 1)]
+
+
+def _spots_at_corners(box: Box, across: int, down: int) -> list[tuple[int, int]]:
+    rows, columns = (box.top - down, box.bottom + 1), (box.right + 1, box.left - across)
+    return [(x, y) for y in rows for x in columns]
+
+
+def _spots_outside(box: Box, across: int, down: int, height: int) -> list[tuple[int, int]]:
+    """For a label that does not fit in its box. Flush spots suit a box in the world's corner."""
+    rows, columns = (box.top - down, box.bottom + 1), (box.left + 1, box.right - across)
+    flush = [(x, y) for y in rows for x in columns]
+    spots = _spots_beside(box, across, down) + flush + _spots_at_corners(box, across, down)
+    if box.top > height / 2:
+        spots.sort(key=lambda spot: spot[1] <= box.bottom)  # away from the middle
+    return spots
 
 
 def _centred(box: Box, across: int, down: int) -> tuple[int, int]:

@@ -10,8 +10,9 @@ from termbounce.render.cells import Cells
 from termbounce.render.glyphs import GLYPH_SETS
 from termbounce.render.labels import Box, Labeller
 from termbounce.render.palette import DARK
-from termbounce.render.viewport import Viewport
+from termbounce.render.viewport import Viewport, canvas_aspect
 from termbounce.scene.loading import load
+from termbounce.scene.stretching import stretched
 from tests.render.pictures import VIEW, cell_of, paint, simulate
 
 WORDS = ["7", "12345", "a name", "日本語", "two\nlines", "far too long for the canvas"]
@@ -40,12 +41,25 @@ def test_a_label_takes_a_clear_place_over_a_nearer_one():
 
 
 @pytest.mark.parametrize("glyphs", GLYPH_SETS)
-@pytest.mark.parametrize("size", [(52, 21), (170, 47)])
-def test_every_pocket_of_billiards_can_be_read(size, glyphs):
-    simulation = Simulation(load("billiards"))
+@pytest.mark.parametrize("size", [(51, 21), (52, 21), (170, 47)])
+@pytest.mark.parametrize("demo", ["billiards", "fountain"])
+def test_every_drain_of_a_demo_can_be_read(demo, size, glyphs):
+    simulation = Simulation(stretched(load(demo), canvas_aspect(*size, 2)))
     text = paint(simulation, view=Viewport(simulation.size, *size), glyphs=glyphs).text()
     for name in simulation.scene.drain_names:
         assert re.search(rf"\b{name} 0\b", text)
+
+
+@pytest.mark.parametrize("size", [(51, 21), (165, 47)])
+def test_each_lane_of_the_race_has_its_result_just_above_its_gate(size):
+    simulation = Simulation(load("race"))
+    view = Viewport(simulation.size, *size)
+    for _ in range(300):
+        simulation.step()
+    cells = paint(simulation, view=view)
+    for gate in simulation.scene.gate:
+        _, row = view.to_cell(complex(*gate.points[-1]))
+        assert re.search(rf"{gate.name} [\d.]+ s [\d.]+ m/s", cells.line(row - 1))
 
 
 def test_names_stand_by_their_balls_and_a_swarm_is_named_once():
