@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from termbounce.physics.records import Bounce, Event
@@ -212,14 +213,6 @@ class Solved:
             beside = self.contact - 0.15 * self.size * self.normal * (not self.is_pair)
             marks.append(arrow(beside, 1.3 * forward, Role.ALONG, "slip", dashed=True))
             marks.append(arrow(beside, -1.3 * forward * bool(rub), Role.FAULT, "friction"))
-        spins = [
-            Number(f"{self._whose(each)}spin {when}", spin, "rad/s", role)
-            for each in self.parties
-            for when, spin, role in (
-                ("in", each.spin_in, Role.IN),
-                ("out", each.spin_out, Role.OUT),
-            )
-        ]
         return Stage(
             "Friction",
             f"Friction rubs against the slip of the rim, up to a limit. {outcome}"
@@ -230,7 +223,7 @@ class Solved:
                 Number("limit", bounce.friction * self.impulse, "N s"),
                 Number("rub", self.forward * rub, "N s", Role.FAULT),
                 Number("slip, out", self.forward * slip_out, "m/s", Role.ALONG),
-                *spins,
+                *self._in_and_out("spin ", "rad/s", lambda p: (p.spin_in, p.spin_out)),
             ],
             [*self._named_outlines(), *marks],
             [*self.parts, *marks],
@@ -241,20 +234,12 @@ class Solved:
         before = sum(each.energy(each.velocity_in, each.spin_in) for each in self.parties)
         after = sum(each.energy(each.velocity_out, each.spin_out) for each in self.parties)
         change = cleaned(after - before, before)
-        velocities = [
-            Number(f"{self._whose(each)}{when}", velocity, "m/s", role)
-            for each in self.parties
-            for when, velocity, role in (
-                ("in", each.velocity_in, Role.IN),
-                ("out", each.velocity_out, Role.OUT),
-            )
-        ]
         return Stage(
             "Result",
             "The two impulses give the new velocity, and the rest of the frame is spent on the new"
             " path. The energy is that of motion and spin.",
             [
-                *velocities,
+                *self._in_and_out("", "m/s", lambda p: (p.velocity_in, p.velocity_out)),
                 Number("energy in", before, "J", Role.IN),
                 Number("energy out", after, "J", Role.OUT),
                 Number("gained" if change > 0 else "lost", abs(change), "J", Role.FAULT),
@@ -313,6 +298,14 @@ class Solved:
             numbers.append(Number("from those", unexplained, "N s", Role.FAULT))
             formula = ""
         return Stage("Momentum", caption, numbers, marks, formula=formula, is_in_world=False)
+
+    def _in_and_out(
+        self, what: str, unit: str, values_of: Callable[[Party], tuple[complex, complex]]
+    ) -> Iterator[Number]:
+        for party in self.parties:
+            label, (before, after) = self._whose(party) + what, values_of(party)
+            yield Number(f"{label}in", before, unit, Role.IN)
+            yield Number(f"{label}out", after, unit, Role.OUT)
 
     def _whose(self, party: Party) -> str:
         return ("A " if party is self.ball else "B ") if self.is_pair else ""

@@ -10,7 +10,7 @@ import numpy as np
 
 from termbounce.physics.simulation import Simulation
 from termbounce.render.axes import round_step
-from termbounce.render.cells import BOLD, Cells
+from termbounce.render.cells import BOLD, SPACE, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Box, Label, Labeller
 from termbounce.render.palette import Palette
@@ -60,10 +60,13 @@ def draw_diagram(
         draw_surfaces(dots, view, placed, palette, glyphs, layer=Layer.TRAIL)
     marks = [mark for mark in stage.marks if len(set(_extent(mark))) > 1]
     typed = [mark for mark in marks if glyphs == "ascii" and isinstance(mark, Line)]
+    dotted = [mark for mark in marks if glyphs == "ascii" and mark.is_dashed and mark not in typed]
     for mark in marks:
-        if mark not in typed:
+        if mark not in typed and mark not in dotted:
             _draw(dots, view, mark, color_of(mark.role, palette), BARBS[glyphs])
     cells = dots.to_cells(glyphs)
+    for mark in dotted:
+        _dot_in(cells, view, mark, color_of(mark.role, palette))
     for line in sorted(typed, key=lambda line: not line.is_dashed):
         _type(cells, view, line, color_of(line.role, palette))
     for line in typed:  # last, since one arrow often starts at the tip of another
@@ -108,6 +111,15 @@ def _type(cells: Cells, view: Viewport, line: Line, color: int) -> None:
         count = min(max(abs(across), abs(down)), 4 * (view.columns + view.rows)) + 1
         for point in np.linspace(start, end, count)[:: 1 + line.is_dashed]:
             cells.write(*view.to_cell(point), "." if line.role is Role.FAINT else stroke, color)
+
+
+def _dot_in(cells: Cells, view: Viewport, outline: Mark, color: int) -> None:
+    """In ASCII a dashed outline keeps to empty cells, or it would garble the ball's own."""
+    dots = Dots(view.columns, view.rows)
+    _draw(dots, view, outline, color, 0)
+    is_free = (dots.to_cells("ascii").glyph != SPACE) & (cells.glyph == SPACE)
+    for row, column in np.argwhere(is_free).tolist():
+        cells.write(column, row, ".", color)
 
 
 def _eighths(start: complex, end: complex) -> float:

@@ -6,6 +6,7 @@ from termbounce.render.viewport import Viewport
 from termbounce.ui.explainer.diagram import draw_diagram
 from termbounce.ui.explainer.explanation import explain
 from termbounce.ui.explainer.screen import Caption, ExplainerScreen, Heading
+from termbounce.ui.explainer.stages import Circle, Stage
 from tests.ui.driving import in_event_loop, playing, words
 from tests.ui.explainer.impacts import SCENES, first_impact
 
@@ -18,6 +19,17 @@ def test_every_label_of_every_diagram_finds_room(name, glyphs):
         for size in (1, 1), (148, 47), (43, 21):
             cells = draw_diagram(stage, simulation, Viewport(simulation.size, *size), DARK, glyphs)
         assert [mark.label for mark in stage.marks if mark.label not in cells.text()] == []
+
+
+def test_in_ascii_a_dashed_outline_leaves_the_balls_own_alone():
+    simulation, _ = first_impact("grip")
+    ball, ghost = Circle(8 + 5j, 1), Circle(8.1 + 5j, 1, is_dashed=True)
+    view = Viewport(simulation.size, 43, 21)
+    alone, both = (
+        draw_diagram(Stage("", "", [], marks, [ball]), simulation, view, DARK, "ascii").text()
+        for marks in ([ball], [ball, ghost])
+    )
+    assert {pair for pair in zip(alone, both, strict=True) if len(set(pair)) > 1} == {(" ", ".")}
 
 
 @in_event_loop
