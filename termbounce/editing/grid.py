@@ -3,24 +3,18 @@
 import math
 
 from termbounce.editing.shapes import DECIMALS
+from termbounce.render.scales import round_step
 
 COARSE_STEPS = 40  # at most, across the view: a couple of seconds with an arrow key held
 SHORTEST_COARSE = 1e-5  # m; a hundredth of the smallest radius
 FINE_PER_COARSE = 5
 
 
-def round_length(least: float) -> float:
-    """The smallest of ... 0.1, 0.2, 0.5, 1, 2, 5 ... that is at least `least`."""
-    decade = 10.0 ** math.floor(math.log10(least))
-    lengths = (round(decade * factor, DECIMALS) for factor in (1, 2, 5, 10))
-    return next(length for length in lengths if length >= round(least, DECIMALS))
-
-
 class Grid:
     def __init__(self, size: tuple[float, float], *, fine: bool = False, zoom: float = 1) -> None:
         self._size = size
-        coarse = round_length(max(max(size) / max(zoom, 1) / COARSE_STEPS, SHORTEST_COARSE))
-        self.step = round_length(coarse / FINE_PER_COARSE) if fine else coarse
+        coarse = round_step(max(max(size) / max(zoom, 1) / COARSE_STEPS, SHORTEST_COARSE))
+        self.step = round_step(coarse / FINE_PER_COARSE) if fine else coarse
 
     def label(self, metres: float) -> str:
         """To the millimetre, or finer where the steps are."""

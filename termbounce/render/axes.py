@@ -1,24 +1,16 @@
 """Axes in metres: numbers along the bottom and the left, and a dot where their lines meet."""
 
-import math
-
 import numpy as np
 
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Label
 from termbounce.render.palette import Palette
+from termbounce.render.scales import multiples, round_step
 from termbounce.render.viewport import Viewport
 from termbounce.text import significant
 
 LEAST_SPACING = 6  # columns between lines, or more if their numbers need it
 DIGITS = 12  # enough at the deepest zoom, and few enough to hide rounding
-NOISE = 1e-6  # of a step
-
-
-def round_step(least: float) -> float:
-    """The smallest of 1, 2, 5, 10, 20, ... (or their tenths) that is at least this large."""
-    decade = 10.0 ** math.floor(math.log10(least))
-    return next(decade * digit for digit in (1, 2, 5, 10) if decade * digit >= least * (1 - NOISE))
 
 
 def draw_grid(dots: Dots, view: Viewport, palette: Palette) -> None:
@@ -50,14 +42,9 @@ def _lines(view: Viewport) -> tuple[list[float], list[float]]:
     if view.zoom == 1 and view.centre is None:
         low, high = 0j, view.world_size
     step = round_step(max(LEAST_SPACING * view.cell_size.real, 2 * view.cell_size.imag))
-    longest = max(map(len, _numbers(_multiples(step, low.real, high.real))), default=0)
+    longest = max(map(len, _numbers(multiples(step, low.real, high.real))), default=0)
     step = round_step(max(step, longest * view.cell_size.real))
-    return _multiples(step, low.real, high.real), _multiples(step, low.imag, high.imag)
-
-
-def _multiples(step: float, low: float, high: float) -> list[float]:
-    first, last = math.ceil(low / step - NOISE), math.floor(high / step + NOISE)
-    return [index * step for index in range(first, last + 1)]
+    return multiples(step, low.real, high.real), multiples(step, low.imag, high.imag)
 
 
 def _numbers(values: list[float]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A chart's axis, and the round numbers on it."""
+"""A chart's axis."""
 
 import math
 from typing import NamedTuple
@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from termbounce.physics.arrays import Floats
+from termbounce.render.scales import NOISE, multiples, round_step
 
 SMALLEST_SPAN = 1e-6  # in the axis's own unit: less than this is rounding noise
 FLAT = 1e-3  # of their size: values that differ by less would need long labels, so zero is kept
-NOISE = 1e-6  # of a step: an excess this small must not add an interval
 
 
 class Axis(NamedTuple):
@@ -25,7 +25,7 @@ class Axis(NamedTuple):
         low, high = known.min(), known.max()
         if high - low < SMALLEST_SPAN:
             return cls(0.0, 1.0)
-        step = _round_step(float(high - low) / intervals)
+        step = round_step(float(high - low) / intervals)
         below, above = math.floor(low / step + NOISE), math.ceil(high / step - NOISE)
         return cls(below * step, above * step)
 
@@ -35,13 +35,6 @@ class Axis(NamedTuple):
 
     def ticks(self, intervals: int) -> list[float]:
         """Round numbers on the axis; its two ends if there is no room for more."""
-        step = _round_step((self.high - self.low) / max(intervals, 1))
-        first, last = math.ceil(self.low / step - NOISE), math.floor(self.high / step + NOISE)
-        ticks = [index * step for index in range(first, last + 1)]
+        step = round_step((self.high - self.low) / max(intervals, 1))
+        ticks = multiples(step, self.low, self.high)
         return ticks if len(ticks) > 1 else [self.low, self.high]
-
-
-def _round_step(least: float) -> float:
-    """The smallest of 1, 2, 5, 10, 20, ... (or their tenths) that is at least this large."""
-    decade = 10.0 ** math.floor(math.log10(least))
-    return next(decade * digit for digit in (1, 2, 5, 10) if decade * digit >= least * (1 - NOISE))

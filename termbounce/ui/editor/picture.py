@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from termbounce.editing.grid import Grid, round_length
+from termbounce.editing.grid import Grid
 from termbounce.editing.shapes import AnyShape, Box, Curve, Disc, Surroundings, Tie
 from termbounce.editing.workbench import Workbench
 from termbounce.physics.arrays import Vectors
@@ -16,6 +16,7 @@ from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import label_scenery
 from termbounce.render.links import draw_link
 from termbounce.render.palette import Palette
+from termbounce.render.scales import round_step
 from termbounce.render.scenery import draw_scenery
 from termbounce.render.surfaces import NUDGE, draw_far_poses, draw_surfaces
 from termbounce.render.viewport import Viewport
@@ -110,7 +111,7 @@ class Sheet:
     @cached_property
     def lines(self) -> list[list[float]]:
         """The x and the y of the graph paper's lines, at every other coarse step or sparser."""
-        step = round_length(max(PAPER_SPACING * self.view.dot_size.real, 2 * self.grid.step))
+        step = round_step(max(PAPER_SPACING * self.view.dot_size.real, 2 * self.grid.step))
         lines = []
         for (low, high), extent in zip(self.visible(), self.scene.world.size, strict=True):
             first, last = math.ceil(max(low, 0) / step), round(min(high, extent) / step, 6)

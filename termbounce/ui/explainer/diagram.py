@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from termbounce.physics.simulation import Simulation
-from termbounce.render.axes import round_step
 from termbounce.render.cells import BOLD, SPACE, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Box, Label, Labeller
 from termbounce.render.palette import Palette
+from termbounce.render.scales import round_step
 from termbounce.render.scenery import draw_edges
 from termbounce.render.surfaces import draw_surfaces
 from termbounce.render.viewport import Viewport
