@@ -5,13 +5,12 @@ tomlkit gathers the tables of one name together, which would reorder a file that
 headers, and tomlkit is given only the sections that changed.
 """
 
-import io
+import re
 import tomllib
 from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise
 from typing import Any
 
 import tomlkit
@@ -22,10 +21,12 @@ from termbounce.editing.draft import KINDS, Draft, Entry, Values
 from termbounce.physics.simulation import Simulation
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import BYTE_ORDER_MARK, parse
+from termbounce.scene.outline import masked, names_in, statements
 from termbounce.scene.schema import SINGLE_TABLES
 from termbounce.scene.validation import scene_from_data
 
 POINTS_ON_ONE_LINE = 6  # more than these would pass 100 columns
+OPENING_COMMENT = re.compile(r"(?:#.*\n?)+")
 LAYOUT_PROBLEM = "the edits could not be written into this file's layout"
 
 
@@ -63,49 +64,22 @@ class Section:
 
 
 def split(text: str) -> list[Section]:
-    """The sections of a valid file, the nameless one first. Joined, they give `text` again.
-
-    A line that looks like a header is one if the lines before it are complete TOML; otherwise
-    it stands inside a string or an array.
-    """
-    sections: list[Section] = []
-    keys: tuple[str, ...] = ()
-    lines: list[str] = []
-    for line in io.StringIO(text, newline="\n"):
-        header = _header_keys(line) if line.lstrip().startswith("[") else ()
-        if header and (section := _section(keys, lines)):
-            sections.append(section)
-            keys, lines = header, []
-        lines.append(line)
-    last = _section(keys, lines)
-    assert last, "the text was loaded before"
-    return [*sections, last]
+    """The sections of a valid file, the nameless one first. Joined, they give `text` again."""
+    headers = [statement for statement in statements(text) if statement.brackets]
+    keys = [(), *(names_in(header.key) for header in headers)]
+    bounds = [0, *(header.start for header in headers), len(text)]
+    parts = (text[start:end] for start, end in pairwise(bounds))
+    return list(map(_section, keys, parts))
 
 
-@lru_cache(maxsize=64)
-def _header_keys(line: str) -> tuple[str, ...]:
-    keys = []
-    with suppress(tomllib.TOMLDecodeError):
-        table = tomllib.loads(line)
-        while isinstance(table, dict) and table:
-            key, table = table.popitem()
-            keys.append(key)
-    return tuple(keys)
-
-
-def _section(keys: tuple[str, ...], lines: list[str]) -> Section | None:
-    """None if the lines end in the middle of a value."""
-    idle = takewhile(lambda line: line.lstrip()[:1] in ("", "#"), reversed(lines))
-    length = len(lines) - len(list(idle))
-    if not length:  # No keys on top yet: they belong under the comment that opens the file.
-        opening = len(list(takewhile(lambda line: line.startswith("#"), lines)))
-        length = opening if opening < len(lines) else 0  # or else it is about the first table
-    for end in range(length, len(lines) + 1):  # A long string's last lines can pass for comments.
-        body = "".join(lines[:end])
-        with suppress(tomllib.TOMLDecodeError):
-            tomllib.loads(body)
-            return Section(keys, body, "".join(lines[end:]))
-    return None
+def _section(keys: tuple[str, ...], text: str) -> Section:
+    if end := len(masked(text).rstrip()):
+        end = text.find("\n", end) + 1 or len(text)
+    # No keys on top yet: they belong under the comment that opens the file, unless that runs on
+    # to the first table and is about it.
+    elif (opening := OPENING_COMMENT.match(text)) and opening.end() < len(text):
+        end = opening.end()
+    return Section(keys, text[:end], text[end:])
 
 
 class _SceneFile:
