@@ -52,7 +52,6 @@ examples:
 
 SCENE_HELP = "a scene file, or the name of a demo"
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf", ".gif")
-SHORTEST_STATS_INTERVAL = 0.01  # s
 
 
 class Parser(argparse.ArgumentParser):
@@ -172,7 +171,7 @@ def _play_parser() -> Parser:
     add("--paused", action="store_true", help="start paused")
     add("--tour", action="store_true", help="play the demos in turn, with nothing but the canvas")
     add("--stats", type=_stats_file, metavar="FILE", help="append samples to FILE as JSON lines")
-    intervals = SHORTEST_STATS_INTERVAL, limits.MAX_DURATION
+    intervals = limits.MIN_STATS_INTERVAL, limits.MAX_DURATION
     parser.add_number("--stats-every S", intervals, defaults.stats_every, "time between those")
     add("--no-balls", dest="with_balls", action="store_false", help="leave the balls out of those")
     parser.add_seed()

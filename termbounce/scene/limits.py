@@ -60,5 +60,6 @@ MIN_BANDWIDTH = 1.0  # kbit/s
 MAX_BANDWIDTH = 1e7  # kbit/s
 MIN_CELL_ASPECT = 0.5
 MAX_CELL_ASPECT = 4.0
+MIN_STATS_INTERVAL = 0.01  # s
 MAX_RUNS = 10_000  # of a sweep
 MAX_DURATION = 1e6  # s, for a run and for the time between its samples

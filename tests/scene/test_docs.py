@@ -88,6 +88,7 @@ def test_the_table_of_limits():
         (limits.MIN_STEP_RATE, limits.MAX_STEP_RATE),
         (0, limits.MAX_DURATION),
         (1 / limits.MAX_STEP_RATE, limits.MAX_DURATION),
+        (limits.MIN_STATS_INTERVAL, limits.MAX_DURATION),
         (None, limits.MAX_RUNS),
         (limits.MIN_FRAME_RATE, limits.MAX_FRAME_RATE),
         (limits.MIN_BANDWIDTH, limits.MAX_BANDWIDTH),
