@@ -162,14 +162,13 @@ def _set_off(space: Space, ball: Ball, is_tick: bool) -> None:
 
 def _lets_go(space: Space, ball: Ball) -> bool:
     """Whether a ball that leans on no other can do without its island."""
-    if len(ball.contacts) == 1 and not ball.is_discrete:
-        contact = ball.contacts[0]
-        piece = contact.piece
-        if contact.is_new or piece is None or not rests_on(space, ball, piece, contact.normal):
-            return False
-        take_support(ball, piece, contact.normal)
-    elif ball.contacts and not ball.is_discrete:
+    if any(contact.is_new for contact in ball.contacts):  # or it would be met again at once
         return False
+    if ball.contacts and not ball.is_discrete:
+        piece, normal = ball.contacts[0].piece, ball.contacts[0].normal
+        if len(ball.contacts) > 1 or piece is None or not rests_on(space, ball, piece, normal):
+            return False
+        take_support(ball, piece, normal)
     if not _go_alone(space, ball):
         return False
     while ball.contacts:
