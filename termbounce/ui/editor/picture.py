@@ -1,6 +1,5 @@
 """The editor's picture: the scene on graph paper, with rulers, the selection and the cursor."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +15,7 @@ from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import label_scenery
 from termbounce.render.links import draw_link
 from termbounce.render.palette import Palette
-from termbounce.render.scales import round_step
+from termbounce.render.scales import multiples, round_step
 from termbounce.render.scenery import draw_scenery
 from termbounce.render.surfaces import NUDGE, draw_far_poses, draw_surfaces
 from termbounce.render.viewport import Viewport
@@ -112,11 +111,8 @@ class Sheet:
     def lines(self) -> list[list[float]]:
         """The x and the y of the graph paper's lines, at every other coarse step or sparser."""
         step = round_step(max(PAPER_SPACING * self.view.dot_size.real, 2 * self.grid.step))
-        lines = []
-        for (low, high), extent in zip(self.visible(), self.scene.world.size, strict=True):
-            first, last = math.ceil(max(low, 0) / step), round(min(high, extent) / step, 6)
-            lines.append([step * line for line in range(first, math.floor(last) + 1)])
-        return lines
+        ranges = zip(self.visible(), self.scene.world.size, strict=True)
+        return [multiples(step, max(low, 0), min(high, extent)) for (low, high), extent in ranges]
 
     @cached_property
     def dots(self) -> Dots:
