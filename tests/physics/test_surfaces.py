@@ -156,6 +156,16 @@ def test_a_one_way_wall_lets_a_ball_up_and_then_holds_it(method):
     assert simulation.ledger.tunnelled == 0
 
 
+@pytest.mark.parametrize("speed", [1, 2, 3])
+def test_a_ball_that_turns_back_just_short_of_clearing_a_one_way_arc_is_kept_in(speed):
+    """It slides up a slope into a ring, whose lowest point it misses by 2 cm."""
+    slider = ball(9.98 - speed**2 / 2 + 0.25j, speed)
+    simulation = world(slider, curve(10 + 3j, 3, one_way=True), gravity=(-1, -G))
+    run(simulation, speed)
+    reach = [abs(balls.position[0] - 10 - 3j) for balls in steps(simulation, 3)]
+    assert max(reach) < 2.75 + 1e-3
+
+
 @pytest.mark.parametrize(
     ("place", "velocity"),
     [(4 + 3.1j, 4), (10.1 + 5j, -2j), (8 + 3.1j, 0), (8 + 2.9j, -0.1j)],

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from termbounce import load
 from termbounce.sandbox import sandbox as sandbox_module
 from termbounce.sandbox.aiming import SPEED_PER_METRE, Aim, KeyAim
 from termbounce.sandbox.sandbox import RefusalError, Sandbox
@@ -45,6 +46,19 @@ def test_material_keys_act_on_all_balls_and_on_later_ones():
     assert set(balls.friction) == {0.2}
     assert balls.restitution == pytest.approx(0.7)
     assert balls.discrete.all()
+
+
+def test_time_goes_on_when_a_crowd_among_tied_balls_turns_discrete():
+    """Those that a tied ball keeps in its island meet the floor there, and then leave it."""
+    sandbox = Sandbox(load("atwood"))
+    for _ in range(10):
+        if len(sandbox.simulation.balls) <= 450:
+            sandbox.spawn(50)
+        sandbox.travel(6)
+    sandbox.switch_method()
+    sandbox.travel(60)
+    assert sandbox.simulation.steps == 120
+    assert sandbox.simulation.balls.position.imag.min() > 0
 
 
 def test_friction_laws_go_round_with_or_without_balls():

@@ -140,12 +140,13 @@ def _advance(
                 room, rate, gain = room * 0.5 * (1.0 + share), rate * share, gain * share
                 unknown += speed * (speed + length(ball.acceleration) * ahead) / reach
             wait = time_to_close(room, rate, gain - unknown)
-            if piece.is_one_way and gap + give < -TOUCH * radius and rate > 0.0 > gain - unknown:
-                wait = min(wait, rate / (unknown - gain))  # it is coming out, and stays out
+            is_coming_out = piece.is_one_way and gap + give < -TOUCH * radius and rate > CREEP_SPEED
+            if is_coming_out and gain < unknown:
+                wait = min(wait, rate / (unknown - gain))  # the soonest that it can turn back
         elapsed += min(wait, ahead)
         if elapsed >= horizon:
             return math.inf, False
-    return elapsed, False
+    return max(elapsed, INSTANT), False  # so that the clock always moves on
 
 
 def _bounds(
