@@ -22,6 +22,15 @@ def test_velocity_changes_first_and_the_error_shows_in_the_ledger():
     assert books(simulation) == approx(8 * G - 30 * (G * DT) ** 2 / 2)
 
 
+def test_attraction_is_taken_afresh_at_the_start_of_each_step():
+    half, speed = 2.0, 0.0  # of the gap, and toward each other
+    for _ in range(30):
+        speed += 4 / (2 * half) ** 2 * DT
+        half -= speed * DT
+    balls = run(world(classic(6 + 4j), classic(10 + 4j), attraction=4), 30 * DT)
+    assert balls.position == approx([8 - half + 4j, 8 + half + 4j], abs=1e-12)
+
+
 def test_an_edge_clamps_and_the_rest_of_the_travel_is_lost():
     simulation = world(classic(15.7 + 4j, 12 + 6j, restitution=0.5))
     balls = run(simulation, DT)

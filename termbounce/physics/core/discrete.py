@@ -7,7 +7,7 @@ import math
 from typing import Final
 
 from termbounce.physics.core.bodies import DISCRETE, Ball
-from termbounce.physics.core.forces import field_on, slow
+from termbounce.physics.core.forces import attract, field_on, slow
 from termbounce.physics.core.impacts import wear
 from termbounce.physics.core.islands import put_to_sleep
 from termbounce.physics.core.recording import Record
@@ -36,6 +36,7 @@ def launch_discrete(space: Space, ball: Ball) -> None:
 
 
 def begin_frame(space: Space) -> None:
+    attract(space)
     for ball in space.balls:
         if ball.mode == DISCRETE:
             space.disturb(ball)

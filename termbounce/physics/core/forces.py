@@ -39,8 +39,8 @@ def field_on(space: Space, ball: Ball) -> Vec:
         field = add(field, _toward_planet(space, ball, piece, pull))
     if space.attraction == 0.0:
         return field
-    if space.field_time != space.now:
-        _attract(space)
+    if not ball.is_discrete:  # a discrete ball keeps the pull that its step began with
+        attract(space)
     return add(field, ball.attraction)
 
 
@@ -85,8 +85,10 @@ def energy_of(space: Space, ball: Ball) -> float:
     return ball.kinetic_at(space.now) - ball.mass * depth
 
 
-def _attract(space: Space) -> None:
+def attract(space: Space) -> None:
     """Newton's law over every pair. It runs on plain arrays, which is several times quicker."""
+    if space.attraction == 0.0 or space.field_time == space.now:
+        return
     balls = [ball for ball in space.balls if ball.mode != GONE]
     count = i64(len(balls))
     xs, ys, radii, pulls = _zeros(count), _zeros(count), _zeros(count), _zeros(count)
@@ -99,14 +101,15 @@ def _attract(space: Space) -> None:
     fastest = 0.0
     for n in range(count):
         position, velocity, field = (xs[n], ys[n]), (vxs[n], vys[n]), zero()
+        radius, pull = radii[n], pulls[n]
         for m in range(n):
-            offset = sub((xs[m], ys[m]), position)
-            nearness = 1.0 / max(length(offset), max(radii[n], radii[m]))
+            offset, theirs = sub((xs[m], ys[m]), position), pulls[m]
+            nearness = 1.0 / max(math.sqrt(dot(offset, offset)), max(radius, radii[m]))
             cube = nearness * nearness * nearness
-            field = add_scaled(field, offset, pulls[m] * cube)
-            axs[m], ays[m] = add_scaled((axs[m], ays[m]), offset, -pulls[n] * cube)
+            field = add_scaled(field, offset, theirs * cube)
+            axs[m], ays[m] = add_scaled((axs[m], ays[m]), offset, -pull * cube)
             passing = scale(sub((vxs[m], vys[m]), velocity), nearness)
-            fastest = max(fastest, max((pulls[n] + pulls[m]) * cube, dot(passing, passing)))
+            fastest = max(fastest, max((pull + theirs) * cube, dot(passing, passing)))
         axs[n], ays[n] = field
     for n in range(count):
         balls[n].attraction = axs[n], ays[n]

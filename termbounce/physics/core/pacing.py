@@ -9,6 +9,7 @@ from termbounce.physics.core.motion import SWING
 from termbounce.physics.core.solver import relative_velocity
 from termbounce.physics.core.space import Space
 from termbounce.physics.core.tolerances import (
+    ATTRACTING_CROWD,
     CURVE_ACCURACY,
     DRAG_ACCURACY,
     LEAST_BUDGET,
@@ -41,7 +42,8 @@ def ticks_for(space: Space, island: Island) -> float:
     for contact in island.contacts:
         if contact.load > 0.0 or contact.is_new:
             wanted = max(wanted, _turning(space, contact) / (CURVE_ACCURACY * count))
-    most = min(MOST_TICKS, max(TICK_BUDGET / count, LEAST_BUDGET))
+    work = count * max(count / ATTRACTING_CROWD, 1.0) if space.attraction > 0.0 else count
+    most = min(MOST_TICKS, max(TICK_BUDGET / work, LEAST_BUDGET))
     ticks = 1.0
     while ticks * TICK_RATE < needed or (ticks * TICK_RATE < wanted and 2.0 * ticks <= most):
         ticks *= 2.0
@@ -50,7 +52,7 @@ def ticks_for(space: Space, island: Island) -> float:
 
 def _pace(space: Space, ball: Ball) -> float:
     """The fastest that the smooth forces on it have lately been turning, in rad/s."""
-    pace = space.field_rate
+    pace = 0.0 if ball.is_discrete else space.field_rate
     for piece, pull in space.planets:
         distance = max(length(to_planet(space, ball, piece)), piece.radius)
         pace = max(pace, max(math.sqrt(pull / distance), length(ball.velocity)) / distance)

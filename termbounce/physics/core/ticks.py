@@ -13,9 +13,10 @@ from mypy_extensions import i64
 from termbounce.physics.core.bodies import SPRING, Ball, Contact, Island, Link, kinetic_of
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.contacts import is_deep
+from termbounce.physics.core.crushing import is_squeezed
 from termbounce.physics.core.forces import apply_forces, link_arms, measure_link, slow
-from termbounce.physics.core.holding import is_squeezed, part_overlaps
 from termbounce.physics.core.islands import book, is_calm, join, put_to_sleep
+from termbounce.physics.core.overlaps import part_overlaps
 from termbounce.physics.core.pacing import ticks_for
 from termbounce.physics.core.sliding import take_support
 from termbounce.physics.core.solver import (

@@ -68,6 +68,7 @@ DRAG_ACCURACY: Final = 0.1  # Keeps terminal velocity within 0.1%.
 MOST_TICKS: Final = 256.0  # In the longest tick, for accuracy's sake alone,
 TICK_BUDGET: Final = 4096.0  # or this over the island's balls, if that is fewer,
 LEAST_BUDGET: Final = 2.0  # but always so many.
+ATTRACTING_CROWD: Final = 250.0  # Balls. Among more, it is their pairs that use up that budget.
 MOST_TAUT_TICKS: Final = 256.0  # For a light chain under a heavy load, which twangs.
 PACE_MEMORY: Final = 10.0  # s. A tick that changed length with each swing would leak energy.
 
