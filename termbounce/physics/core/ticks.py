@@ -57,6 +57,8 @@ COARSE: Final = 1e-4  # and a large one
 AIMS: Final = 4  # the most tries at the directions in the middle of the tick
 SHORTEST_SPAN: Final = 1 / 64  # of a tick; a shorter rest of one is solved as if it were this long
 JERK: Final = 1e-3  # of its balls' speeds; a taut link that lengthens slower is only a little out
+TANGLE: Final = 0.5  # radii of overlap between linked balls
+TANGLE_MEMORY: Final = 0.9  # of the last tick's forces there, which would else grow without end
 ROLLING_SLIP: Final = 1e-3  # of its speed; a ball that slips less has its spin slowed by drag too
 
 
@@ -197,13 +199,26 @@ def _accelerate(space: Space, island: Island, links: list[Link], span: float) ->
     for ball in island.balls:
         ball.unused_drag = _drag(ball, span, 0.0) if ball.has_drag() else 0.0
         ball.velocity = add_scaled(ball.velocity, ball.applied, span)
+    held = span * TANGLE_MEMORY if links and _is_tangled(island) else span
     for contact in island.contacts:
-        exert(contact, contact.load * span, contact.grip * span, contact.torque * span)
+        exert(contact, contact.load * held, contact.grip * held, contact.torque * held)
     for link in links:
-        link.tug(link.tension * span)
+        link.tug(link.tension * held)
     for ball in island.balls:
         if ball.has_drag():
             _drag(ball, span, ball.unused_drag)
+
+
+def _is_tangled(island: Island) -> bool:
+    """Whether links hold balls inside each other, where no forces can satisfy them all."""
+    for contact in island.contacts:
+        if (
+            contact.gap < -TANGLE * contact.radius()
+            and contact.first.links
+            and contact.second.links
+        ):
+            return True
+    return False
 
 
 def _drag(ball: Ball, span: float, unused: float) -> float:
