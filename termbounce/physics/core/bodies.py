@@ -76,6 +76,7 @@ class Ball(Timer):
         self.haste: i64 = 0
         self.gate_time = 0.0
         self.calm_since = 0.0
+        self.bound_until = 0.0  # it is taken to be unable to leave by an open edge
 
         self.spin_rate, self.angle = 0.0, 0.0
         self.drift = zero()  # the part of `velocity` that only moves it, and has no momentum

@@ -31,7 +31,7 @@ def copy_ball(old: Ball) -> Ball:
     new.support, new.normal, new.foothold = old.support, old.normal, old.foothold
     new.load, new.grip, new.unused_drag = old.load, old.grip, old.unused_drag
     new.field, new.applied, new.smooth = old.field, old.applied, old.smooth
-    new.attraction = old.attraction
+    new.attraction, new.bound_until = old.attraction, old.bound_until
     new.pace, new.pace_until, new.rank = old.pace, old.pace_until, old.rank
     return new
 

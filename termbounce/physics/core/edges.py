@@ -6,7 +6,7 @@ from termbounce.physics.core.bodies import GONE, Ball
 from termbounce.physics.core.forces import pair_depth, planets_depth
 from termbounce.physics.core.space import WRAP, Space
 from termbounce.physics.core.timing import time_to_close, time_to_leave
-from termbounce.physics.core.tolerances import MAX_PUSH, OVERRUN
+from termbounce.physics.core.tolerances import LONGEST_TICK, MAX_PUSH, OVERRUN
 from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, is_zero, scale, sub, zero
 
 
@@ -38,7 +38,13 @@ def time_to_exit(space: Space, ball: Ball) -> float:
     up = min(_escape(y + radius, vy, ay, gy), _escape(height + radius - y, -vy, -ay, -gy))
     wait, island = min(across, up), ball.island
     is_in_sight = island is None or space.now + wait < island.due
-    return wait if wait < math.inf and is_in_sight and not _is_bound(space, ball) else math.inf
+    if wait == math.inf or not is_in_sight or space.now < ball.bound_until:
+        return math.inf
+    if not _is_bound(space, ball):
+        return wait
+    if space.attraction > 0.0:  # asking takes a pass over all the balls
+        ball.bound_until = space.now + LONGEST_TICK
+    return math.inf
 
 
 def _escape(gap: float, rate: float, gain: float, gravity: float) -> float:

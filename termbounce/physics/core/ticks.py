@@ -211,14 +211,8 @@ def _accelerate(space: Space, island: Island, links: list[Link], span: float) ->
 
 def _is_tangled(island: Island) -> bool:
     """Whether links hold balls inside each other, where no forces can satisfy them all."""
-    for contact in island.contacts:
-        if (
-            contact.gap < -TANGLE * contact.radius()
-            and contact.first.links
-            and contact.second.links
-        ):
-            return True
-    return False
+    deep = [contact for contact in island.contacts if contact.gap < -TANGLE * contact.radius()]
+    return any(contact.first.links and contact.second.links for contact in deep)
 
 
 def _drag(ball: Ball, span: float, unused: float) -> float:
