@@ -48,7 +48,7 @@ LINK_KINDS = {"rod": bodies.ROD, "string": bodies.STRING, "spring": bodies.SPRIN
 NEGLIGIBLE_FORCE = 1e-6  # of the strongest on a ball
 
 # What a copy costs, in bytes.
-BALL_BYTES, CONTACT_BYTES, LINK_BYTES, SURFACE_BYTES, LABEL_BYTES = 720, 280, 260, 64, 64
+BALL_BYTES, CONTACT_BYTES, LINK_BYTES, SURFACE_BYTES, LABEL_BYTES = 850, 280, 260, 64, 64
 OTHER_BYTES = 16_000
 
 
