@@ -14,7 +14,7 @@ from termbounce.scene.schema import Arc, Motion, Peg, Scene, Segment, Wall, Worl
 
 DRIVES = {"steady": STEADY, "once": ONCE, "swing": SWING, "flip": FLIP, "steer": STEER}
 SIDES = {"left": -1.0, "right": 1.0}
-EDGES = 0  # the number of the surface that the edges are
+EDGES, PULLEYS, FIRST_SURFACE = range(3)  # the core's numbers for what a ball can strike
 FAR = 1e15  # m; beyond all that a ball can reach
 
 
@@ -31,6 +31,12 @@ def edges_of(world: WorldSettings) -> list[Piece]:
         pieces.append(Piece(EDGE, EDGES, origin))
         pieces[-1].direction, pieces[-1].bounds = direction, bounds
     return pieces if world.edges == "bounce" else []
+
+
+def pulley_at(point: Vec) -> Piece:
+    piece = _circle(DISC, PULLEYS, point, 0.0)
+    piece.restitution = 0.0
+    return piece
 
 
 def watchers_of(scene: Scene) -> Iterator[Piece]:

@@ -10,12 +10,15 @@ from termbounce.physics import pieces
 from termbounce.physics.core import gauges, population
 from termbounce.physics.core.space import Space
 from termbounce.physics.core.surfaces import FIXED, Piece, Tree
+from termbounce.physics.pieces import EDGES, FIRST_SURFACE, PULLEYS
 from termbounce.physics.readings import SurfaceReading
 from termbounce.scene.schema import Arc, Peg, Scene, Wall
 
+BUILT_IN = {EDGES: "edges", PULLEYS: "pulley"}
+
 
 class Scenery:
-    """The core numbers the edges 0, so a surface's number there is its id plus one."""
+    """A surface's number in the core is its id plus `FIRST_SURFACE`."""
 
     def __init__(self, scene: Scene, space: Space) -> None:
         self._world, self._space = scene.world, space
@@ -27,7 +30,8 @@ class Scenery:
         self._layout: tuple[SurfaceReading, ...] = ()
         self._layout_key = 0, 0
         space.boundary = pieces.edges_of(scene.world)
-        self._make_room(-1)
+        for _ in BUILT_IN:
+            self._make_room(-1)
         for surface in scene.surfaces:
             self.add(surface)
 
@@ -48,12 +52,13 @@ class Scenery:
             self._named.append(surface_id)
         self._make_room(surface.hits or -1)
 
+        owner = surface_id + FIRST_SURFACE
         mover = len(space.movers) if surface.motion else FIXED
         if surface.motion:
-            space.movers.append(pieces.mover_for(surface.motion, mover, surface_id + 1))
+            space.movers.append(pieces.mover_for(surface.motion, mover, owner))
             space.movers[-1].since = space.now
             space.queue.schedule(space.movers[-1], space.now)
-        new = list(pieces.pieces_of(surface, surface_id + 1, mover, self._world))
+        new = list(pieces.pieces_of(surface, owner, mover, self._world))
         for number, piece in enumerate(
             new, start=self._pieces[-1].number + 1 if self._pieces else 0
         ):
@@ -65,7 +70,7 @@ class Scenery:
         return surface_id
 
     def remove(self, surface_id: int) -> None:
-        population.remove_surface(self._space, surface_id + 1)
+        population.remove_surface(self._space, surface_id + FIRST_SURFACE)
 
     def plant(self) -> None:
         """Give the core a tree of the pieces. It waits until now, so that adding many is quick."""
@@ -75,7 +80,7 @@ class Scenery:
             space.tree, self._is_planted = Tree(self._pieces.copy()), True
 
     def name_of(self, number: int) -> str:
-        return self._surfaces[number - 1].name if number else "edges"
+        return BUILT_IN.get(number) or self._surfaces[number - FIRST_SURFACE].name
 
     @property
     def layout(self) -> tuple[SurfaceReading, ...]:
@@ -83,7 +88,7 @@ class Scenery:
         space = self._space
         if self._layout_key != (key := (len(self._surfaces), space.broken)):
             left = space.hits_left
-            self._layout = tuple(each for each in self._surfaces if left[each.id + 1])
+            self._layout = tuple(each for each in self._surfaces if left[each.id + FIRST_SURFACE])
             self._layout_key = key
         return self._layout
 
@@ -91,7 +96,7 @@ class Scenery:
         space, readings = self._space, []
         for mover in space.movers:
             if space.hits_left[mover.owner]:
-                written = self._surfaces[mover.owner - 1]
+                written = self._surfaces[mover.owner - FIRST_SURFACE]
                 turn, offset = pieces.pose(mover, written.table.pivot, space.now)
                 readings.append(written._replace(turn=turn, offset=offset))
         return readings
@@ -102,10 +107,10 @@ class Scenery:
 
     def impulses(self) -> dict[str, float]:
         totals = gauges.impulses(self._space)
-        by_name = {"edges": totals[pieces.EDGES]}
+        by_name = {BUILT_IN[EDGES]: totals[EDGES]}
         for surface_id in self._named:
             name = self._surfaces[surface_id].name
-            by_name[name] = by_name.get(name, 0.0) + totals[surface_id + 1]
+            by_name[name] = by_name.get(name, 0.0) + totals[surface_id + FIRST_SURFACE]
         return by_name
 
     def _make_room(self, hits: int) -> None:

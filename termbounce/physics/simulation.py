@@ -20,7 +20,7 @@ from termbounce.physics.core.space import BOUNCE, FIRST_EMITTER, OPEN, WRAP, Emi
 from termbounce.physics.core.tolerances import INSTANT
 from termbounce.physics.core.vectors import Vec
 from termbounce.physics.labels import Labels
-from termbounce.physics.pieces import SIDES
+from termbounce.physics.pieces import SIDES, pulley_at
 from termbounce.physics.placing import places_for
 from termbounce.physics.readings import BallReading, Ledger, LinkReading, SurfaceReading
 from termbounce.physics.records import Event, event_from
@@ -371,8 +371,10 @@ class Simulation:
         if fixed:
             link.first_aim, link.last_aim = _pair(fixed[0]), _pair(fixed[-1])
             link.fixed_length = sum(abs(b - a) for a, b in pairwise(fixed))
-        if pulleys and last is space.ground:
-            link.last_aim = 0.0, 0.0  # where the ground is, so that this end adds no length
+        if pulleys:
+            link.first_pulley, link.last_pulley = map(pulley_at, (link.first_aim, link.last_aim))
+            if last is space.ground:
+                link.last_aim = 0.0, 0.0  # where the ground is, so that this end adds no length
         if table.kind == "spring":
             link.stiffness, link.damping = table.actual_stiffness, table.actual_damping
         link.rest_length = table.length or forces.link_length(link, space.now)

@@ -144,6 +144,30 @@ def test_atwoods_machine(pulleys):
     assert simulation.links()[0].force == approx(14.715, rel=1e-4)
 
 
+@pytest.mark.parametrize("heavy", [1.5, 3, 100])
+@pytest.mark.parametrize("ends", [("heavy", "bob"), ("bob", "heavy")])
+def test_a_ball_that_is_drawn_up_to_its_pulley_stops_there(ends, heavy):
+    places = {"heavy": 7 + 6j, "bob": 9 + 6j}
+    weights = bob(places["heavy"], name="heavy", mass=heavy), bob(places["bob"])
+    cord = link("string", *ends, over=[places[end] + 2j for end in ends])
+    simulation = world(*weights, cord, gravity=EARTH)
+    start, rise = books(simulation), 2 - weights[1].radius
+    impact = events(simulation, 4, "impact")[0]
+    assert impact.against == "pulley"
+    assert impact.t == approx(math.sqrt(2 * rise * (heavy + 1) / (heavy - 1) / G), rel=1e-4)
+    assert simulation.balls.position == approx([7 + (6 - rise) * 1j, 9 + (6 + rise) * 1j], abs=1e-3)
+    assert simulation.ledger.lost == approx((heavy - 1) * G * rise, rel=1e-3)
+    assert simulation.links()[0].force == approx(heavy * G, rel=1e-3)
+    assert books(simulation) == approx(start, rel=1e-5)
+    assert simulation.is_still
+
+
+def test_a_pulley_stops_no_ball_but_its_own():
+    weights = bob(7 + 6j, name="heavy"), bob(9 + 6j)
+    cord = link("string", "heavy", "bob", over=[7 + 8j, 9 + 8j])
+    assert run(world(*weights, cord, ball(5 + 8j, 6)), 1).position[2] == approx(11 + 8j)
+
+
 def test_a_hanging_weight_drags_a_block_across_a_table():
     block = bob(2 + 5.1j, name="block", mass=2, rolls=False, friction=0.25)
     cord = link("string", "block", "bob", over=[8.2 + 5.1j])

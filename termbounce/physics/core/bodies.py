@@ -200,6 +200,8 @@ class Link:
         self.first_aim = zero()  # a fixed point; if direct, zero between two balls
         self.last_aim = zero()
         self.fixed_length = 0.0  # of the part between the fixed points
+        self.first_pulley: Piece | None = None  # which stops that end's ball, and no other
+        self.last_pulley: Piece | None = None
 
         self.length = rest_length
         self.first_away = zero()  # the direction in which each end would lengthen it

@@ -123,7 +123,7 @@ def find_within(space: Space, ball: Ball, reach: float, found: list[Contact]) ->
         within = ball.radius + other.radius + reach * min(ball.radius, other.radius)
         if dot(offset, offset) < within * within:
             _insert(found, start, between(space, ball, other, None))
-    for n in range(space.find_pieces(box)):
+    for n in range(space.find_obstacles(ball, box)):
         piece = space.nearby[n]
         if space.is_solid(piece):
             distance, _normal, is_between = space.locate(piece, position, now)

@@ -139,5 +139,6 @@ class _Copier:
         new = Link(old.id, old.kind, self._twin(old.first), self._twin(old.last), old.rest_length)
         new.stiffness, new.damping, new.is_direct = old.stiffness, old.damping, old.is_direct
         new.first_aim, new.last_aim = old.first_aim, old.last_aim
+        new.first_pulley, new.last_pulley = old.first_pulley, old.last_pulley
         new.fixed_length, new.tension, new.is_taut = old.fixed_length, old.tension, old.is_taut
         return new

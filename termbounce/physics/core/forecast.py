@@ -96,7 +96,7 @@ def _sweep(ball: Ball, position: Vec, velocity: Vec, now: float) -> Box:
 def _look_at_pieces(space: Space, ball: Ball, box: Box) -> None:
     now = space.now
     ball.is_near_mover = False
-    for n in range(space.find_pieces(box)):
+    for n in range(space.find_obstacles(ball, box)):
         piece, wait, is_touch = space.nearby[n], math.inf, True
         if piece.shape == GATE:
             wait = time_to_gate(ball, piece, now)

@@ -147,11 +147,23 @@ class Space:
         if box[0] <= 0.0 or box[1] <= 0.0 or box[2] >= self.size[0] or box[3] >= self.size[1]:
             for edge in self.boundary:
                 if overlap(box, edge.bounds):
-                    if count == len(self.nearby):
-                        self.nearby.append(edge)
-                    self.nearby[count] = edge
-                    count += 1
+                    count = self._take(edge, count)
         return count
+
+    def find_obstacles(self, ball: Ball, box: Box) -> i64:
+        """Likewise, with the pulleys that a ball's strings could draw it into."""
+        count = self.find_pieces(box)
+        for link in ball.links:
+            pulley = link.first_pulley if ball is link.first else link.last_pulley
+            if pulley is not None and overlap(box, pulley.bounds):
+                count = self._take(pulley, count)
+        return count
+
+    def _take(self, piece: Piece, count: i64) -> i64:
+        if count == len(self.nearby):
+            self.nearby.append(piece)
+        self.nearby[count] = piece
+        return count + 1
 
     def is_broken(self, piece: Piece) -> bool:
         return self.broken > 0 and piece.shape < GATE and self.hits_left[piece.owner] == 0
