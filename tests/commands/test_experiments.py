@@ -172,6 +172,15 @@ def test_until_knows_a_ball_that_is_emitted_and_strikes_in_one_step(run):
     assert len(run(scene, "--until shot --events --rate 1")) == 1
 
 
+def test_until_a_ball_reaches_its_pulley(run):
+    scene = """
+        ball = [{name = "a", position = [7, 6], mass = 3},
+                {name = "b", position = [9, 5], mass = 1}]
+        link = [{kind = "string", ends = ["a", "b"], over = [[7, 8], [9, 8]]}]
+    """
+    assert run(scene, "--until pulley")[-1]["t"] == approx(math.sqrt(2 * 2.75 / (G / 2)), rel=1e-4)
+
+
 def test_until_rest(run):
     last = run(DROP, "--until rest --set ball.1.restitution=0")[-1]
     assert last["asleep"] == 1

@@ -9,6 +9,8 @@ from termbounce.ui.explainer.continuous import Solved
 from termbounce.ui.explainer.discrete import Mended, tunnel_stages
 from termbounce.ui.explainer.stages import Body, Line, Role, Stage
 
+IN_WORDS = {"edges": "an edge", "pulley": "its pulley"}
+
 
 class Explanation(NamedTuple):
     title: str
@@ -21,7 +23,8 @@ def explain(simulation: Simulation, event: Event) -> Explanation:
     ids = [event.ball] if event.other is None else [event.ball, event.other]
     bodies = [_body(simulation, ball_id) for ball_id in ids]
     ball, detail = bodies[0], event.detail
-    surface = "an edge" if event.against == "edges" else printable(event.against or "a wall")
+    against = event.against or "a wall"
+    surface = IN_WORDS.get(against) or printable(against)
     title = f"{ball.name} hits {surface}"
     if isinstance(detail, Bounce):
         earlier = (e for e in simulation.events if e.kind == "impact" and e.t < event.t)
@@ -35,7 +38,7 @@ def explain(simulation: Simulation, event: Event) -> Explanation:
         method, stages = "discrete", Mended(event, detail, ball, simulation.gravity).stages()
     if event.other is not None:
         title = f"{ball.name} (A) hits {bodies[1].name} (B)"
-    elif event.against != "edges" and any(each.hits for each in simulation.scene.surfaces):
+    elif against not in IN_WORDS and any(each.hits for each in simulation.scene.surfaces):
         stages = [_with_tangent(stage, event, ball) for stage in stages]
     return Explanation(title, method, stages)
 
