@@ -1,5 +1,6 @@
 """The tables of what a player meets: the demos under any keys, and the whole app."""
 
+import gc
 import random
 import sys
 import time
@@ -61,6 +62,7 @@ def step_times(demo: str, keys: str) -> Floats:
 
 
 def any_keys(demo: str, _: list[Checkout]) -> Rows:
+    gc.freeze()  # as the app does, or a step would now and then pay for a pass over every module
     dice = random.Random(demo)
     chance = ["".join(dice.choices([*KEYS, *"BBB++"], k=24)) for _ in range(2)]
     runs = {keys: step_times(demo, keys) for keys in ("", *HARD_SEQUENCES, *chance)}
