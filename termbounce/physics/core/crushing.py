@@ -5,18 +5,8 @@ from typing import Final
 from termbounce.physics.core.bodies import Island
 from termbounce.physics.core.motion import Mover
 from termbounce.physics.core.space import Space, drives
-from termbounce.physics.core.tolerances import (
-    CREEP_SPEED,
-    SINK,
-)
-from termbounce.physics.core.vectors import (
-    Vec,
-    add_scaled,
-    dot,
-    length,
-    unit,
-    zero,
-)
+from termbounce.physics.core.tolerances import CREEP_SPEED, SINK
+from termbounce.physics.core.vectors import Vec, add_scaled, dot, length, unit, zero
 
 SQUEEZE: Final = 8.0  # times the impulse that would move the whole island with the surface
 JAM: Final = 0.05  # of a surface's thrust, that comes out on the far side of a crowd

@@ -104,7 +104,8 @@ def attract(space: Space) -> None:
         radius, pull = radii[n], pulls[n]
         for m in range(n):
             offset, theirs = sub((xs[m], ys[m]), position), pulls[m]
-            nearness = 1.0 / max(math.sqrt(dot(offset, offset)), max(radius, radii[m]))
+            distance = math.sqrt(dot(offset, offset))  # `length` is not inlined here
+            nearness = 1.0 / max(distance, max(radius, radii[m]))
             cube = nearness * nearness * nearness
             field = add_scaled(field, offset, theirs * cube)
             axs[m], ays[m] = add_scaled((axs[m], ays[m]), offset, -pull * cube)

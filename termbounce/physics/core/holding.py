@@ -5,25 +5,10 @@ from typing import Final
 from termbounce.physics.core.bodies import ASLEEP, Ball, Contact, Island
 from termbounce.physics.core.contacts import attach, shed_drift
 from termbounce.physics.core.islands import book, free, is_large, join
-from termbounce.physics.core.solver import (
-    exert,
-    needed_push,
-    prepare,
-    surface_work,
-)
+from termbounce.physics.core.solver import exert, needed_push, prepare, surface_work
 from termbounce.physics.core.space import Space
-from termbounce.physics.core.tolerances import (
-    DEEP,
-)
-from termbounce.physics.core.vectors import (
-    Vec,
-    add,
-    add_scaled,
-    dot,
-    length,
-    sub,
-    zero,
-)
+from termbounce.physics.core.tolerances import DEEP
+from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, length, sub, zero
 
 # How firmly a ball is held back until the next tick.
 PUSHED: Final = 1  # by a moving surface

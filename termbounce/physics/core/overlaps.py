@@ -11,19 +11,10 @@ from mypy_extensions import i64
 from termbounce.physics.core.bodies import SPRING, Contact, Island, Link
 from termbounce.physics.core.chains import Chain
 from termbounce.physics.core.islands import is_large
-from termbounce.physics.core.solver import (
-    relative_velocity,
-    solve,
-)
+from termbounce.physics.core.solver import relative_velocity, solve
 from termbounce.physics.core.space import Space
 from termbounce.physics.core.surfaces import FIXED
-from termbounce.physics.core.tolerances import (
-    LINK_SLOP,
-    MAX_PUSH,
-    SLOP,
-    SURFACE_DEEP,
-    TOUCH,
-)
+from termbounce.physics.core.tolerances import LINK_SLOP, MAX_PUSH, SLOP, SURFACE_DEEP, TOUCH
 from termbounce.physics.core.vectors import (
     add,
     add_scaled,

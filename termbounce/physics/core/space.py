@@ -21,7 +21,7 @@ from termbounce.physics.core.grid import Grid
 from termbounce.physics.core.motion import Mover
 from termbounce.physics.core.queue import Queue, Timer
 from termbounce.physics.core.recording import Record
-from termbounce.physics.core.surfaces import FIXED, GATE, Box, Piece, Tree, overlap
+from termbounce.physics.core.surfaces import FIXED, GATE, Box, Piece, Tree, overlap, put_piece
 from termbounce.physics.core.tolerances import INSTANT, TICK_RATE
 from termbounce.physics.core.vectors import Vec, add_scaled, dot, rotate, sub, zero
 
@@ -147,7 +147,7 @@ class Space:
         if box[0] <= 0.0 or box[1] <= 0.0 or box[2] >= self.size[0] or box[3] >= self.size[1]:
             for edge in self.boundary:
                 if overlap(box, edge.bounds):
-                    count = self._take(edge, count)
+                    count = put_piece(self.nearby, count, edge)
         return count
 
     def find_obstacles(self, ball: Ball, box: Box) -> i64:
@@ -156,14 +156,8 @@ class Space:
         for link in ball.links:
             pulley = link.first_pulley if ball is link.first else link.last_pulley
             if pulley is not None and overlap(box, pulley.bounds):
-                count = self._take(pulley, count)
+                count = put_piece(self.nearby, count, pulley)
         return count
-
-    def _take(self, piece: Piece, count: i64) -> i64:
-        if count == len(self.nearby):
-            self.nearby.append(piece)
-        self.nearby[count] = piece
-        return count + 1
 
     def is_broken(self, piece: Piece) -> bool:
         return self.broken > 0 and piece.shape < GATE and self.hits_left[piece.owner] == 0

@@ -111,6 +111,14 @@ def box_around(point: Vec, reach: float) -> Box:
     return point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach
 
 
+def put_piece(found: list[Piece], count: i64, piece: Piece) -> i64:
+    """Add to a search's finds, and give their new count. The list is reused, so it only grows."""
+    if count == len(found):
+        found.append(piece)
+    found[count] = piece
+    return count + 1
+
+
 @final
 class Tree:
     """A hierarchy of bounding boxes, laid out so that a search only ever moves forward."""
@@ -132,10 +140,7 @@ class Tree:
                 node = i64(self._skips[node])
                 continue
             if self._leaves[node] >= 0:
-                if count == len(found):
-                    found.append(self._pieces[0])
-                found[count] = self._pieces[i64(self._leaves[node])]
-                count += 1
+                count = put_piece(found, count, self._pieces[i64(self._leaves[node])])
             node += 1
         return count
 
