@@ -1,6 +1,7 @@
 """A frame leaves nothing behind, from the painter to the bytes that are sent."""
 
 import gc
+import sys
 import tracemalloc
 from itertools import count
 
@@ -22,6 +23,9 @@ from tests.ui.driving import in_event_loop, playing
 FRAMES = 200
 SMALLEST_OBJECT = 16  # bytes
 
+# CPython's cache of attribute lookups keeps up to 4,096 names, which looks like a slow leak.
+clear_lookup_cache = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache
+
 
 def bytes_kept_by_each(frame):
     """The least of a few rounds, since the first ones fill caches."""
@@ -29,6 +33,7 @@ def bytes_kept_by_each(frame):
     def held_after_a_round():
         for _ in range(FRAMES):
             frame()
+        clear_lookup_cache()
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 
@@ -37,6 +42,11 @@ def bytes_kept_by_each(frame):
         return np.diff([held_after_a_round() for _ in range(4)]).min() / FRAMES
     finally:
         tracemalloc.stop()
+
+
+def test_the_measure_sees_one_small_object_a_frame():
+    kept = []
+    assert bytes_kept_by_each(lambda: kept.append(object())) >= SMALLEST_OBJECT
 
 
 @pytest.mark.parametrize("budget", [100, np.inf])
