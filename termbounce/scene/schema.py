@@ -120,6 +120,14 @@ class BallTraits(Table, frozen=True, kw_only=True):
         return (self.radius / 0.25) ** 2 if self.mass is None else self.mass
 
     @property
+    def actual_restitution(self) -> float:
+        return self.restitution
+
+    @property
+    def actual_friction(self) -> float:
+        return self.friction
+
+    @property
     def launch_velocity(self) -> complex:
         """`velocity`, plus `speed` at `angle`."""
         return complex(*self.velocity) + cmath.rect(self.speed, math.radians(self.angle or 0.0))
