@@ -21,7 +21,7 @@ LAYERS = [
     {"render", "samples", "options"},
     {"physics"},
     {"scene"},
-    {"text", "compiled"},
+    {"text", "files", "compiled"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 PLAIN_SCENE_DATA = {f"termbounce.scene.{name}" for name in ("schema", "limits", "errors")}

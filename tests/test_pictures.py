@@ -1,5 +1,8 @@
+import errno
 import io
 import math
+import os
+import shlex
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -110,6 +113,30 @@ def test_a_refusal_writes_nothing(picture, tmp_path, name, options, phrase):
     assert not (tmp_path / name).exists()
 
 
+def test_a_failed_write_keeps_the_old_picture(picture, tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "out.svg").write_text("the old picture")
+    monkeypatch.setattr(os, "fsync", fail)
+    status, err = picture(GLIDER, "out.svg", "--seconds", "0")
+    assert status == 1 and "No space left" in err
+    assert (tmp_path / "out.svg").read_text() == "the old picture"
+
+
+def test_a_notebooks_backend_is_not_needed(tmp_path):
+    command = [sys.executable, "-m", "termbounce", "picture", "pendulum", "--seconds", "0"]
+    environment = os.environ | {"MPLBACKEND": "inline_of_another_interpreter"}
+    subprocess.run([*command, "-o", tmp_path / "out.svg"], env=environment, check=True)
+    assert (tmp_path / "out.svg").read_bytes().startswith(b"<?xml")
+
+
+def test_a_letter_that_the_font_lacks_is_pointed_out(tmp_path, capsys):
+    (tmp_path / "scene.toml").write_text('title = "月"', encoding="utf-8")
+    main(["picture", str(tmp_path / "scene.toml"), "-o", str(tmp_path / "a.pdf"), "--seconds", "0"])
+    assert "the font lacks" in capsys.readouterr().err
+
+
 def test_plot_draws_things_where_they_are_now():
     world = World(loads(EVERYTHING))
     world.step(0.2)
@@ -155,8 +182,9 @@ def test_without_matplotlib_the_error_says_how_to_get_it(picture, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     status, err = picture(GLIDER, "out.svg")
     assert status == 2
-    assert "pip install 'termbounce[pictures]'" in err
-    with pytest.raises(ImportError, match=r"termbounce\[pictures\]"):
+    command = shlex.split(err.split("`")[1])
+    assert sys.executable in command and command[-1] == "matplotlib"
+    with pytest.raises(ImportError, match="pip install"):
         World().plot()
     assert World()._repr_png_() is None
 

@@ -10,6 +10,7 @@ from termbounce.commands.progress import progress_bar
 from termbounce.commands.setup import Setup
 from termbounce.experiments.schedule import Schedule
 from termbounce.experiments.stopping import Stop
+from termbounce.files import write_atomically
 from termbounce.physics.simulation import Simulation
 from termbounce.pictures import HOW_TO_INSTALL, MOST_INSTANTS, has_matplotlib
 from termbounce.scene.errors import SceneError
@@ -39,6 +40,8 @@ def picture(
     if os.path.isdir(output) or not os.path.isdir(output.parent):  # noqa: PTH112 - never raises
         complain(f"{path_text(output)}: name a file in a folder that exists")
         return EXIT_BAD_INPUT
+    # Files need no backend, and Matplotlib refuses to load with a notebook's that it cannot find.
+    os.environ.pop("MPLBACKEND", None)
     from termbounce.pictures import animation, figures
 
     with progress_bar(schedule.seconds) as show, warnings.catch_warnings(record=True) as caught:
@@ -48,7 +51,7 @@ def picture(
         else:
             data = figures.strobe(simulation, run, schedule.every, form)
     try:
-        output.write_bytes(data)
+        write_atomically(output, data)
     except OSError as error:
         complain(f"{path_text(output)}: cannot be written ({error.strerror})")
         return EXIT_FAILURE

@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from termbounce.editing.draft import KINDS, Draft, Entry
-from termbounce.editing.files import write_atomically
+from termbounce.editing.draft import HEADING, KINDS, Draft, Entry
+from termbounce.files import write_atomically
 from termbounce.scene.demos import is_demo
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import BYTE_ORDER_MARK, parse, read_text
@@ -55,7 +55,7 @@ class Document:
     def from_text(cls, text: str, path: Path | None = None) -> Self:
         scene = parse(text, path_text(path or ""))
         data = tomllib.loads(text.removeprefix(BYTE_ORDER_MARK))
-        return cls(Draft.from_data(text, data), path, text, scene)
+        return cls(Draft.from_data(data, text), path, text, scene)
 
     @property
     def name(self) -> str:
@@ -80,7 +80,7 @@ class Document:
 
     def tables_of(self, draft: Draft) -> Scene:
         """A draft's tables, each checked alone. Those that it shares with this one are sound."""
-        scene = scene_from_data(draft.heading)
+        scene = scene_from_data(draft.values(HEADING))
         for name in SINGLE_TABLES:
             scene = replace(scene, **{name: table_at(name, draft.values(name), scene.world)})
         world, known_world = scene.world, self.scene.world  # Tables depend on no more of it.
@@ -149,7 +149,7 @@ class Document:
         """Write `text`, which is `draft`'s. On SceneError the file and the edits are as before."""
         check_destination(path)
         try:
-            write_atomically(path, text)
+            write_atomically(path, text.encode())
         except OSError as error:
             problem = f"cannot be saved ({error.strerror})"
             raise SceneError(problem, source=path_text(path), cure="Try another place.") from None

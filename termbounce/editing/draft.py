@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from termbounce.scene.kinds import keys_of
-from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Scene, Table
+from termbounce.scene.schema import REPEATED_TABLES, Scene, Table
 
 KINDS = tuple(REPEATED_TABLES)
+HEADING = "heading"  # stands for the keys above the first table, such as the title
 
 # A table as tomllib reads it: only the keys that the author wrote, and lists for points.
 Values = dict[str, Any]
@@ -37,46 +38,43 @@ class Draft(Struct, frozen=True):
     """The values of a scene, and the text that they started from.
 
     An edit gives a new draft that shares all it did not change, so undo is cheap. The text stays
-    as it was read until a save writes the differences into it. Unsaved edits are stored as these
-    fields, so a new one needs a default.
+    as it was read until a save writes the differences into it.
 
-    A table is addressed by a `Ref`, or else by its name: "heading", "world" or "view".
+    A table is addressed by a `Ref`, or else by its name, such as "world" or `HEADING`.
     """
 
     source: str
-    heading: Values  # format, title, description
-    world: Values
+    singles: dict[str, Values]  # the tables that a scene has one of, but for empty ones
     things: dict[str, tuple[Entry, ...]]
-    view: Values = {}
 
     @classmethod
-    def from_data(cls, source: str, data: Values) -> Self:
-        """`data` is what `source` holds, and is a valid scene."""
-        heading = {key: data[key] for key in data if key not in (*KINDS, *SINGLE_TABLES)}
+    def from_data(cls, data: Values, source: str = "") -> Self:
+        """`data` is a valid scene, and what `source` holds if there is one."""
+        rest = {key: data[key] for key in data if key not in KINDS}
+        singles = {key: value for key, value in rest.items() if isinstance(value, dict)}
+        heading = {key: value for key, value in rest.items() if key not in singles}
         things = {
-            kind: tuple(Entry(values, row) for row, values in enumerate(data.get(kind, ())))
+            kind: tuple(
+                Entry(values, row if source else None)
+                for row, values in enumerate(data.get(kind, ()))
+            )
             for kind in KINDS
         }
-        singles = {name: data.get(name, {}) for name in SINGLE_TABLES}
-        return cls(source=source, heading=heading, things=things, **singles)
+        return cls(source, without_empty({HEADING: heading, **singles}), things)
 
     @classmethod
     def from_scene(cls, scene: Scene) -> Self:
-        """A draft with no source text, in which everything is new."""
-        read = cls.from_data("", stated(scene))
-        things = {kind: tuple(Entry(old.values) for old in read.things[kind]) for kind in KINDS}
-        return replace(read, things=things)
+        return cls.from_data(stated(scene))
 
     def to_data(self) -> Values:
-        singles: Values = {name: self.values(name) for name in SINGLE_TABLES}
-        tables = {kind: [entry.values for entry in self.things[kind]] for kind in KINDS}
-        return self.heading | singles | tables
+        singles = {name: values for name, values in self.singles.items() if name != HEADING}
+        things = {kind: [entry.values for entry in self.things[kind]] for kind in KINDS}
+        return self.values(HEADING) | singles | without_empty(things)
 
     def values(self, table: Ref | str) -> Values:
         if isinstance(table, Ref):
             return self.things[table.kind][table.row].values
-        values: Values = getattr(self, table)
-        return values
+        return self.singles.get(table, {})
 
     def last(self, kind: str) -> Ref:
         return Ref(kind, len(self.things[kind]) - 1)
@@ -89,7 +87,7 @@ class Draft(Struct, frozen=True):
             return self
         values = _changed(self.values(table), changes)
         if not isinstance(table, Ref):
-            return replace(self, **{table: values})
+            return replace(self, singles=without_empty({**self.singles, table: values}))
         entries = list(self.things[table.kind])
         entries[table.row] = replace(entries[table.row], values=values)
         return self.holding(table.kind, tuple(entries))
@@ -100,6 +98,10 @@ class Draft(Struct, frozen=True):
 
     def holding(self, kind: str, entries: tuple[Entry, ...]) -> Self:
         return replace(self, things={**self.things, kind: entries})
+
+
+def without_empty(tables: Values) -> Values:
+    return {name: values for name, values in tables.items() if values}
 
 
 def stated(value: Any) -> Any:

@@ -12,12 +12,12 @@ from pathlib import Path
 import msgspec
 
 from termbounce.editing.document import Document
-from termbounce.editing.draft import KINDS, Draft
-from termbounce.editing.files import write_atomically
+from termbounce.editing.draft import KINDS, Draft, Values, without_empty
+from termbounce.files import write_atomically
 
 
 class _Record(msgspec.Struct):
-    draft: Draft
+    draft: Values  # its source, its things, and each single table under its own name
     path: str | None
     text_on_disk: str | None
 
@@ -43,11 +43,13 @@ def folder() -> Path:
 def keep(document: Document) -> Path:
     """Write the edits to a file that no other running app can choose. Raises OSError."""
     path = os.fspath(document.path.absolute()) if document.path else None
-    record = _Record(document.draft, path, document.text_on_disk)
+    draft = document.draft
+    parts = {"source": draft.source, "things": draft.things, **draft.singles}
+    record = _Record(parts, path, document.text_on_disk)
     file = folder() / f"{time.time_ns()}-{os.getpid()}.json"
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Unlike msgspec's, this encoder can carry a path that is not valid UTF-8.
-    write_atomically(file, json.dumps(msgspec.to_builtins(record)))
+    write_atomically(file, json.dumps(msgspec.to_builtins(record)).encode())
     return file
 
 
@@ -61,16 +63,16 @@ def kept_files() -> list[Path]:
 def kept_edits() -> Iterator[KeptEdits]:
     """A file that cannot be read is passed over, and left in place."""
     for file in kept_files():
-        with suppress(OSError, ValueError, KeyError, msgspec.ValidationError):
+        with suppress(OSError, ValueError, KeyError, TypeError, msgspec.ValidationError):
             yield _read(file)
 
 
 def _read(file: Path) -> KeptEdits:
     record = msgspec.convert(json.loads(file.read_bytes()), _Record)
     path = Path(record.path) if record.path else None
-    # An earlier release knew fewer kinds.
-    things = dict.fromkeys(KINDS, ()) | record.draft.things
-    draft = msgspec.structs.replace(record.draft, things=things)
+    source, things = record.draft.pop("source"), record.draft.pop("things")
+    parts = {"source": source, "singles": without_empty(record.draft)}
+    draft = msgspec.convert(parts | {"things": dict.fromkeys(KINDS, ()) | things}, Draft)
     document = Document(draft, path, record.text_on_disk)
     document.saved = None
     return KeptEdits(file, document, datetime.fromtimestamp(file.stat().st_mtime))

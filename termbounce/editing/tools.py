@@ -28,7 +28,7 @@ class Tool(NamedTuple):
 
 
 def _ball(ball: Ball) -> str:
-    return f"{ball.actual_mass:.4g} kg  bounce {ball.restitution:g}"
+    return f"{ball.actual_mass:.4g} kg  bounce {ball.actual_restitution:g}"
 
 
 def _surface(surface: Surface) -> str:

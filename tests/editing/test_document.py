@@ -10,8 +10,8 @@ from termbounce.editing import recovery
 from termbounce.editing.destination import destination, suggested_name
 from termbounce.editing.document import Clash, Document
 from termbounce.editing.draft import Ref
-from termbounce.editing.files import FileWatch
 from termbounce.editing.writing import checked_text
+from termbounce.files import FileWatch
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import load, locate, read_text
 
@@ -38,7 +38,7 @@ def edited(path, mass=2.0):
 
 
 def save(document, path):
-    document.save(path, document.draft, checked_text(document.draft))
+    document.save(path, document.draft, checked_text(document.draft).text)
 
 
 def test_a_refused_edit_changes_nothing(path):
@@ -192,7 +192,7 @@ def test_kept_edits_of_two_apps_both_come_back_newest_first(path):
     assert [kept.document.scene.ball[0].mass for kept in (newer, older)] == [3, 2]
     assert newer.document.is_modified
     assert newer.document.clash_at(path) is None
-    assert checked_text(newer.document.draft) == TEXT + "mass = 3.0\n"
+    assert checked_text(newer.document.draft).text == TEXT + "mass = 3.0\n"
     newer.discard()
     assert [kept.file for kept in recovery.kept_edits()] == [older.file]
 
@@ -220,7 +220,7 @@ def test_edits_kept_by_the_first_release_come_back_whole(path):
     (recovery.folder() / "1-1.json").write_text(json.dumps(record))
     (kept,) = recovery.kept_edits()
     assert kept.document.path == path
-    assert checked_text(kept.document.draft) == (
+    assert checked_text(kept.document.draft).text == (
         f'title = "T"\n{TEXT}mass = 2.0\n\n[world]\nseed = 1\n\n'
         "[[wall]]\npoints = [[1.0, 6.0], [9.0, 2.0]]\n"
     )

@@ -1,13 +1,15 @@
 import tomllib
+from itertools import permutations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from termbounce.editing.document import Document
-from termbounce.editing.draft import KINDS, Draft, Ref
-from termbounce.editing.writing import split, text_of
-from termbounce.scene.loading import parse
+from termbounce.editing.draft import Draft, Ref
+from termbounce.editing.writing import checked_text, dumps, split, text_of
+from termbounce.scene.demos import demo_paths
+from termbounce.scene.loading import load, parse
 from termbounce.scene.schema import Ball, Scene, Wall, WorldSettings
 
 TABLES = '''\
@@ -91,7 +93,23 @@ drive = "swing"
 period = 2
 turn = 45
 """
+DOTTED = """\
+world.gravity = [0, -1.62]
+title = "Moon"
+world.size = [20, 10]
+view.center = [1, 1]
+world.seed = 3
+view.zoom = 2
+
+[[wall]]
+motion.pivot = [1, 1]
+motion.drive = "once"
+points = [[0, 2], [2, 2]]
+motion.shift = [1, 1]
+motion.period = 1
+"""
 SOURCES = [
+    DOTTED,
     MOTIONS,
     ODD,
     TABLES,
@@ -184,6 +202,27 @@ def test_a_motion_keeps_the_form_in_which_it_was_written(row):
     )
 
 
+@pytest.mark.parametrize("keys", permutations(["gravity", "size", "seed"]))
+def test_dotted_keys_can_go_in_any_order(keys):
+    lines = {"gravity": "[0, -1]", "size": "[20, 10]", "seed": "3"}
+    source = "".join(f"world.{key} = {lines[key]}\n" for key in keys) + 'title = "Moon"\n'
+    draft = draft_of(source).changing("world", {"gravity": None, "size": None})
+    assert text_of(draft) == 'world.seed = 3\ntitle = "Moon"\n'
+
+
+def test_edits_that_tomlkit_cannot_make_are_written_afresh(monkeypatch):
+    monkeypatch.setattr("termbounce.editing.writing._patch_array", lambda *_: [][0])
+    draft = draft_of(TABLES).changing(Ref("ball", 0), {"position": [1.0, 2.0]})
+    text, keeps_layout = checked_text(draft)
+    assert parse(text) == Document(draft).scene and not keeps_layout
+
+
+def test_every_demo_reads_back_from_its_dump():
+    for path in demo_paths().values():
+        scene = load(path)
+        assert parse(dumps(scene)) == scene
+
+
 def test_a_new_motion_is_one_line():
     motion = {"drive": "once", "period": 2.0, "shift": [1.0, 0.0]}
     source = "[[peg]]\nposition = [1, 1]\n"
@@ -215,7 +254,7 @@ def test_a_scene_without_text_is_written_without_its_defaults():
         ball=(Ball(position=(1.0, 2.0)),),
         wall=(Wall(points=((0.0, 1.0), (2.0, 0.0))),),
     )
-    assert text_of(Draft.from_scene(scene)) == (
+    assert dumps(scene) == (
         "[world]\ngravity = [0.0, -1.62]\n\n"
         "[[ball]]\nposition = [1.0, 2.0]\n\n"
         "[[wall]]\npoints = [[0.0, 1.0], [2.0, 0.0]]\n"
@@ -236,7 +275,7 @@ values_of = {
 }
 
 
-@pytest.mark.parametrize("source", SOURCES)
+@pytest.mark.parametrize("source", SOURCES, ids=range(len(SOURCES)))
 @given(data=st.data())
 def test_any_edits_read_back_as_they_were_made(source, data):
     draft = draft_of(source)
@@ -244,7 +283,9 @@ def test_any_edits_read_back_as_they_were_made(source, data):
         kind = data.draw(st.sampled_from(sorted(values_of)))
         edit = data.draw(st.sampled_from(["add", "change", "remove", "world", "view", "title"]))
         if edit == "world":
-            draft = draft.changing("world", {"gravity": data.draw(st.none() | points)})
+            draft = draft.changing(
+                "world", {"gravity": data.draw(st.none() | points), "seed": None}
+            )
         elif edit == "view":
             draft = draft.changing("view", {"center": data.draw(st.none() | points)})
         elif edit == "title":
@@ -259,8 +300,7 @@ def test_any_edits_read_back_as_they_were_made(source, data):
 
     text = text_of(draft)
 
-    empty = {"world": {}, "view": {}} | {kind: [] for kind in KINDS}
-    assert empty | tomllib.loads(text.removeprefix("\ufeff")) == draft.to_data()
+    assert Draft.from_data(tomllib.loads(text.removeprefix("\ufeff"))).to_data() == draft.to_data()
     assert parse(text) == Document(draft).scene
     assert text.startswith("\ufeff") == source.startswith("\ufeff")
     assert text.count("\r\n") == (text.count("\n") if "\r\n" in source else 0)

@@ -15,7 +15,7 @@ from termbounce.editing.document import Document, Original
 from termbounce.editing.draft import Draft
 from termbounce.scene.loading import errors_in
 from termbounce.scene.schema import Scene
-from termbounce.text import path_text
+from termbounce.text import path_text, printable
 from termbounce.ui.editor.reloader import Reloader
 
 if TYPE_CHECKING:
@@ -223,6 +223,10 @@ class EditorController:
         async def run() -> None:
             try:
                 await job()
+            except Exception as error:  # The edits are still here, and would go with the app.
+                self._after_filing = None
+                problem = printable(f"That failed, and nothing is lost: {error!r}")
+                self._app.notify(problem, severity="error", markup=False)
             finally:
                 self._is_filing = False
             self._catch_up()

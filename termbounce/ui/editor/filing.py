@@ -1,6 +1,7 @@
 """The conversations about saving: each asks what it must, and says whether it got through."""
 
 import asyncio
+import os
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +22,13 @@ async def save(app: App[Any], document: Document, *, ask_name: bool = False) -> 
     while path := path or await app.push_screen_wait(FileNameDialog(name, problem)):
         name, problem, draft = str(path), "", document.draft
         try:
-            text = await asyncio.to_thread(_text_of, draft)  # A large file takes seconds.
+            text, keeps_layout = await asyncio.to_thread(
+                _text_of, draft
+            )  # A large file takes seconds.
         except SceneError as error:
             app.notify(f"Not saved: {error}", severity="error", markup=False)
             return False
-        answer = await _may_write(app, document, path)
+        answer = await _may_write(app, document, path, keeps_layout)
         if answer is None:
             return False
         if answer == "o":
@@ -40,21 +43,28 @@ async def save(app: App[Any], document: Document, *, ask_name: bool = False) -> 
     return False
 
 
-def _text_of(draft: Draft) -> str:
+def _text_of(draft: Draft) -> tuple[str, bool]:
     from termbounce.editing.writing import checked_text  # tomlkit is slow to import
 
     return checked_text(draft)
 
 
-async def _may_write(app: App[Any], document: Document, path: Path) -> str | None:
+async def _may_write(
+    app: App[Any], document: Document, path: Path, keeps_layout: bool
+) -> str | None:
     """Answers "o" to write, "a" to pick another name, or None to give up."""
     match document.clash_at(path):
         case Clash.OTHER_FILE:
             title, message = "File exists", f"{path_text(path)} is another file."
         case Clash.CHANGED_ON_DISK:
             title, message = "Changed on disk", f"{path_text(path)} has changed since it was read."
-        case None:
+        case None if keeps_layout or not os.path.exists(path):  # noqa: PTH110 - never raises
             return "o"
+        case None:
+            title = "Comments would be lost"
+            message = (
+                f"The edits do not fit the layout of {path_text(path)}, so it is written anew."
+            )
     answers = {"a": "Another name", "o": "Overwrite"}
     return await app.push_screen_wait(Question(title, f"{message} Overwrite it?", answers))
 

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from textual.app import App
 
 from termbounce.editing.document import Document
-from termbounce.editing.files import FileWatch
+from termbounce.files import FileWatch
 from termbounce.scene.errors import SceneError
 
 POLL_INTERVAL = 0.25  # s; a change is taken at the second poll that sees it

@@ -80,6 +80,28 @@ async def test_a_failed_save_offers_another_name(path):
 
 
 @in_event_loop
+async def test_no_failure_to_save_ends_the_app(path, monkeypatch):
+    monkeypatch.setattr("termbounce.editing.writing.text_of", lambda _: [][0])
+    async with opened(path, "e", "p", "q") as (app, pilot):
+        await dialog(app, "Unsaved edits")
+        await pilot.press("s")
+        await toast(app, "nothing is lost")
+        assert app.editor.has_unsaved_edits and app.return_code is None
+    assert path.read_text() == RAMP
+
+
+@in_event_loop
+async def test_a_save_that_would_drop_comments_asks_first(path, monkeypatch):
+    monkeypatch.setattr("termbounce.editing.writing._patch_inline_tables", lambda *_: [][0])
+    path.write_text("peg = []  # none yet")
+    async with opened(path, "e", "p", "s") as (app, pilot):
+        await dialog(app, "Comments would be lost")
+        await pilot.press("o")
+        await toast(app, "Saved")
+        assert load(path) == edited(app)
+
+
+@in_event_loop
 async def test_the_file_is_followed_through_a_broken_save(path):
     async with opened(path) as (app, pilot):
         path.write_text(RAMP + "frction = 1\n")

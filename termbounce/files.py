@@ -11,7 +11,7 @@ from typing import IO
 OWNER_ONLY, ANYONE = 0o600, 0o666  # the umask narrows the second
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: bytes) -> None:
     """Write through a symlink, keeping who may use the file. On OSError nothing changed."""
     target = Path(os.path.realpath(path))
     try:
@@ -24,7 +24,7 @@ def write_atomically(path: Path, text: str) -> None:
         raise OSError(errno.EACCES, "The file is read-only")
 
     temporary = target.with_name(f".termbounce-{uuid.uuid4().hex}.tmp")
-    content, mode = text.encode(), OWNER_ONLY if previous else ANYONE
+    mode = OWNER_ONLY if previous else ANYONE
     try:
         with open(temporary, "xb", opener=partial(os.open, mode=mode)) as file:
             _fill(file, content)

@@ -7,7 +7,7 @@ import struct
 
 import pytest
 
-from termbounce.editing.files import write_atomically
+from termbounce.files import write_atomically
 
 ACCESS_ACL, DEFAULT_ACL = "system.posix_acl_access", "system.posix_acl_default"
 ANYBODY = 0xFFFFFFFF
@@ -42,7 +42,7 @@ def test_an_acl_is_kept(path):
     """Without it the mask, rw-, would become the group's own access."""
     set_acl(path, ACCESS_ACL)
     before = path.stat()
-    write_atomically(path, "new")
+    write_atomically(path, b"new")
     assert os.getxattr(path, ACCESS_ACL) == SHARED_WITH_ONE
     assert path.stat().st_mode == before.st_mode
     assert path.stat().st_ino != before.st_ino  # still one rename
@@ -50,8 +50,8 @@ def test_an_acl_is_kept(path):
 
 def test_the_folders_default_acl_goes_to_new_files_only(path):
     set_acl(path.parent, DEFAULT_ACL)
-    write_atomically(path, "new")
-    write_atomically(path.with_name("other.toml"), "new")
+    write_atomically(path, b"new")
+    write_atomically(path.with_name("other.toml"), b"new")
     assert ACCESS_ACL not in os.listxattr(path)
     assert ACCESS_ACL in os.listxattr(path.with_name("other.toml"))
 
@@ -60,7 +60,7 @@ def test_a_private_files_text_is_never_open_to_others(path, monkeypatch):
     path.chmod(0o600)
     modes = []
     monkeypatch.setattr(os, "fsync", lambda file: modes.append(os.fstat(file).st_mode))
-    write_atomically(path, "new")
+    write_atomically(path, b"new")
     assert [stat.S_IMODE(mode) for mode in modes] == [0o600]
 
 
@@ -71,7 +71,7 @@ def test_the_owner_is_kept_even_where_it_cannot_be_set(path, monkeypatch, refusa
     os.chown(path, 1234, 5678)
     if refusal:
         monkeypatch.setattr(os, "chown", failing(refusal))
-    write_atomically(path, "new")
+    write_atomically(path, b"new")
     assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
     assert [file.read_text() for file in path.parent.iterdir()] == ["new"]
 
@@ -84,5 +84,5 @@ def test_a_failed_write_in_place_puts_the_old_text_back(path, monkeypatch):
     monkeypatch.setattr("pathlib.Path.chmod", failing(errno.EPERM))
     monkeypatch.setattr(os, "fsync", sync_all_but_the_new_text_in_place)
     with pytest.raises(OSError, match="No space"):
-        write_atomically(path, "new")
+        write_atomically(path, b"new")
     assert [file.read_text() for file in path.parent.iterdir()] == ["the old text"]
