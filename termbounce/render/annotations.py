@@ -10,8 +10,9 @@ from termbounce.render.cells import Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Box
 from termbounce.render.palette import Palette
+from termbounce.render.units import quantity
 from termbounce.render.viewport import Viewport
-from termbounce.text import printable, significant
+from termbounce.text import printable
 
 MAX_NAMES = 60  # more would hide the balls
 MAX_NAMESAKES = 6  # of more balls that share a name, only the first has it written
@@ -19,7 +20,6 @@ LONGEST_FORCE = 0.22  # of the canvas's shorter side
 LARGEST_BODY = 0.38  # of that side, in radius; the arrows of a larger ball start within it
 SHORTEST_FORCE = 2.0  # dots; a weaker force is still drawn, so that its direction shows
 CLEARANCE = 3.0  # dots from its ball, beyond which an arrow is drawn over any other ball
-FORCE_DIGITS = 3
 FORCES = ("weight", "normal", "friction", "tension", "spring", "drag", "pull")  # in turn of colour
 CROSS = np.array([2.0, 2.0j])  # dots; the arms of the mark at the centre of mass
 
@@ -92,7 +92,7 @@ def draw_forces(
         if abs(reaches[name]) > (clear := radius + CLEARANCE * dot):
             tail = view.to_dot(centre + forward * clear)
             dots.arrows(tail, view.to_dot(tip), color, Layer.CURSOR)
-        size = f"{significant(abs(force), FORCE_DIGITS)} N"
+        size = quantity(abs(force), "N")
         notes.append(Note([f"{name} {size}", f"{name}\n{size}"], color, Box.around(view, tip)))
     return notes
 

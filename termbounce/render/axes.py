@@ -1,4 +1,4 @@
-"""Axes in metres: numbers along the bottom and the left, and a dot where their lines meet."""
+"""Axes: numbers along the bottom and the left, and a dot where their lines meet."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Label
 from termbounce.render.palette import Palette
 from termbounce.render.scales import multiples, round_step
+from termbounce.render.units import unit_for
 from termbounce.render.viewport import Viewport
 from termbounce.text import significant
 
@@ -24,13 +25,13 @@ def axis_labels(view: Viewport, palette: Palette) -> list[Label]:
     left, floor = view.to_cell(complex(-view.dot_size.real, -view.dot_size.imag) / 2)
     bottom = floor + 1 if 0 < floor + 1 < view.rows else view.rows - 1
     labels, free_from = [], 0
-    for x, text in zip(xs, _numbers(xs), strict=True):
-        column = view.to_cell(complex(x))[0] - (len(text.removesuffix(" m")) - 1) // 2
+    for x, text in zip(xs, _numbers(xs, view), strict=True):
+        column = view.to_cell(complex(x))[0] - (len(text.split()[0]) - 1) // 2
         if free_from <= (column := min(max(column, 0), view.columns - len(text))):
             labels.append(Label(column, bottom, (text,), palette.muted, 0))
             free_from = column + len(text) + 1
     ys = [y for y in ys if view.to_cell(y * 1j)[1] != bottom]
-    for y, text in zip(ys, _numbers(ys), strict=True):
+    for y, text in zip(ys, _numbers(ys, view), strict=True):
         column = max(left - len(text), 0) if left < view.columns else 0
         labels.append(Label(column, view.to_cell(y * 1j)[1], (text,), palette.muted, 0))
     return labels
@@ -42,11 +43,12 @@ def _lines(view: Viewport) -> tuple[list[float], list[float]]:
     if view.zoom == 1 and view.centre is None:
         low, high = 0j, view.world_size
     step = round_step(max(LEAST_SPACING * view.cell_size.real, 2 * view.cell_size.imag))
-    longest = max(map(len, _numbers(multiples(step, low.real, high.real))), default=0)
+    longest = max(map(len, _numbers(multiples(step, low.real, high.real), view)), default=0)
     step = round_step(max(step, longest * view.cell_size.real))
     return multiples(step, low.real, high.real), multiples(step, low.imag, high.imag)
 
 
-def _numbers(values: list[float]) -> list[str]:
-    """The last has the unit."""
-    return [significant(value, DIGITS) + " m" * (value == values[-1]) for value in values]
+def _numbers(values: list[float], view: Viewport) -> list[str]:
+    """The last has the unit, which is one for both axes and for any zoom."""
+    name, size = unit_for(max(view.world_size.real, view.world_size.imag), "m")
+    return [significant(each / size, DIGITS) + f" {name}" * (each == values[-1]) for each in values]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.glyphs import glyph_table
-from termbounce.render.loops import balls, batches, figures
+from termbounce.render.loops import balls, batches, figures, polygons
 from termbounce.render.loops.batches import Shapes
 from termbounce.render.loops.raster import COLOR_BITS, COLOR_MASK, PAPER_LAYER, Raster
 
@@ -109,12 +109,32 @@ class Dots:
     ) -> None:
         """Filled ellipses with half axes `radii` (across + i down), each at least one dot.
 
-        They are shaped for the glyph set. `forms` makes them balls, hoops or blocks.
+        They are shaped for the glyph set. `forms` makes them balls or hoops.
         """
         shapes = _shapes(centre, radii, color, layer)
         each = (len(shapes.inks),)
         turns, kinds = _flat(angles, each, np.float64), _flat(forms, each, np.int32)
         balls.balls(self.raster, shapes, turns, kinds, glyphs)
+
+    def polygons(
+        self,
+        corners: ArrayLike,
+        counts: ArrayLike,
+        radii: ArrayLike,
+        color: ArrayLike,
+        layer: Layer = Layer.BALL,
+        glyphs: str = "braille",
+    ) -> None:
+        """Filled convex shapes, with `counts` corners each. Two make a bar, which `radii` round."""
+        each = (np.size(counts),)
+        polygons.polygons(
+            self.raster,
+            np.ascontiguousarray(corners, np.complex128).view(np.float64),
+            _flat(counts, each, np.int64),
+            _flat(radii, each, np.complex128).view(np.float64),
+            inks_of(_flat(color, each, np.int32), layer),
+            balls.HALF_BLOCK if glyphs == "blocks" else 1,
+        )
 
     def rings(
         self,

@@ -7,12 +7,12 @@ from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, Cells
 from termbounce.render.palette import Palette
+from termbounce.render.units import quantity
 from termbounce.render.viewport import Viewport
 from termbounce.scene.schema import Drain, Gate, Scene
-from termbounce.text import fitted
 
 MAX_LABELS = 500  # of one kind; more cannot be read on any screen
-FIGURE_WIDTH = 8  # columns at most, for a time or a speed
+TIME_DIGITS = 4
 
 
 class Box(NamedTuple):
@@ -118,8 +118,7 @@ def scenery_labels(
 def _gate_wordings(name: str, crossing: Sequence[float] | None) -> list[str]:
     if crossing is None:
         return [name]
-    time = f"{fitted(crossing[0], FIGURE_WIDTH, 3)} s"
-    speed = f"{fitted(crossing[1], FIGURE_WIDTH)} m/s"
+    time, speed = quantity(crossing[0], "s", TIME_DIGITS), quantity(crossing[1], "m/s")
     return [f"{name} {time} {speed}", f"{name}\n{time}\n{speed}", f"{time}\n{speed}"]
 
 

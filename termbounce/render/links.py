@@ -1,10 +1,13 @@
-"""Rods, strings and springs, with their pulleys and fixed points."""
+"""Rods, strings and springs with their pulleys and fixed points, and joints."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from termbounce.render.dots import Dots, Layer, ink_of
 from termbounce.render.loops import figures
+from termbounce.render.loops.raster import DARK
 from termbounce.render.palette import Palette
 from termbounce.render.surfaces import NUDGE
 from termbounce.render.viewport import Viewport
@@ -13,6 +16,10 @@ from termbounce.scene.schema import Link, Scene
 
 FIXED_POINT_RADIUS = 1.5  # dots
 PULLEY_RADIUS = 3.5  # dots
+HINGE_RADIUS = 2.5  # dots
+WELD = np.array([1.5 + 1.5j, 1.5 - 1.5j])  # dots; the arms of its cross
+RAIL_DASH = 2  # dots
+RAIL_STOP = 2.0  # dots to each side, at its ends
 LEAST_SLACK = 0.002  # of a string's length; less would not sag by a dot in fifty
 
 
@@ -46,6 +53,31 @@ def draw_link(
     for point, stated in zip((points[0], points[-1]), link.ends, strict=True):
         if not isinstance(stated, str):
             raster.disc(point.real, point.imag, FIXED_POINT_RADIUS, FIXED_POINT_RADIUS, ink, 1, 0.0)
+
+
+def draw_joint(
+    dots: Dots,
+    view: Viewport,
+    kind: str,
+    position: complex,
+    rail: Sequence[complex],
+    color: int,
+    layer: Layer = Layer.CURSOR,
+) -> None:
+    """A hinge is a ring and a weld a cross, each in a hole so that it shows on a filled body."""
+    if kind == "rail":
+        points = view.to_dots(rail) + NUDGE
+        dots.polyline(points, color, min(layer, Layer.SCENERY), RAIL_DASH)
+        ends = points[[0, -1]]
+        stop = 1j * RAIL_STOP * np.sign(ends - points[[1, -2]])
+        dots.lines(ends - stop, ends + stop, color, min(layer, Layer.SCENERY))
+        return
+    at, radius = view.to_dot(position), HINGE_RADIUS
+    dots.raster.disc(at.real, at.imag, radius, radius, DARK, 1, 0.0)
+    if kind == "hinge":
+        dots.rings(at, complex(radius, radius), color, layer)
+    else:
+        dots.lines(at - WELD, at + WELD, color, layer)
 
 
 def draw_written_links(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:

@@ -36,6 +36,35 @@ class Snapshot(NamedTuple):
         return self.id.nbytes + self.label.nbytes + self.position.nbytes + self.radius.nbytes
 
 
+class Hand(NamedTuple):
+    """It holds a body by the grip, and pulls it toward the target."""
+
+    grip: complex
+    target: complex
+    name: str = ""  # of another person
+
+
+class Pointer(NamedTuple):
+    at: complex
+    tool: str  # hand, pour, wall, rub or burst
+    reach: float = 0.0  # m
+    name: str = ""  # of another person
+
+
+class Burst(NamedTuple):
+    at: complex
+    reach: float  # m
+    age: float  # from 0 to 1
+
+
+class Paths(NamedTuple):
+    """Where some bodies went in a run that is over."""
+
+    id: Indices
+    label: Indices
+    points: Sequence[Vectors]
+
+
 @dataclass(frozen=True)
 class Overlays:
     """Each is off by default, and then costs nothing. Snapshots are in order of time."""
@@ -49,7 +78,12 @@ class Overlays:
     center_of_mass: bool = False
     forces: bool = False  # on the selected ball
     selected: int | None = None  # a ball's id
-    preview: ArrayLike | None = None  # a path of points in the world
+    preview: ArrayLike | None = None  # the path that a throw would take
+    hands: Sequence[Hand] = ()
+    pointers: Sequence[Pointer] = ()
+    sketch: Sequence[complex] = ()  # a wall that is being drawn
+    bursts: Sequence[Burst] = ()
+    former: Paths | None = None  # it is drawn again only when it is another object
 
 
 NO_OVERLAYS = Overlays()

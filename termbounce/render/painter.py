@@ -1,37 +1,35 @@
 """The picture of a running simulation."""
 
-import cmath
 from functools import cached_property
 
 import numpy as np
 
-from termbounce.physics.arrays import Indices
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP, Simulation
 from termbounce.render import annotations
 from termbounce.render.axes import axis_labels, draw_grid
-from termbounce.render.balls import MAX_ARROWS, draw_arrows, draw_halo, forms_of, seam_images
+from termbounce.render.bodies import MAX_ARROWS, draw_arrows, draw_bodies, draw_halo
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
+from termbounce.render.hands import draw_hands
 from termbounce.render.labels import Label, Labeller, scenery_labels
 from termbounce.render.links import draw_link, link_color
-from termbounce.render.overlays import NO_OVERLAYS, Overlays
+from termbounce.render.overlays import NO_OVERLAYS, Overlays, Paths
 from termbounce.render.palette import BallColors, Palette
 from termbounce.render.scenery import draw_fixtures
 from termbounce.render.surfaces import Surfaces
-from termbounce.render.trails import Trails, draw_ghosts
+from termbounce.render.trails import Trails, draw_former_paths, draw_ghosts
 from termbounce.render.viewport import Viewport
 
 FADE = 0.45  # of the way from a ball's colour to the background, for its trail and ghosts
-PREVIEW_DASH = 2  # dots
-MAX_TILTED = 50  # blocks; any more stay upright
 MAX_UNCOVERED = 100  # balls; among more, the axes' numbers would seldom be seen if they gave way
 
 
-class Stage:
+class Layout:
     """What is kept for as long as the world's surfaces and the palette stay."""
 
     def __init__(self, simulation: Simulation, palette: Palette) -> None:
-        self.scene, self.layout, self.palette = simulation.scene, simulation.layout, palette
+        self.scene, self._key, self.palette = simulation.scene, simulation.layout, palette
+        self.step, self.wraps = STEP, simulation.scene.world.edges == "wrap"
         fixed = [each.table for each in simulation.surfaces() if not each.table.motion]
         moving = [each.table for each in simulation.moving_surfaces()]
         self.fixed = Surfaces(fixed, simulation.size, palette)
@@ -39,35 +37,45 @@ class Stage:
         self.colors, self.faded_colors = BallColors(palette), BallColors(palette, FADE)
 
     def suits(self, simulation: Simulation, palette: Palette) -> bool:
-        is_same_world = self.scene is simulation.scene and self.layout is simulation.layout
+        is_same_world = self.scene is simulation.scene and self._key is simulation.layout
         return is_same_world and self.palette is palette
 
 
 class Backdrop:
-    """What is kept for as long as the stage, the view and the look stay."""
+    """What is kept for as long as the layout, the view and the look stay."""
 
-    def __init__(self, stage: Stage, view: Viewport, glyphs: str, has_axes: bool) -> None:
-        self.key = stage, view, glyphs, has_axes
-        self.view, self._stage, self._glyphs = view, stage, glyphs
-        self.dots = Dots(view.columns, view.rows)
-        draw_fixtures(self.dots, view, stage.scene, stage.palette)
-        stage.fixed.draw(self.dots, view, glyphs)
-        self._bare = self.dots.copy()
-        self.axis_labels = axis_labels(view, stage.palette) if has_axes else []
+    def __init__(self, layout: Layout, view: Viewport, glyphs: str, has_axes: bool) -> None:
+        self.key = layout, view, glyphs, has_axes
+        self.view, self._layout, self._glyphs = view, layout, glyphs
+        self._dots = Dots(view.columns, view.rows)
+        draw_fixtures(self._dots, view, layout.scene, layout.palette)
+        layout.fixed.draw(self._dots, view, glyphs)
+        self._bare = self._dots.copy()
+        self.axis_labels = axis_labels(view, layout.palette) if has_axes else []
         if has_axes:
-            draw_grid(self.dots, view, stage.palette)
+            draw_grid(self._dots, view, layout.palette)
+        self._paths: Paths | None = None
+        self._with_paths = self._dots
         self._readings: object = None
         self._labels: list[Label] = []
 
     @cached_property
     def trails(self) -> Trails:
-        stage = self._stage
-        wraps = stage.scene.world.edges == "wrap"
-        return Trails(self.view, wraps, stage.faded_colors)
+        layout = self._layout
+        return Trails(self.view, layout.wraps, layout.faded_colors, layout.step)
+
+    def with_paths(self, paths: Paths | None) -> Dots:
+        """Its dots, with those of the last run among them."""
+        if paths is not self._paths:
+            self._paths, self._with_paths, layout = paths, self._dots.copy(), self._layout
+            if paths:
+                colors = layout.faded_colors
+                draw_former_paths(self._with_paths, self.view, paths, layout.wraps, colors)
+        return self._with_paths
 
     def labels(self, simulation: Simulation) -> list[Label]:
         """They are placed among what stands still, so that a passing ball does not move them."""
-        scene, palette = self._stage.scene, self._stage.palette
+        scene, palette = self._layout.scene, self._layout.palette
         if scene.drain or scene.gate:
             readings = dict(simulation.drained), dict(simulation.crossings)
             if readings != self._readings:
@@ -80,7 +88,7 @@ class Painter:
     """Paints frames for one canvas."""
 
     def __init__(self) -> None:
-        self._stage: Stage | None = None
+        self._layout: Layout | None = None
         self._backdrop: Backdrop | None = None
 
     def paint(
@@ -91,29 +99,29 @@ class Painter:
         glyphs: str,
         overlays: Overlays = NO_OVERLAYS,
     ) -> Cells:
-        stage, backdrop = self._stage, self._backdrop
-        if not stage or not stage.suits(simulation, palette):
-            stage = self._stage = Stage(simulation, palette)
-        if not backdrop or backdrop.key != (stage, view, glyphs, overlays.axes):
-            backdrop = self._backdrop = Backdrop(stage, view, glyphs, overlays.axes)
+        layout, backdrop = self._layout, self._backdrop
+        if not layout or not layout.suits(simulation, palette):
+            layout = self._layout = Layout(simulation, palette)
+        if not backdrop or backdrop.key != (layout, view, glyphs, overlays.axes):
+            backdrop = self._backdrop = Backdrop(layout, view, glyphs, overlays.axes)
         view = backdrop.view  # its equal, which has worked out its scale already
-        stage.colors.learn(simulation.labels)
-        if overlays.trails or overlays.ghosts:
-            stage.faded_colors.learn(simulation.labels)
-        colors = stage.colors(simulation.balls.id, simulation.balls.label)
+        layout.colors.learn(simulation.labels)
+        if overlays.trails or overlays.ghosts or overlays.former:
+            layout.faded_colors.learn(simulation.labels)
+        colors = layout.colors(simulation.balls.id, simulation.balls.label)
 
-        dots = backdrop.dots.copy()
+        dots = backdrop.with_paths(overlays.former).copy()
         if overlays.trails:
             backdrop.trails.draw(dots, overlays.trails, simulation.time, overlays.trail_seconds)
         if overlays.ghosts:
-            draw_ghosts(dots, view, overlays.ghosts, stage.faded_colors)
-        if stage.moving:
+            draw_ghosts(dots, view, overlays.ghosts, layout.faded_colors)
+        if layout.moving:
             poses = [(each.turn, each.offset) for each in simulation.moving_surfaces()]
-            stage.moving.draw(dots, view, glyphs, poses)
+            layout.moving.draw(dots, view, glyphs, poses)
         for link in simulation.links():
             color, gravity = link_color(link.table, palette), simulation.gravity
             draw_link(dots, view, link.table, link.path, link.rest_length, color, gravity=gravity)
-        _draw_balls(dots, view, simulation, colors, glyphs)
+        draw_bodies(dots, view, simulation, colors, glyphs)
         notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays)
 
         cells, labels = dots.to_cells(glyphs), backdrop.labels(simulation)
@@ -130,26 +138,6 @@ class Painter:
         return cells
 
 
-def _draw_balls(
-    dots: Dots, view: Viewport, simulation: Simulation, colors: Ints, glyphs: str
-) -> None:
-    balls = simulation.balls
-    rows: Indices | slice = slice(None)
-    positions, angles = balls.position, balls.angle
-    forms = forms_of(balls.inertia, balls.rolls)
-    if not balls.rolls.all():
-        angles = np.where(balls.rolls, angles, 0.0)
-        for row in np.flatnonzero(~balls.rolls)[:MAX_TILTED]:  # a block lies flat on its support
-            angles[row] = cmath.phase(simulation.forces(int(balls.id[row])).get("normal", 1))
-    if simulation.scene.world.edges == "wrap":
-        rows, positions = seam_images(positions, balls.radius, view.world_size)
-        origin, far_corner = view.origin, view.far_corner
-        dots.raster.clip(origin.real, far_corner.imag, far_corner.real, origin.imag)
-    centres, radii = view.to_dots(positions), view.radii(balls.radius[rows])
-    dots.discs(centres, radii, colors[rows], Layer.BALL, glyphs, forms[rows], angles[rows])
-    dots.raster.clip(0, 0, dots.width, dots.height)
-
-
 def _draw_marks(
     dots: Dots,
     view: Viewport,
@@ -160,15 +148,12 @@ def _draw_marks(
     overlays: Overlays,
 ) -> list[annotations.Note]:
     """Returns the words that go with them, the most important first."""
-    balls, notes = simulation.balls, []
+    balls, notes = simulation.balls, draw_hands(dots, view, palette, overlays)
     selected = None if overlays.selected is None else balls.row_of(overlays.selected)
-    if overlays.preview is not None:
-        dots.polyline(view.to_dots(overlays.preview), palette.accent, Layer.MARK, PREVIEW_DASH)
     if overlays.arrows:
         rows = np.arange(0, len(balls), len(balls) // (MAX_ARROWS + 1) + 1)
         rows = rows if selected is None else np.append(rows, selected)
-        position, radius = balls.position[rows], balls.radius[rows]
-        draw_arrows(dots, view, position, radius, balls.velocity[rows], colors[rows])
+        draw_arrows(dots, view, simulation, rows, colors)
     if selected is not None:
         centre, size = complex(balls.position[selected]), float(balls.radius[selected])
         # In the coarser sets, a ring of the ball's own colour would merge with it.

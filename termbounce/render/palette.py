@@ -18,6 +18,9 @@ from termbounce.render.cells import Ints
 
 NO_COLOR = -1
 CHANNEL_SHIFTS = (16, 8, 0)
+LUMINANCES = (0.2126, 0.7152, 0.0722)  # of pure red, green and blue
+GAMMA = 2.2
+BRIGHTEST_ON_LIGHT = 0.2  # luminance: a contrast of 4 with white
 
 # What "red", "blue" and the other basic names mean. Rich's own are too dark to see on black.
 BASIC_COLORS = (0x4E4E4E, 0xFF0000, 0x00AF00, 0xD7AF00, 0x0087FF, 0xD700D7, 0x00AFD7, 0xD0D0D0)
@@ -43,15 +46,18 @@ class Palette:
     planet: int
     string: int
     spring: int
+    tool: int  # the aim, the hand and the pointer
     text: int
     muted: int
     accent: int
     background: int  # about what the canvas has; faded colours lean toward it
 
     def resolve(self, color: str | None, default: int) -> int:
-        """A scene's colour, in any form that Rich can parse."""
+        """A scene's colour, in any form that Rich can parse. A light background darkens it."""
         parsed = NO_COLOR if color is None else _parse(color)
-        return default if parsed == NO_COLOR else parsed
+        if parsed == NO_COLOR:
+            return default
+        return _darkened(parsed) if self.background > self.text else parsed
 
     def ball(self, ball_id: int, color: str | None) -> int:
         return self.resolve(color, self.balls[ball_id % len(self.balls)])
@@ -98,6 +104,7 @@ DARK = Palette(
     planet=0xFFD787,
     string=0xAF875F,
     spring=0x87AFAF,
+    tool=0xFF5FFF,
     text=0xE4E4E4,
     muted=0x8A8A8A,
     accent=0xFFFFFF,
@@ -105,10 +112,10 @@ DARK = Palette(
 )
 
 LIGHT = Palette(
-    balls=(0xD7005F, 0x0087D7, 0xAF8700, 0x008700, 0x875FD7, 0xD75F00, 0x008787, 0x005FD7),
+    balls=(0xD7005F, 0x005FD7, 0x875F00, 0x008700, 0x875FD7, 0xD75F00, 0x008787, 0x0000AF),
     wall=0x3A3A3A,
     peg=0x626262,
-    edge=0x9E9E9E,
+    edge=0x808080,
     emitter=0x00875F,
     drain=0x875F00,
     gate=0x005F87,
@@ -117,6 +124,7 @@ LIGHT = Palette(
     planet=0xAF5F00,
     string=0x875F5F,
     spring=0x5F8787,
+    tool=0xAF00AF,
     text=0x262626,
     muted=0x6C6C6C,
     accent=0x000000,
@@ -156,3 +164,11 @@ def _parse(color: str) -> int:
     if parsed.number is not None and parsed.number < len(named):
         return named[parsed.number]
     return packed(*parsed.get_truecolor())
+
+
+@lru_cache(maxsize=4096)
+def _darkened(color: int) -> int:
+    """The same hue, no brighter than can be read on white."""
+    luminance = float(np.dot(LUMINANCES, (np.array(channels(color)) / 255) ** GAMMA))
+    share = (BRIGHTEST_ON_LIGHT / max(luminance, BRIGHTEST_ON_LIGHT)) ** (1 / GAMMA)
+    return packed(*(int(channel * share) for channel in channels(color)))

@@ -26,6 +26,7 @@ ASCII_STAND_INS = {
     "+": "±",
     "w": "ω",
     "d": "Δ",
+    "u": "µμ",
 }
 
 # Code page 437, which every console font and nearly every other font covers.

@@ -8,10 +8,11 @@ import numpy as np
 
 from termbounce.render.dots import Dots, Layer, inks_of
 from termbounce.render.loops.trails import Tracks
-from termbounce.render.overlays import Snapshot
+from termbounce.render.overlays import Paths, Snapshot
 from termbounce.render.palette import BallColors
 from termbounce.render.viewport import Viewport
 
+LONGEST_GAP = 30  # steps; over more, a straight line would not be the path taken
 SOLID_SHARE = 0.5  # of a trail's length in time; after it every other dot goes out
 MAX_GHOSTS = 5_000  # the newest; more fill the screen all the same
 
@@ -19,11 +20,11 @@ MAX_GHOSTS = 5_000  # the newest; more fill the screen all the same
 class Trails:
     """A frame adds only the newest lines, unless the past has changed."""
 
-    def __init__(self, view: Viewport, wraps: bool, colors: BallColors) -> None:
-        self._view, self._colors = view, colors
+    def __init__(self, view: Viewport, wraps: bool, colors: BallColors, step: float) -> None:
+        self._view, self._colors, self._gap = view, colors, LONGEST_GAP * step
         half_world = (view.far_corner - view.origin).conjugate() / 2
         self._seams = (half_world.real, half_world.imag) if wraps else (inf, inf)
-        self._tracks = Tracks(0, 0, inf, inf)
+        self._tracks = Tracks(0, 0, inf, inf, inf)
         self._newest: Snapshot | None = None  # of those drawn
         self._oldest = inf  # s
 
@@ -31,7 +32,7 @@ class Trails:
         oldest = max(now - seconds, snapshots[0].time)
         fresh = list(takewhile(lambda each: each is not self._newest, reversed(snapshots)))
         if len(fresh) == len(snapshots) or oldest < self._oldest:
-            self._tracks = Tracks(self._view.columns, self._view.rows, *self._seams)
+            self._tracks = Tracks(self._view.columns, self._view.rows, *self._seams, self._gap)
             fresh = list(takewhile(lambda each: each.time >= oldest, reversed(snapshots)))
         if fresh:
             self._extend(fresh[::-1])
@@ -60,3 +61,13 @@ def draw_ghosts(
     columns = zip(*reversed(shown), strict=True)
     ids, labels, positions, radii = (np.concatenate(each)[-MAX_GHOSTS:] for each in columns)
     dots.rings(view.to_dots(positions), view.radii(radii), colors(ids, labels), Layer.TRAIL)
+
+
+def draw_former_paths(
+    dots: Dots, view: Viewport, paths: Paths, wraps: bool, colors: BallColors
+) -> None:
+    half_world = view.world_size / 2 if wraps else complex(inf, inf)
+    for color, points in zip(colors(paths.id, paths.label), paths.points, strict=True):
+        moves, at = np.diff(points), view.to_dots(points)
+        is_near = (abs(moves.real) < half_world.real) & (abs(moves.imag) < half_world.imag)
+        dots.lines(at[:-1][is_near], at[1:][is_near], color, Layer.PAPER, dash=1)

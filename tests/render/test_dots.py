@@ -97,3 +97,21 @@ def test_crowds_and_giants_take_bounded_memory_and_hide_no_lone_ball():
     assert peak < 60e6
     assert dots.ink[190, 390] and dots.ink[100, 170] and dots.ink[100, 5]
     assert not dots.ink[100, 200]
+
+
+@pytest.mark.parametrize("turn", [0, 0.3, 2])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_polygon_covers_its_area(turn, order):
+    dots, corners = Dots(60, 30), np.array([-30 - 20j, 30 - 20j, 40j])[::order]
+    dots.polygons(60 + 60j + corners * np.exp(1j * turn), 3, 0, 1)
+    y, x = np.nonzero(dots.ink)
+    assert len(x) == pytest.approx(60 * 60 / 2, rel=0.05)
+    assert (x.mean(), y.mean()) == pytest.approx((59.5, 59.5), abs=0.5)
+
+
+def test_a_bar_has_round_ends_and_the_thinnest_box_is_a_line():
+    bar, sliver = Dots(60, 30), Dots(60, 30)
+    bar.polygons([30 + 30j, 70 + 60j], 2, 10 + 10j, 1)
+    sliver.polygons([10 + 5.1j, 90 + 5.1j, 90 + 5.2j, 10 + 5.2j], 4, 0, 1)
+    assert np.count_nonzero(bar.ink) == pytest.approx(50 * 20 + np.pi * 100, rel=0.03)
+    assert np.count_nonzero(sliver.ink) == 80

@@ -49,6 +49,11 @@ def test_the_spin_mark_turns_anticlockwise():
     assert np.angle(gap, deg=True) == pytest.approx(90, abs=10)
 
 
+def test_a_ball_that_has_never_turned_has_no_mark():
+    points = lit(paint(simulate("ball = [{position = [4, 4], radius = 1}]")))
+    assert points.mean() == pytest.approx(4 + 4j, abs=1e-9)
+
+
 def test_an_arrow_points_along_the_velocity_and_a_halo_circles_the_selected_ball():
     simulation = simulate("ball = [{position = [4, 4], radius = 0.2, velocity = [6, 8]}]")
     offsets = lit(paint(simulation, arrows=True)) - (4 + 4j)

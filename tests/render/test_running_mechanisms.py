@@ -52,11 +52,11 @@ def test_a_gate_shows_its_last_time_and_speed():
         ball = [{position = [4, 4], velocity = [8, 0]}]
         gate = [{points = [[5, 3], [5, 5]], name = "finish"}]
     """)
-    assert "finish 0.125 s 8.00 m/s" in after(simulation, 30).text()
+    assert "finish 0.1250 s 8.00 m/s" in after(simulation, 30).text()
 
 
-@pytest.mark.parametrize(("key", "area"), [("rolls = false", 4), ("inertia = 1", np.pi * 0.36)])
-def test_a_block_is_a_square_and_a_hoop_is_hollow(key, area):
+@pytest.mark.parametrize(("key", "area"), [("rolls = false", np.pi), ("inertia = 1", np.pi * 0.36)])
+def test_a_ball_that_does_not_roll_is_round_and_a_hoop_is_hollow(key, area):
     points = lit(paint(simulate(f"ball = [{{position = [4, 4], radius = 2, {key}}}]")))
     assert len(points) == pytest.approx(area * 20**2, rel=0.06)
 
@@ -67,20 +67,13 @@ SLOPE = """
 """
 
 
-def test_a_block_lies_flat_on_its_slope():
-    points = lit(after(simulate(SLOPE, gravity=-10), 30), color=DARK.balls[0])
-    on_slope = (points - (5.5 + 4.7j)) * (12 - 5j) / 13
-    assert abs(on_slope.real).max() == pytest.approx(1.3, abs=0.2)
-    assert on_slope.imag.max() == pytest.approx(1.3, abs=0.1)
-
-
 def test_a_free_body_diagram_has_each_force_to_one_scale():
     cells = after(simulate(SLOPE, gravity=-10), 30, selected=0, forces=True)
     lengths = []
     for color, force, label in [
-        (DARK.balls[1], -13j, "weight 13 N"),
-        (DARK.balls[2], 12 * (-5 + 12j) / 13, "normal 12 N"),
-        (DARK.balls[3], 5 * (12 + 5j) / 13, "friction 5 N"),
+        (DARK.balls[1], -13j, "weight 13.0 N"),
+        (DARK.balls[2], 12 * (-5 + 12j) / 13, "normal 12.0 N"),
+        (DARK.balls[3], 5 * (12 + 5j) / 13, "friction 5.00 N"),
     ]:
         assert label in cells.text()
         offsets = lit(cells, color=color) - (5.5 + 4.7j)
@@ -93,7 +86,7 @@ def test_a_free_body_diagram_has_each_force_to_one_scale():
 def test_the_forces_on_a_ball_on_the_floor_are_moved_into_sight():
     simulation = simulate("ball = [{position = [8, 0.25]}]", edges="bounce", gravity=-10)
     cells = after(simulation, 60, selected=0, forces=True)
-    assert [cells.text().count(word) for word in ("weight", "normal", "10 N")] == [1, 1, 2]
+    assert [cells.text().count(word) for word in ("weight", "normal", "10.0 N")] == [1, 1, 2]
     weight, normal = (np.ptp(lit(cells, color=color).imag) for color in DARK.balls[1:3])
     assert weight == pytest.approx(normal, abs=0.45)  # a cell is 0.4 m high
 

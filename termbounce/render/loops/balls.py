@@ -13,8 +13,7 @@ from termbounce.render.loops.raster import DARK, DOTS_ACROSS, DOTS_DOWN, Raster,
 PLAIN: Final = 0  # a disc with no mark of its spin
 DISC: Final = 1
 HOOP: Final = 2
-BLOCK: Final = 3
-RIM: Final = 4  # a hoop with no mark of its spin
+RIM: Final = 3  # a hoop with no mark of its spin
 
 HALF_BLOCK: Final = 2  # dots each way; any one of them lights it
 MAX_LETTER_RADIUS: Final = 2.25  # dots; in ASCII a smaller ball is clearest as one letter o
@@ -40,8 +39,6 @@ def balls(
         form, ink = forms[n], inks[n]
         if is_ascii and rx < MAX_LETTER_RADIUS:
             raster.disc(_mid_cell(x, DOTS_ACROSS), _mid_cell(y, DOTS_DOWN), 1.0, 1.0, ink, 1, 0.0)
-        elif form == BLOCK and rx > float(pitch):
-            raster.square(x, y, rx, ry, angles[n], ink)
         elif form in (HOOP, RIM):
             raster.disc(x, y, rx, ry, ink, pitch, HOOP_RIM * rx)
             if is_braille and form == HOOP and min(rx, ry) >= MIN_SPOKED_RADIUS:

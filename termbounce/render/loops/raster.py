@@ -150,22 +150,6 @@ class Raster:
                 if hole == 0 or abs(float(column) + 0.5 - x) >= hole:
                     self.plot(column * pitch, row * pitch, ink)
 
-    def square(self, x: float, y: float, rx: float, ry: float, turn: float, ink: i32) -> None:
-        """The filled square that fits round an ellipse, turned anticlockwise."""
-        x, rx = snapped(x, rx)
-        y, ry = snapped(y, ry)
-        cos, sin = math.cos(turn), math.sin(turn)
-        reach = abs(cos) + abs(sin)
-        left = within(x - rx * reach, 0, self.width)
-        right = within(x + rx * reach + 1, 0, self.width)
-        for row in range(
-            within(y - ry * reach, 0, self.height), within(y + ry * reach + 1, 0, self.height)
-        ):
-            for column in range(left, right):
-                across, up = (float(column) + 0.5 - x) / rx, (y - float(row) - 0.5) / ry
-                if max(abs(across * cos + up * sin), abs(up * cos - across * sin)) < 1:
-                    self.plot(column, row, ink)
-
     def fill_cells(self, grid: Grid, glyph_table: Iterable[i32]) -> None:
         """Each cell takes the commonest colour of its highest layer."""
         glyph_of_pattern = vec[i32](glyph_table)

@@ -1,14 +1,12 @@
 """Lines that join each ball's places, and fade."""
 
 from collections.abc import Iterable
-from typing import Final, final
+from typing import final
 
 from librt.vecs import vec
 from mypy_extensions import i32, i64
 
 from termbounce.render.loops.raster import DARK, DOTS_ACROSS, DOTS_DOWN, Raster
-
-MAX_GAP: Final = 0.5  # s; over a longer time a straight line would not be the path taken
 
 
 @final
@@ -25,8 +23,11 @@ class Head:
 class Tracks:
     """Keeps for each dot its ink and when it was last drawn, so its size is that of the canvas."""
 
-    def __init__(self, columns: i64, rows: i64, seam_across: float, seam_down: float) -> None:
-        """A move longer than a seam, in dots, has gone round a wrapping world."""
+    def __init__(
+        self, columns: i64, rows: i64, seam_across: float, seam_down: float, gap: float
+    ) -> None:
+        """Places are not joined over a seam, in dots, or over a gap, in time."""
+        self._gap = gap
         self._raster = Raster(columns, rows)
         self._raster.times = vec[float]([0.0] * len(self._raster.ink))
         self._seam_across = seam_across
@@ -52,11 +53,11 @@ class Tracks:
                 continue
             is_near = abs(x - head.x) < self._seam_across and abs(y - head.y) < self._seam_down
             raster.now = time
-            if is_near and time - head.time <= MAX_GAP:
+            if is_near and time - head.time <= self._gap:
                 raster.line(head.x, head.y, x, y, inks[row], 0)
             head.x, head.y, head.time = x, y, time
-        if raster.now > self._swept_at + 2 * MAX_GAP:  # forget the balls that are gone
-            self._swept_at, since = raster.now, raster.now - MAX_GAP
+        if raster.now > self._swept_at + 2 * self._gap:  # forget the balls that are gone
+            self._swept_at, since = raster.now, raster.now - self._gap
             self._heads = {ball: last for ball, last in self._heads.items() if last.time >= since}
 
     def copy_to(self, raster: Raster, solid: float, oldest: float) -> None:
