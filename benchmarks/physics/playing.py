@@ -16,7 +16,8 @@ from benchmarks.physics.stepping import REAL_TIME, SECOND
 from benchmarks.ssh.local import megabytes, traffic_and_cpu
 from termbounce import load
 from termbounce.physics.arrays import Floats
-from termbounce.sandbox.sandbox import RefusalError, Sandbox
+from termbounce.sandbox import commands
+from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.demos import demo_paths
 from tests.released.record import SCENES
 from tests.terminal.harness import Terminal, braille_count
@@ -28,17 +29,19 @@ PLAY_SECONDS = 8  # after the last key
 GIVE_UP = 20.0  # CPU seconds for one run
 APP_SECONDS = 20
 
-KEYS: dict[str, Callable[[Sandbox], None]] = {
-    "B": lambda box: box.spawn(50) if len(box.simulation.balls) + 50 <= MOST_BALLS else None,
-    "b": lambda box: box.spawn() if len(box.simulation.balls) < MOST_BALLS else None,
-    "f": Sandbox.next_friction_law,
-    "g": Sandbox.next_gravity,
-    "m": Sandbox.switch_method,
-    "+": lambda box: box.shift_bounce(0.1),
-    "-": lambda box: box.shift_bounce(-0.1),
-    "←": lambda box: box.tilt_gravity(-15),
-    "→": lambda box: box.tilt_gravity(15),
-    "↑": lambda box: box.strengthen_gravity(1),
+KEYS: dict[str, Callable[[Sandbox], object]] = {
+    "B": lambda box: (
+        box.do(commands.Spawn(50)) if len(box.simulation.balls) + 50 <= MOST_BALLS else None
+    ),
+    "b": lambda box: box.do(commands.Spawn()) if len(box.simulation.balls) < MOST_BALLS else None,
+    "f": lambda box: box.do(commands.NextFrictionLaw()),
+    "g": lambda box: box.do(commands.NextGravity()),
+    "m": lambda box: box.do(commands.SwitchMethod()),
+    "+": lambda box: box.do(commands.ShiftBounce(0.1)),
+    "-": lambda box: box.do(commands.ShiftBounce(-0.1)),
+    "←": lambda box: box.do(commands.Tilt(-15)),
+    "→": lambda box: box.do(commands.Tilt(15)),
+    "↑": lambda box: box.do(commands.Strengthen(1)),
     "z": lambda box: box.simulation.press("left"),
     "/": lambda box: box.simulation.press("right"),
 }
@@ -52,7 +55,7 @@ def step_times(demo: str, keys: str) -> Floats:
     deadline = time.process_time() + GIVE_UP
     for key, steps in [*((key, KEY_GAP) for key in keys), ("", PLAY_SECONDS * SECOND)]:
         if key:
-            with suppress(RefusalError):
+            with suppress(commands.RefusalError):
                 KEYS[key](sandbox)
         for _ in range(steps):
             if (began := time.process_time()) < deadline:

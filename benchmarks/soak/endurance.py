@@ -11,7 +11,9 @@ from termbounce.render.overlays import Overlays
 from termbounce.render.painter import Painter
 from termbounce.render.palette import DARK
 from termbounce.render.viewport import Viewport
+from termbounce.sandbox import commands
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.loading import load
 
 COLUMNS = ("demo", "balls at the end", "tunnelled", "MB at half time", "MB at the end", "CPU s")
@@ -23,17 +25,18 @@ SHORTEST_FOR_MEMORY = 6  # minutes; in a shorter run the past is still filling a
 def run(name: str, minutes: float) -> Outcome:
     started, faults = time.process_time(), []
     sandbox, painter = Sandbox(load(name)), Painter()
+    viewer = Viewer(sandbox)
     steps, half_time = round(minutes * 60 * STEP_RATE), 0.0
     try:
-        _play(sandbox, painter, steps // 2)
+        _play(viewer, painter, steps // 2)
         half_time = peak_megabytes()
-        _play(sandbox, painter, steps)
+        _play(viewer, painter, steps)
         at_end, count = peak_megabytes(), len(sandbox.simulation.balls)
         if sandbox.state.method != "continuous":
             # The counter does not say whose ball it was, so ask again with none discrete.
             sandbox.restart()
-            sandbox.switch_method()
-            _play(sandbox, painter, steps)
+            sandbox.do(commands.SwitchMethod())
+            _play(viewer, painter, steps)
     except Exception as error:
         traceback.print_exc()
         return Outcome((name, *["-"] * (len(COLUMNS) - 1)), [repr(error)])
@@ -46,11 +49,12 @@ def run(name: str, minutes: float) -> Outcome:
     return Outcome((name, *(f"{figure:.0f}" for figure in figures)), faults)
 
 
-def _play(sandbox: Sandbox, painter: Painter, last_step: int) -> None:
+def _play(viewer: Viewer, painter: Painter, last_step: int) -> None:
+    sandbox = viewer.sandbox
     while (steps_left := last_step - sandbox.simulation.steps) > 0:
         sandbox.travel(min(steps_left, STEP_RATE // 2))
         simulation = sandbox.simulation
         if not np.isfinite(simulation.balls.position + simulation.balls.velocity).all():
             raise ArithmeticError(f"a ball's state is not finite at {simulation.time:.2f} s")
         view = Viewport(simulation.size, *CANVAS)
-        painter.paint(simulation, view, DARK, "braille", Overlays(selected=sandbox.selected))
+        painter.paint(simulation, view, DARK, "braille", Overlays(selected=viewer.selected))

@@ -38,7 +38,7 @@ LONGEST_BURST = 6  # events sent without waiting for the app, as from a link tha
 class StormApp(TermbounceApp):
     """The app, except that it goes through all the motions of quitting but the last."""
 
-    def ask_to_quit(self) -> None:
+    def action_leave(self) -> None:
         self.editor.when_safe(lambda: None)
 
     async def on_event(self, event: events.Event) -> None:

@@ -8,8 +8,10 @@ import numpy as np
 
 from termbounce.physics.arrays import Vectors
 from termbounce.physics.simulation import STEP_RATE
+from termbounce.samples import pair
 from termbounce.sandbox import spawning
-from termbounce.sandbox.sandbox import RefusalError, Sandbox
+from termbounce.sandbox.commands import RefusalError, Throw
+from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.limits import MAX_SPEED
 
 SPEED_PER_METRE = 2.5  # 1/s: a drag across a third of the world throws about that far on Earth
@@ -25,15 +27,15 @@ FIRST_SPEED = 10  # steps of speed, for a ball that stands still
 class Aim:
     """A throw of a ball or, without one, of a new ball from the point `start`."""
 
-    def __init__(self, sandbox: Sandbox, start: complex, ball_id: int | None) -> None:
-        self._sandbox = sandbox
+    def __init__(self, viewer: Viewer, start: complex, ball_id: int | None) -> None:
+        self._viewer = viewer
         self._start = start
         self._ball_id = ball_id
         self.velocity = 0j
 
     def grab(self) -> None:
         if self._ball_id is not None:
-            self._sandbox.select(self._ball_id)
+            self._viewer.select(self._ball_id)
 
     def drag_to(self, pointer: complex) -> None:
         velocity = (pointer - self._start) * SPEED_PER_METRE
@@ -41,12 +43,12 @@ class Aim:
 
     def path(self) -> Vectors:
         """Where the ball would be after each step, found by throwing it in a copy of the world."""
-        state = self._sandbox.state.copy()
+        state = self._viewer.sandbox.state.copy()
         simulation, ball_id = state.simulation, self._ball_id
         if ball_id is None:
             ball_id = simulation.next_id
-            if len(simulation.balls) < self._sandbox.most_balls:
-                spawning.near(state, self._start, self.velocity).apply(state)
+            if len(simulation.balls) < state.most_bodies:
+                spawning.near(state, self._start, self.velocity)
         elif simulation.balls.row_of(ball_id) is not None:
             simulation.set_velocity(ball_id, self.velocity)
         acts_from_afar = simulation.scene.link or simulation.scene.world.attraction
@@ -64,19 +66,19 @@ class Aim:
     def release(self) -> None:
         """Throw. Without a drag, this is a click: it drops a new ball and leaves an old one be."""
         if self._ball_id is None:
-            self._sandbox.spawn_at(self._start, self.velocity)
+            self._viewer.spawn_at(self._start, self.velocity)
         elif self.velocity:
-            self._sandbox.throw(self._ball_id, self.velocity)
+            self._viewer.do(Throw(self._ball_id, pair(self.velocity)))
 
 
 class KeyAim(Aim):
     """A throw of the selected ball, set in round steps of angle and speed."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        row, simulation = sandbox.selected_row, sandbox.simulation
+    def __init__(self, viewer: Viewer) -> None:
+        row, simulation = viewer.selected_row, viewer.sandbox.simulation
         if row is None:
             raise RefusalError("Select a ball to throw with tab, or add one with b.")
-        super().__init__(sandbox, complex(simulation.balls.position[row]), sandbox.selected)
+        super().__init__(viewer, complex(simulation.balls.position[row]), viewer.selected)
         self.is_fine = False
         self._speed_step = _speed_step(simulation.size)
         velocity = complex(simulation.balls.velocity[row])

@@ -1,46 +1,82 @@
-"""Every change that can be made to a running world from outside.
+"""Every change that a player can make to a running world.
 
-A command is a value, and its effect depends only on the state that it meets. That is what lets
-the history keep it and play it again.
+A command is a small value whose effect depends only on the state that it meets. So the history can
+keep it and play it again, and a guest can send it. The bounds on its fields are checked when it is
+decoded.
 """
 
-from typing import Protocol
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from termbounce.sandbox import spawning
 from termbounce.sandbox.gravity import DECIMALS, Gravity
 from termbounce.sandbox.state import FrictionLaw, State
-from termbounce.scene.schema import Method, Side, Swarm
+from termbounce.scene.schema import Point, Side, Velocity, WholeNumber
 
+HANDFUL = 50  # balls
 DECELERATION = 1.5  # m/s^2, under the constant law
 DAMPING = 0.5  # 1/s, under the proportional law
+NEXT_FRICTION_LAW: dict[str, FrictionLaw] = {
+    "none": "constant",
+    "constant": "proportional",
+    "proportional": "none",
+    "mixed": "none",
+}
 
 
-class Command(Protocol):
-    def apply(self, state: State) -> None: ...
+class RefusalError(Exception):
+    """Why a key could not do its job, in words for the user."""
 
 
-class SetGravity(Struct, frozen=True):
-    gravity: Gravity
+class Command(Struct, frozen=True, tag=True, forbid_unknown_fields=True):
+    def check(self, state: State) -> None:
+        """Raises RefusalError if it cannot be done. A replay does not ask again."""
+
+    def apply(self, state: State) -> int | None:
+        """Returns the id or the number of what it has added, if it adds anything."""
+        raise NotImplementedError
+
+
+# Gravity and materials
+
+
+class Tilt(Command, frozen=True):
+    degrees: Annotated[float, Meta(ge=-180, le=180)]
 
     def apply(self, state: State) -> None:
-        state.gravity = self.gravity
-        state.simulation.set_gravity(self.gravity.vector)
+        set_gravity(state, state.gravity.tilted(self.degrees))
 
 
-class SetFrictionLaw(Struct, frozen=True):
-    law: FrictionLaw
+class Strengthen(Command, frozen=True):
+    notches: Annotated[int, Meta(ge=-1, le=1)]
 
     def apply(self, state: State) -> None:
-        deceleration = DECELERATION if self.law == "constant" else 0.0
-        damping = DAMPING if self.law == "proportional" else 0.0
+        set_gravity(state, state.gravity.strengthened(self.notches))
+
+
+class NextGravity(Command, frozen=True):
+    def apply(self, state: State) -> None:
+        set_gravity(state, state.gravity.next_preset())
+
+
+def set_gravity(state: State, gravity: Gravity) -> None:
+    state.gravity = gravity
+    state.simulation.set_gravity(gravity.vector)
+
+
+class NextFrictionLaw(Command, frozen=True):
+    def apply(self, state: State) -> None:
+        law = NEXT_FRICTION_LAW[state.friction_law]
+        deceleration = DECELERATION if law == "constant" else 0.0
+        damping = DAMPING if law == "proportional" else 0.0
         state.traits = replace(state.traits, deceleration=deceleration, damping=damping)
         state.simulation.set_drag(deceleration, damping)
 
 
-class ShiftBounce(Struct, frozen=True):
-    change: float
+class ShiftBounce(Command, frozen=True):
+    change: Annotated[float, Meta(ge=-1, le=1)]
 
     def apply(self, state: State) -> None:
         restitution = round(state.traits.restitution + self.change, DECIMALS)
@@ -48,50 +84,101 @@ class ShiftBounce(Struct, frozen=True):
         state.simulation.shift_restitution(self.change)
 
 
-class SetMethod(Struct, frozen=True):
-    method: Method
+class SwitchMethod(Command, frozen=True):
+    def apply(self, state: State) -> None:
+        is_continuous = state.method == "continuous"
+        state.traits = replace(state.traits, method="discrete" if is_continuous else "continuous")
+        state.simulation.set_method(state.traits.method)
+
+
+# Bodies
+
+
+class Spawn(Command, frozen=True):
+    """One large ball or many small ones, in free space: near the top, if they fit there."""
+
+    count: Annotated[int, Meta(ge=1, le=HANDFUL)] = 1
+
+    def check(self, state: State) -> None:
+        _check_room(state, self.count)
+
+    def apply(self, state: State) -> int:
+        return spawning.anywhere(state, self.count)
+
+
+class SpawnAt(Command, frozen=True):
+    """One large ball at a point or, if something is in the way, close by."""
+
+    at: Point
+    velocity: tuple[Velocity, Velocity] = (0.0, 0.0)
+
+    def check(self, state: State) -> None:
+        _check_room(state, 1)
+
+    def apply(self, state: State) -> int:
+        return spawning.near(state, complex(*self.at), complex(*self.velocity))
+
+
+def _check_room(state: State, count: int) -> None:
+    if state.simulation.count + count > state.most_bodies:
+        raise RefusalError(f"This scene holds at most {state.most_bodies:,} balls.")
+
+
+class Throw(Command, frozen=True):
+    body: WholeNumber
+    velocity: tuple[Velocity, Velocity]
 
     def apply(self, state: State) -> None:
-        state.traits = replace(state.traits, method=self.method)
-        state.simulation.set_method(self.method)
-
-
-class Spawn(Struct, frozen=True):
-    """Add `count` balls in free space: as many as fit from each swarm in turn."""
-
-    count: int
-    swarms: tuple[Swarm, ...]
-
-    def apply(self, state: State) -> None:
-        missing = self.count
-        for swarm in self.swarms:
-            if missing:
-                missing -= state.simulation.add_swarm(replace(swarm, count=missing))
-
-
-class Throw(Struct, frozen=True):
-    ball_id: int
-    velocity: complex
-
-    def apply(self, state: State) -> None:
-        state.simulation.set_velocity(self.ball_id, self.velocity)
+        state.simulation.set_velocity(self.body, complex(*self.velocity))
         state.thrown_at = state.simulation.time
 
 
-class Press(Struct, frozen=True):
+class Remove(Command, frozen=True):
+    body: WholeNumber
+
+    def apply(self, state: State) -> None:
+        state.simulation.remove_balls([self.body])
+
+
+class Clear(Command, frozen=True):
+    def apply(self, state: State) -> None:
+        state.simulation.clear()
+
+
+class Press(Command, frozen=True):
+    """Work a flipper, or steer a paddle."""
+
     side: Side
+
+    def check(self, state: State) -> None:
+        if self.side not in state.controls:
+            raise RefusalError("Nothing in this scene moves with that key.")
 
     def apply(self, state: State) -> None:
         state.simulation.press(self.side)
 
 
-class Remove(Struct, frozen=True):
-    ball_id: int
-
-    def apply(self, state: State) -> None:
-        state.simulation.remove_balls([self.ball_id])
+# Hands
 
 
-class Clear(Struct, frozen=True):
-    def apply(self, state: State) -> None:
-        state.simulation.clear()
+class Gesture(Command, frozen=True, kw_only=True):
+    """What one person's hand does. The sandbox fills in whose."""
+
+    hand: WholeNumber = 0
+
+
+Play = (
+    Tilt
+    | Strengthen
+    | NextGravity
+    | NextFrictionLaw
+    | ShiftBounce
+    | SwitchMethod
+    | Spawn
+    | SpawnAt
+    | Throw
+    | Remove
+    | Clear
+    | Press
+)
+"""What a guest who may play can send."""

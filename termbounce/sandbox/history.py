@@ -76,14 +76,15 @@ class History:
         """Whether nothing moves, and no recorded command lies ahead to change that."""
         return self.state.simulation.is_still and self._command_step_after(self.now) is None
 
-    def do(self, command: Command) -> None:
+    def do(self, command: Command) -> int | None:
         """Carry out a command now. In the past, that starts a new future."""
         if self.now < self.latest:
             self._forget_future()
         started = self._cpu_time()
-        _apply(command, self.state)
+        result = _apply(command, self.state)
         self._commands.setdefault(self.now, []).append(command)
         self._count_work(started)
+        return result
 
     def advance(self) -> None:
         """Take one step: along the recorded future if there is one, else into new time."""
@@ -240,9 +241,9 @@ class History:
             del self._waypoints[0]
 
 
-def _apply(command: Command, state: State) -> None:
-    command.apply(state)
+def _apply(command: Command, state: State) -> int | None:
     state.mark_active()
+    return command.apply(state)
 
 
 def _step_of(copy: Copy) -> int:

@@ -1,10 +1,10 @@
 """How large new balls are, where they go and how they start."""
 
 import math
+from collections.abc import Iterable
 
 from msgspec.structs import asdict, replace
 
-from termbounce.sandbox.commands import Spawn
 from termbounce.sandbox.state import State
 from termbounce.scene.limits import MIN_RADIUS
 from termbounce.scene.schema import Region, Swarm
@@ -22,22 +22,31 @@ def large_radius(size: complex) -> float:
     return _radius(size, LARGE_RADIUS)
 
 
-def anywhere(state: State, count: int) -> Spawn:
-    """One large ball or many small ones, near the top if they fit there."""
+def anywhere(state: State, count: int) -> int:
+    """Add one large ball or many small ones, near the top if they fit. Returns how many did."""
     size = state.simulation.size
     radius = _radius(size, LARGE_RADIUS if count == 1 else SMALL_RADIUS)
     speed = START_SPEED * math.sqrt(size.real * size.imag)
     top = ((0.0, size.imag * (1 - DROP_ZONE)), (size.real, size.imag))
     swarms = (_swarm(state, region, radius, speed=speed) for region in (top, None))
-    return Spawn(count, tuple(swarms))
+    return _add(state, count, swarms)
 
 
-def near(state: State, point: complex, velocity: complex) -> Spawn:
-    """One large ball at the point or, if something is in the way, close by."""
+def near(state: State, point: complex, velocity: complex) -> int:
+    """Add one large ball at the point or, if something is in the way, close by."""
     size = state.simulation.size
     radius = large_radius(size)
     regions = (_square_inside(size, point, reach * radius) for reach in SEARCH_REACHES)
-    return Spawn(1, tuple(_swarm(state, region, radius, velocity) for region in regions))
+    return _add(state, 1, (_swarm(state, region, radius, velocity) for region in regions))
+
+
+def _add(state: State, count: int, swarms: Iterable[Swarm]) -> int:
+    """As many as fit from each swarm in turn."""
+    added = 0
+    for swarm in swarms:
+        if added < count:
+            added += state.simulation.add_swarm(replace(swarm, count=count - added))
+    return added
 
 
 def _radius(size: complex, dots: float) -> float:

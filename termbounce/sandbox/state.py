@@ -8,8 +8,10 @@ import numpy as np
 
 from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import Simulation
+from termbounce.sandbox.game import Standing
 from termbounce.sandbox.gravity import Gravity
-from termbounce.scene.schema import BallTraits, Method, Scene
+from termbounce.scene.limits import MAX_ATTRACTING, MAX_BALLS
+from termbounce.scene.schema import BallTraits, Drive, Method, Scene, Side
 
 FrictionLaw = Literal["none", "constant", "proportional"]
 
@@ -21,6 +23,8 @@ class State:
     simulation: Simulation
     gravity: Gravity
     traits: BallTraits  # of the balls spawned from now on
+    controls: dict[Side, Drive]  # the player's keys that move something in the scene, and how
+    game: Standing | None = None
     # A step is active if something moved in it or a command was given. Only those steps take up
     # room in the history and the plots' records, so a long rest pushes nothing out of them.
     active_steps: int = 0
@@ -30,7 +34,8 @@ class State:
     @classmethod
     def start(cls, scene: Scene) -> Self:
         simulation = Simulation(scene)
-        return cls(simulation, Gravity.of(simulation.gravity), _typical_traits(scene))
+        gravity = Gravity.of(simulation.gravity)
+        return cls(simulation, gravity, _typical_traits(scene), _controls_of(scene))
 
     def copy(self) -> Self:
         return replace(self, simulation=self.simulation.copy())
@@ -45,6 +50,10 @@ class State:
         if self.last_active_step < self.simulation.steps:
             self.last_active_step = self.simulation.steps
             self.active_steps += 1
+
+    @property
+    def most_bodies(self) -> int:
+        return MAX_ATTRACTING if self.simulation.scene.world.attraction else MAX_BALLS
 
     @property
     def friction_law(self) -> FrictionLaw | Literal["mixed"]:
@@ -75,6 +84,16 @@ class State:
 
 def _range_of(values: Floats, if_none: float) -> tuple[float, float]:
     return (float(values.min()), float(values.max())) if len(values) else (if_none, if_none)
+
+
+def _controls_of(scene: Scene) -> dict[Side, Drive]:
+    controls: dict[Side, Drive] = {}
+    for motion in (surface.motion for surface in scene.surfaces if surface.motion):
+        if motion.drive == "flip":
+            controls[motion.key] = "flip"
+        elif motion.drive == "steer":
+            controls["left"] = controls["right"] = "steer"
+    return controls
 
 
 def _typical_traits(scene: Scene) -> BallTraits:

@@ -16,7 +16,7 @@ GHOSTS = 90  # of one ball
 MOST_GHOSTED = 200  # balls
 GHOST_POINTS = 4_000  # more rings than this hide each other on any screen
 
-OF_ONE_SCENE = ("repeat", "zoom", "center", "follow", "select")
+OF_ONE_SCENE = ("zoom", "center", "follow", "select")
 
 
 def opening_view(shown: View, before: View, scene: View) -> View:

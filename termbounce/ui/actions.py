@@ -5,14 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from termbounce.physics.simulation import STEP_RATE
-from termbounce.sandbox import viewing
+from termbounce.sandbox import commands, viewing
 from termbounce.sandbox.aiming import KeyAim
+from termbounce.sandbox.commands import HANDFUL, Command
+from termbounce.sandbox.viewer import Role
 from termbounce.ui.plots import PLOT_SUBJECTS
 from termbounce.ui.stage import Stage
 
-HANDFUL = 50  # balls
 TILT_STEP = 15.0  # degrees
-GRAVITY_STEP = 1.0  # m/s^2
 BOUNCE_STEP = 0.1  # of restitution
 
 
@@ -21,8 +21,13 @@ class Action(NamedTuple):
     keys: str  # as Textual names them, with commas between alternatives; "" for the palette alone
     title: str
     run: Callable[[Stage], object]
+    needs: Role = "watch"
     keeps_aim: bool = False  # whether a throw that is being aimed by keys outlasts it
     steps: int = 0  # that it moves through time; presses that queue up are then done as one
+
+    def perform(self, stage: Stage) -> None:
+        stage.viewer.require(self.needs)
+        self.run(stage)
 
     @property
     def key_label(self) -> str:
@@ -38,8 +43,17 @@ class Topic:
         self.actions = actions
 
 
+def _do(action_id: str, keys: str, title: str, command: Command) -> Action:
+    return Action(action_id, keys, title, lambda s: s.viewer.do(command), "play")
+
+
+def _of_app(action_id: str, keys: str, title: str, name: str, needs: Role = "watch") -> Action:
+    """One of the app's own actions. A guest's app lacks those that only the host may use."""
+    return Action(action_id, keys, title, lambda s: getattr(s.app, f"action_{name}")(), needs)
+
+
 def _travel(action_id: str, keys: str, title: str, steps: int) -> Action:
-    return Action(action_id, keys, title, lambda s: s.sandbox.travel(steps), steps=steps)
+    return Action(action_id, keys, title, lambda s: s.sandbox.travel(steps), "host", steps=steps)
 
 
 def _look(action_id: str, keys: str, title: str, run: Callable[[Stage], object]) -> Action:
@@ -47,7 +61,7 @@ def _look(action_id: str, keys: str, title: str, run: Callable[[Stage], object])
 
 
 def _switch(flag: str, keys: str, what: str) -> Action:
-    return _look(flag, keys, f"Show or hide {what}", lambda s: s.sandbox.toggle(flag))
+    return _look(flag, keys, f"Show or hide {what}", lambda s: s.viewer.toggle(flag))
 
 
 def _pan(key: str, way: str, right: int, down: int) -> Action:
@@ -59,57 +73,58 @@ def _pan(key: str, way: str, right: int, down: int) -> Action:
 GROUPS: dict[str, tuple[Topic, ...]] = {
     "Balls": (
         Topic(f"add one ball / {HANDFUL}",
-            Action("spawn", "b", "Add a ball", lambda s: s.sandbox.spawn()),
+            Action("spawn", "b", "Add a ball", lambda s: s.viewer.spawn(), "play"),
             Action("spawn-many", "B", f"Add {HANDFUL} small balls",
-                   lambda s: s.sandbox.spawn(HANDFUL))),
+                   lambda s: s.viewer.spawn(HANDFUL), "play")),
         Topic("select next / none",
-            Action("select-next", "tab", "Select the next ball", lambda s: s.sandbox.select_next()),
-            Action("select-none", "backspace", "Select no ball", lambda s: s.sandbox.select(None))),
+            Action("select-next", "tab", "Select the next ball", lambda s: s.viewer.select_next()),
+            Action("select-none", "backspace", "Select no ball", lambda s: s.viewer.select(None))),
         Topic("aim; again to throw",
             Action("throw", "enter", "Throw the selected ball", lambda s: s.canvas.aim_or_throw(),
-                   keeps_aim=True)),
+                   "play", keeps_aim=True)),
         Topic("remove selected / all",
             Action("remove", "x", "Remove the selected ball",
-                   lambda s: s.sandbox.remove_selected()),
-            Action("clear", "c", "Clear the balls", lambda s: s.sandbox.clear())),
+                   lambda s: s.viewer.remove_selected(), "play"),
+            _do("clear", "c", "Clear the balls",
+                commands.Clear())),
     ),
     "Physics": (
         Topic("tilt / invert gravity",
-            Action("tilt-left", "left", "Tilt gravity to the left",
-                   lambda s: s.sandbox.tilt_gravity(-TILT_STEP)),
-            Action("tilt-right", "right", "Tilt gravity to the right",
-                   lambda s: s.sandbox.tilt_gravity(TILT_STEP)),
-            Action("turn-over", "u", "Turn gravity upside down",
-                   lambda s: s.sandbox.tilt_gravity(180.0))),
+            _do("tilt-left", "left", "Tilt gravity to the left",
+                commands.Tilt(-TILT_STEP)),
+            _do("tilt-right", "right", "Tilt gravity to the right",
+                commands.Tilt(TILT_STEP)),
+            _do("turn-over", "u", "Turn gravity upside down",
+                commands.Tilt(180.0))),
         Topic("stronger / weaker",
-            Action("stronger", "up", "Make gravity stronger",
-                   lambda s: s.sandbox.strengthen_gravity(GRAVITY_STEP)),
-            Action("weaker", "down", "Make gravity weaker",
-                   lambda s: s.sandbox.strengthen_gravity(-GRAVITY_STEP))),
+            _do("stronger", "up", "Make gravity stronger",
+                commands.Strengthen(1)),
+            _do("weaker", "down", "Make gravity weaker",
+                commands.Strengthen(-1))),
         Topic("Earth, Moon, Mars, ...",
-            Action("gravity", "g", "Next gravity: Earth, Moon, Mars, Jupiter, none",
-                   lambda s: s.sandbox.next_gravity())),
+            _do("gravity", "g", "Next gravity: Earth, Moon, Mars, Jupiter, none",
+                commands.NextGravity())),
         Topic("next law of drag",
-            Action("friction", "f", "Next drag (friction law): none, constant, proportional",
-                   lambda s: s.sandbox.next_friction_law())),
+            _do("friction", "f", "Next drag (friction law): none, constant, proportional",
+                commands.NextFrictionLaw())),
         Topic("less / more bounce",
-            Action("less-bounce", "-,_", "Less bounce",
-                   lambda s: s.sandbox.shift_bounce(-BOUNCE_STEP)),
-            Action("more-bounce", "+,=", "More bounce",
-                   lambda s: s.sandbox.shift_bounce(BOUNCE_STEP))),
+            _do("less-bounce", "-,_", "Less bounce",
+                commands.ShiftBounce(-BOUNCE_STEP)),
+            _do("more-bounce", "+,=", "More bounce",
+                commands.ShiftBounce(BOUNCE_STEP))),
         Topic("continuous or discrete",
-            Action("method", "m", "Switch the method: continuous or discrete",
-                   lambda s: s.sandbox.switch_method())),
+            _do("method", "m", "Switch the method: continuous or discrete",
+                commands.SwitchMethod())),
         Topic("flippers and paddles",
-            Action("press-left", "z,Z", "Work the left flipper, or steer left",
-                   lambda s: s.sandbox.press("left")),
-            Action("press-right", "slash", "Work the right flipper, or steer right",
-                   lambda s: s.sandbox.press("right"))),
+            _do("press-left", "z,Z", "Work the left flipper, or steer left",
+                commands.Press("left")),
+            _do("press-right", "slash", "Work the right flipper, or steer right",
+                commands.Press("right"))),
     ),
     "Time": (
         Topic("pause / restart",
-            Action("pause", "space", "Pause or resume", lambda s: s.sandbox.toggle_pause()),
-            Action("restart", "r", "Restart the scene", Stage.restart)),
+            Action("pause", "space", "Pause or resume", lambda s: s.sandbox.toggle_pause(), "host"),
+            Action("restart", "r", "Restart the scene", Stage.restart, "host")),
         Topic("step back / forward",
             _travel("step-back", "comma", "Step back", -1),
             _travel("step-forward", ".", "Step forward", 1)),
@@ -120,13 +135,13 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
             _travel("ten-forward", "L", "Skip forward ten seconds", 10 * STEP_RATE)),
         Topic("back to last impact",
             Action("last-impact", "k", "Rewind to the selected ball's last impact",
-                   lambda s: s.sandbox.rewind_to_impact())),
+                   lambda s: s.viewer.rewind_to_impact(), "host")),
         Topic("why? explain it",
             Action("explain", "y", "Explain the selected ball's last impact",
                    Stage.explain_impact)),
         Topic("slower / faster",
-            Action("slower", "<", "Run slower", lambda s: s.sandbox.change_speed(-1)),
-            Action("faster", ">", "Run faster", lambda s: s.sandbox.change_speed(1))),
+            Action("slower", "<", "Run slower", lambda s: s.sandbox.change_speed(-1), "host"),
+            Action("faster", ">", "Run faster", lambda s: s.sandbox.change_speed(1), "host")),
     ),
     "View": (
         Topic("zoom in / out / whole",
@@ -139,19 +154,19 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
             _pan("S", "down", 0, 1), _pan("D", "right", 1, 0),
             _look("follow", "F", "Follow the selected ball", lambda s: s.camera.toggle_follow())),
         Topic("trails / whole flights",
-            _look("trails", "t", "Show or hide trails", lambda s: s.sandbox.toggle_trails()),
+            _look("trails", "t", "Show or hide trails", lambda s: s.viewer.toggle_trails()),
             _look("long-trails", "T", "Long trails: of all balls, the selected one, none",
-                  lambda s: s.sandbox.look(viewing.with_next_long_trails(s.sandbox.view)))),
+                  lambda s: s.viewer.look(viewing.with_next_long_trails(s.viewer.view)))),
         Topic("velocities / forces",
             _switch("arrows", "v", "velocity arrows"),
             _look("forces", "V", "Show or hide the forces on the selected ball",
-                  lambda s: s.sandbox.toggle_forces())),
+                  lambda s: s.viewer.toggle_forces())),
         Topic("names / axes",
             _switch("labels", "n", "the balls' names"),
             _switch("axes", "X", "axes in metres")),
         Topic("strobe / centre of mass",
             _look("strobe", "G", "Strobe ghosts: ten a second, one a frame, none",
-                  lambda s: s.sandbox.look(viewing.with_next_strobe(s.sandbox.view))),
+                  lambda s: s.viewer.look(viewing.with_next_strobe(s.viewer.view))),
             _switch("center_of_mass", "C", "the centre of mass")),
         Topic("plots / the next one",
             _look("plots", "p", "Show or hide the plots", Stage.toggle_plots),
@@ -167,22 +182,21 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
     ),
     "Scenes and more": (
         Topic("open / edit / save",
-            Action("open", "o", "Open a demo or a file", lambda s: s.host.action_open_scene()),
-            Action("edit", "e", "Edit the scene", lambda s: s.host.editor.edit()),
-            Action("save", "ctrl+s", "Save the scene", lambda s: s.host.editor.save())),
+            _of_app("open", "o", "Open a demo or a file", "open_scene", "host"),
+            _of_app("edit", "e", "Edit the scene", "edit", "host"),
+            _of_app("save", "ctrl+s", "Save the scene", "save", "host")),
         Topic("search all commands",
-            Action("palette", "ctrl+p", "Search all commands",
-                   lambda s: s.app.action_command_palette())),
+            _of_app("palette", "ctrl+p", "Search all commands", "command_palette")),
         Topic("this help / quit",
-            Action("help", "?,f1", "Help", lambda s: s.host.action_help()),
-            Action("quit", "q", "Quit", lambda s: s.host.ask_to_quit())),
+            _of_app("help", "?,f1", "Help", "help"),
+            _of_app("quit", "q", "Quit", "leave")),
     ),
 }
 NOT_IN_HELP = (
     Action("select-previous", "shift+tab", "Select the previous ball",
-           lambda s: s.sandbox.select_next(-1)),
+           lambda s: s.viewer.select_next(-1)),
     _look("redraw", "ctrl+l", "Redraw the screen", lambda s: s.linked_app.action_redraw()),
-    Action("tour", "", "Tour the demos", lambda s: s.host.start_tour()),
+    _of_app("tour", "", "Tour the demos", "tour", "host"),
     *(_look(f"plot-{plot}", "", f"Plot {subject}", partial(Stage.show_plot, plot=plot))
       for plot, subject in PLOT_SUBJECTS.items()),
 )

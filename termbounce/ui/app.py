@@ -16,6 +16,7 @@ from textual.screen import Screen
 from termbounce.options import AppOptions
 from termbounce.render.viewport import canvas_aspect
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in, load
 from termbounce.scene.overrides import overridden
@@ -53,13 +54,14 @@ class TermbounceApp(LinkedApp):
         played = self._seeded(overridden(scene, self.overrides))
         self.panels = Panels(plots=bool(played.view.plots), bare=options.tour)
         self.sandbox = Sandbox(played, self.canvas_aspect(), options.paused)
+        self.viewer = Viewer(self.sandbox)
         self._tour: Tour | None = None
         self.set_reactive(TermbounceApp.scene_path, path)
         self.editor: EditorController = EditorController(self, scene, path, host=self)
         self.stats: StatsFeed | None = None
         if options.stats:
             on_fault = partial(self.notify, severity="error", timeout=ERROR_SECONDS)  # thread-safe
-            self.stats = StatsFeed(options, self.sandbox, on_fault)
+            self.stats = StatsFeed(options, self.viewer, on_fault)
         self.farewell: str | None = None  # a line to print once the screen is gone
         self._refusals: dict[str, float] = {}  # when each leaves the screen
         self.register_theme(DARK_THEME)
@@ -69,13 +71,30 @@ class TermbounceApp(LinkedApp):
         self.stylesheet.set_variables(self.get_css_variables())
 
     def get_default_screen(self) -> Playground:
+        if self.stats:
+            self.run_worker(self.stats.run())  # before time starts, so that it sees t = 0
         self.playground = Playground(self)
         return self.playground
 
     def on_mount(self) -> None:
         self.editor.start()
         if self.options.tour:
-            self.start_tour()
+            self.action_tour()
+
+    def watch_scene_path(self) -> None:
+        self.playground.show_readouts()
+
+    def note_change(self) -> None:
+        if self.stats:
+            self.stats.on_change()
+
+    @property
+    def is_editing(self) -> bool:
+        return self.editor.is_open
+
+    @property
+    def has_unsaved_edits(self) -> bool:
+        return self.editor.has_unsaved_edits
 
     def before_forced_exit(self) -> None:
         self.keep_unsaved_edits()
@@ -99,7 +118,7 @@ class TermbounceApp(LinkedApp):
                     yield SystemCommand(action.title, key, partial(screen.perform, action.id))
             yield from self.editor.commands()
         elif not self.editor.is_open:
-            yield SystemCommand("Quit", "Leave termbounce", self.ask_to_quit)
+            yield SystemCommand("Quit", "Leave termbounce", self.action_leave)
         if self.link_status.cap is not None:
             purpose = "Send as much as the link takes"
             yield SystemCommand("Lift the bandwidth cap", purpose, self.action_lift_cap)
@@ -140,9 +159,9 @@ class TermbounceApp(LinkedApp):
         else:
             self.playground.restart()
 
-    def start_tour(self) -> None:
+    def action_tour(self) -> None:
         def start() -> None:
-            self._tour, self.panels.bare = Tour(self.sandbox), True
+            self._tour, self.panels.bare = Tour(self.viewer), True
             self._visit_next_demo(self._tour)
 
         self.editor.when_safe(start)
@@ -170,6 +189,12 @@ class TermbounceApp(LinkedApp):
 
         self.push_screen(Picker(), chosen)
 
+    def action_edit(self) -> None:
+        self.editor.edit()
+
+    def action_save(self) -> None:
+        self.editor.save()
+
     def action_help(self) -> None:
         from termbounce.ui.help_screen import HelpScreen
 
@@ -180,9 +205,9 @@ class TermbounceApp(LinkedApp):
             self.push_screen(QuietPalette())
 
     async def action_quit(self) -> None:
-        self.ask_to_quit()
+        self.action_leave()
 
-    def ask_to_quit(self) -> None:
+    def action_leave(self) -> None:
         self.editor.when_safe(self.exit)
 
     def _open(self, scene: Scene, path: Path) -> None:

@@ -11,7 +11,7 @@ from termbounce.render.overlays import Overlays
 from termbounce.render.painter import Painter
 from termbounce.render.viewport import Viewport
 from termbounce.sandbox.aiming import Aim, KeyAim
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.terminal.widget import LEFT_BUTTON
 from termbounce.text import fitted, significant
 from termbounce.ui.camera import Camera
@@ -21,27 +21,27 @@ from termbounce.ui.sandbox_widget import SandboxWidget
 class Canvas(SandboxWidget):
     IS_PICTURE = True
 
-    def __init__(self, sandbox: Sandbox, cell_aspect: float) -> None:
-        super().__init__(sandbox)
-        self.camera = Camera(sandbox, self, cell_aspect)
+    def __init__(self, viewer: Viewer, cell_aspect: float) -> None:
+        super().__init__(viewer)
+        self.camera = Camera(viewer, self, cell_aspect)
         self.aim: Aim | None = None
         self._dragged_on: Viewport | None = None  # it must not follow a ball from under the pointer
         self._panned_from: tuple[int, int] | None = None  # the pointer's cell
         self._painter = Painter()
 
     def draw(self, width: int, height: int) -> Cells:
-        sandbox, view = self.sandbox, self.sandbox.view
+        sandbox, viewer, view = self.sandbox, self.viewer, self.viewer.view
         aim = self.aim if self.aim and self.aim.velocity else None
         overlays = Overlays(
-            trails=sandbox.trails.shown() if sandbox.trails else (),
+            trails=viewer.trails.shown() if viewer.trails else (),
             trail_seconds=view.trails,
-            ghosts=sandbox.ghosts.shown() if sandbox.ghosts else (),
+            ghosts=viewer.ghosts.shown() if viewer.ghosts else (),
             arrows=view.arrows,
             axes=view.axes,
             names=view.labels,
             center_of_mass=view.center_of_mass,
             forces=view.forces,
-            selected=sandbox.selected,
+            selected=viewer.selected,
             preview=aim.path() if aim else None,
         )
         viewport, glyphs = self._dragged_on or self.camera.viewport, self.linked_app.glyphs
@@ -58,7 +58,7 @@ class Canvas(SandboxWidget):
             aim.release()
         else:
             self.drop_aim()
-            self.aim = KeyAim(self.sandbox)
+            self.aim = KeyAim(self.viewer)
 
     def drop_aim(self) -> None:
         """End an aim without a throw, and any drag."""
@@ -111,11 +111,11 @@ class Canvas(SandboxWidget):
     def _grab(self, viewport: Viewport, event: events.MouseDown) -> None:
         point, size = viewport.from_cell(event.x, event.y), self.sandbox.simulation.size
         reach = abs(viewport.cell_size) / 2  # whatever is drawn in the cell counts as hit
-        ball_id = self.sandbox.ball_at(point, reach)
+        ball_id = self.viewer.ball_at(point, reach)
         is_in_world = -reach <= point.real <= size.real + reach and (
             -reach <= point.imag <= size.imag + reach
         )
         if ball_id is not None or is_in_world:
-            self.aim, self._dragged_on = Aim(self.sandbox, point, ball_id), viewport
+            self.aim, self._dragged_on = Aim(self.viewer, point, ball_id), viewport
             self.capture_mouse()
             self.request(self.aim.grab)

@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, REVERSE, Cells
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.text import printable, significant
 from termbounce.ui.facts import time_text
 from termbounce.ui.sandbox_widget import SandboxWidget
@@ -13,8 +13,8 @@ from termbounce.ui.themes import amber
 class Header(SandboxWidget):
     """The status is always here, so that it stays in sight when the sidebar does not."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        super().__init__(sandbox)
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer)
         self.scene_name = ""  # shown when the scene has no title
         self.is_unsaved = False
         self.stands_in_for_sidebar = False
@@ -48,14 +48,14 @@ class Header(SandboxWidget):
 
     def _notes(self) -> list[str]:
         """From right to left, the most important first."""
-        sandbox, notes = self.sandbox, []
+        sandbox, viewer, notes = self.sandbox, self.viewer, []
         if sandbox.seconds_rewound and not sandbox.is_resting:
             notes.append(f"{sandbox.seconds_rewound:.2f} s back")
         if sandbox.clock.speed != 1:
             notes.append(f"speed ×{sandbox.clock.speed:g}")
-        if sandbox.view.zoom != 1:
-            notes.append(f"zoom ×{significant(sandbox.view.zoom, 3)}")
-        if sandbox.view.follow and sandbox.selected is not None:
+        if viewer.view.zoom != 1:
+            notes.append(f"zoom ×{significant(viewer.view.zoom, 3)}")
+        if viewer.view.follow and viewer.selected is not None:
             notes.append("following")
         if self.stands_in_for_sidebar:
             gravity = sandbox.state.gravity

@@ -2,6 +2,7 @@
 
 from termbounce.sandbox.aiming import Aim, KeyAim
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.ui.key_bar import Hint
 
 CONTROL_KEYS = {"left": "z", "right": "/"}
@@ -27,15 +28,16 @@ AT_REST = (
 # fmt: on
 
 
-def hints_for(sandbox: Sandbox, aim: Aim | None, has_plots: bool) -> tuple[Hint, ...]:
+def hints_for(viewer: Viewer, aim: Aim | None, has_plots: bool) -> tuple[Hint, ...]:
     if isinstance(aim, KeyAim):
         steps = ("f", "coarse steps" if aim.is_fine else "fine steps")
         return ("←→", "angle"), ("↑↓", "speed"), ("enter", "throw"), ("esc", "cancel"), steps
+    sandbox = viewer.sandbox
     first: list[Hint] = [*ALWAYS]
     if not sandbox.is_resting:
         first.append(("space", "play " if sandbox.paused else "pause"))
     first += _control_hints(sandbox)
-    if sandbox.view.zoom != sandbox.scene.view.zoom:
+    if viewer.view.zoom != sandbox.scene.view.zoom:
         first += [("W A S D", "pan"), ("h", "whole")]
     if has_plots:
         first.append(("P", "next plot"))
@@ -44,6 +46,6 @@ def hints_for(sandbox: Sandbox, aim: Aim | None, has_plots: bool) -> tuple[Hint,
 
 
 def _control_hints(sandbox: Sandbox) -> list[Hint]:
-    keys = " ".join(CONTROL_KEYS[side] for side in sorted(sandbox.controls))
-    verb = "steer" if "steer" in sandbox.controls.values() else "flip"
+    keys = " ".join(CONTROL_KEYS[side] for side in sorted(sandbox.state.controls))
+    verb = "steer" if "steer" in sandbox.state.controls.values() else "flip"
     return [(keys, verb), ("r", "restart")] if keys else []

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from termbounce import compiled
 from termbounce.sandbox.aiming import KeyAim
-from termbounce.sandbox.sandbox import RefusalError
+from termbounce.sandbox.commands import RefusalError
 from termbounce.scene.errors import SceneError
 from termbounce.ui.actions import ACTIONS, WHILE_AIMING
 from termbounce.ui.held_keys import HeldKeys
@@ -38,19 +38,16 @@ class Playground(Stage):
             self.sandbox,
             host.options.fps,
             show_picture=self.canvas.invalidate,
-            show_readouts=self._show_readouts,
+            show_readouts=self.show_readouts,
             repeat=partial(self.change, host.repeat_scene),
         )
 
     def on_mount(self) -> None:
         is_reshaped = self.sandbox.aspect != self.host.canvas_aspect()  # since the app was made
-        if is_reshaped and self.sandbox.scene.world.stretch:
+        if is_reshaped and self.sandbox.scene.world.stretch and self.viewer.may("host"):
             self.change(self.restart)
         self.show_changes()
         self.watch(self.app, "link_status", self.sidebar.invalidate, init=False)
-        self.watch(self.app, "scene_path", self._show_readouts, init=False)
-        if self.host.stats:
-            self.run_worker(self.host.stats.run())  # first, so that it sees t = 0
         self.run_worker(self._runner.run())
 
     def on_screen_suspend(self) -> None:
@@ -80,7 +77,7 @@ class Playground(Stage):
             return
         if not (isinstance(aim, KeyAim) and action.keeps_aim):
             self.canvas.drop_aim()
-        self.change(partial(action.run, self))
+        self.change(partial(action.perform, self))
 
     def key_escape(self) -> None:
         self.canvas.drop_aim()
@@ -94,11 +91,11 @@ class Playground(Stage):
         self.show_changes()
 
     def show_changes(self) -> None:
-        self.sandbox.hold(self.host.editor.is_open or self.canvas.aim is not None)
+        if self.viewer.may("host"):
+            self.sandbox.hold(self.host.is_editing or self.canvas.aim is not None)
         self.canvas.invalidate()
-        self._show_readouts()
-        if self.host.stats:
-            self.host.stats.on_change()
+        self.show_readouts()
+        self.host.note_change()
         self._runner.wake()
 
     def _travel_as_owed(self) -> None:
@@ -106,10 +103,10 @@ class Playground(Stage):
         if steps:
             self.change(partial(self.sandbox.travel, steps))
 
-    def _show_readouts(self) -> None:
+    def show_readouts(self) -> None:
         self.header.scene_name = self.host.scene_name
-        self.header.is_unsaved = self.host.editor.has_unsaved_edits
-        self.key_bar.show(hints_for(self.sandbox, self.canvas.aim, self.panels.plots))
+        self.header.is_unsaved = self.host.has_unsaved_edits
+        self.key_bar.show(hints_for(self.viewer, self.canvas.aim, self.panels.plots))
         for widget in (self.header, self.sidebar, self.plots):
             widget.invalidate()
         if self._owes_advice and self.sandbox.clock.is_slowed:

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from termbounce.physics.arrays import Floats, Vectors
 from termbounce.physics.simulation import STEP_RATE
 from termbounce.render.cells import Cells
-from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.series import WINDOW_STEPS, Motion
+from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.schema import Plot
 from termbounce.ui.axis import Axis
 from termbounce.ui.chart import Chart, Line, Model
@@ -43,8 +43,8 @@ MOST_MASSES = 200  # that Maxwell's curve is summed over; they stand for the res
 class Plots(SandboxWidget):
     """As many of the chosen plots as can be read side by side, or any one alone."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        super().__init__(sandbox)
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer)
         self._enlarged: Plot | None = None
         self._drawers: dict[Plot, Callable[[Chart], None]] = {
             "height": self._height,
@@ -75,7 +75,7 @@ class Plots(SandboxWidget):
     def put_first(self, plot: Plot) -> None:
         others = tuple(other for other in self._chosen if other != plot)
         chosen = (plot, *others)[: max(len(self._chosen), len(USUAL_PLOTS))]
-        self.sandbox.look(replace(self.sandbox.view, plots=chosen))
+        self.viewer.look(replace(self.viewer.view, plots=chosen))
         self.show_all()
 
     def draw(self, width: int, height: int) -> Cells:
@@ -90,7 +90,7 @@ class Plots(SandboxWidget):
     @property
     def _chosen(self) -> tuple[Plot, ...]:
         is_crowded = sum(swarm.count for swarm in self.sandbox.scene.swarm) >= CROWD
-        return self.sandbox.view.plots or (CROWD_PLOTS if is_crowded else USUAL_PLOTS)
+        return self.viewer.view.plots or (CROWD_PLOTS if is_crowded else USUAL_PLOTS)
 
     def _height(self, chart: Chart) -> None:
         motion = self._motion()
@@ -120,12 +120,12 @@ class Plots(SandboxWidget):
 
     def _momentum(self, chart: Chart) -> None:
         sandbox = self.sandbox
-        time, momenta = sandbox.series.momenta(sandbox.state, sandbox.shown_step)
+        time, momenta = self.viewer.series.momenta(sandbox.state, sandbox.shown_step)
         self._components(chart, "Momentum", "kg m/s", "p", time, momenta)
 
     def _energy(self, chart: Chart) -> None:
         sandbox, palette = self.sandbox, self.palette
-        energies = sandbox.series.energies(sandbox.state, sandbox.shown_step)
+        energies = self.viewer.series.energies(sandbox.state, sandbox.shown_step)
         lines = [
             Line("kinetic", "KE", green(palette), energies.kinetic),
             Line("potential", "PE", blue(palette), energies.potential),
@@ -152,16 +152,16 @@ class Plots(SandboxWidget):
         chart.lines(title, unit, time, self._time_axis(), lines)
 
     def _line_of_ball(self, values: Floats) -> Line:
-        row = self.sandbox.selected_row
+        row = self.viewer.selected_row
         if row is None:
             return Line("no ball", "no ball", self.palette.muted, values)
         name, color = self.name_and_color(row)
-        name = name or f"ball {self.sandbox.selected}"
+        name = name or f"ball {self.viewer.selected}"
         return Line(name, name, color, values)
 
     def _motion(self) -> Motion:
         sandbox = self.sandbox
-        return sandbox.series.motion(sandbox.state, sandbox.shown_step, sandbox.selected)
+        return self.viewer.series.motion(sandbox.state, sandbox.shown_step, self.viewer.selected)
 
     def _time_axis(self) -> Axis:
         """It moves by whole seconds: a plot that slid would be sent anew with every update."""

@@ -1,11 +1,11 @@
-"""The base of the widgets that show a sandbox."""
+"""The base of the widgets that show a sandbox to one viewer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual.message import Message
 
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.terminal.widget import CellWidget
 from termbounce.text import printable
 
@@ -17,9 +17,10 @@ class SandboxWidget(CellWidget):
 
         change: Callable[[], object]
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, viewer: Viewer) -> None:
         super().__init__()
-        self.sandbox = sandbox
+        self.viewer = viewer
+        self.sandbox = viewer.sandbox
 
     def request(self, change: Callable[[], object]) -> None:
         self.post_message(self.Request(change))

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual import events
 
 from termbounce.render.cells import BOLD, INHERIT, Cells
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.terminal.meter import LinkStatus
 from termbounce.text import fitted
 from termbounce.ui.facts import Fact, ball_facts, link_facts, world_facts
@@ -26,8 +26,8 @@ FIRST_TO_GO = ("Picture", "Impacts", "Friction", "Bounce", "Method", "Drag", "En
 class Sidebar(SandboxWidget):
     """Only the rows in sight are formatted, however many balls there are."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        super().__init__(sandbox)
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer)
         self.has_inspector = False
         self._listed: dict[int, int] = {}  # ball ids by line
 
@@ -38,7 +38,7 @@ class Sidebar(SandboxWidget):
             *world_facts(sandbox, width - LABEL_WIDTH),
             *link_facts(self.linked_app.link_status if sandbox.is_running else LinkStatus()),
         ]
-        is_inspecting = self.has_inspector and sandbox.selected_row is not None
+        is_inspecting = self.has_inspector and self.viewer.selected_row is not None
         below = INSPECTOR_HEIGHT if is_inspecting else FEWEST_LIST_ROWS
         facts = _most_needed(facts, max(height - below - 1, 0))
         line = self._write_facts(cells, 0, facts) + bool(facts)
@@ -58,10 +58,10 @@ class Sidebar(SandboxWidget):
         return line
 
     def _write_inspector(self, cells: Cells, line: int) -> None:
-        row = self.sandbox.selected_row
+        row = self.viewer.selected_row
         assert row is not None
         name, color = self.name_and_color(row)
-        heading = f"● Ball {self.sandbox.selected} {name}"
+        heading = f"● Ball {self.viewer.selected} {name}"
         cells.write(0, line, heading, color, attributes=BOLD, limit=cells.width)
         facts = ball_facts(self.sandbox.simulation, row, cells.width - LABEL_WIDTH)
         self._write_facts(cells, line + 1, facts)
@@ -75,7 +75,7 @@ class Sidebar(SandboxWidget):
         room = cells.height - top - 1
         if room < 1:
             return
-        rows = self.sandbox.rows_near_selected(room)
+        rows = self.viewer.rows_near_selected(room)
         ids = balls.id[rows].tolist()
         looks = [self.name_and_color(row) for row in range(rows.start, rows.stop)]
         names = [name or str(ball_id) for ball_id, (name, _) in zip(ids, looks, strict=True)]
@@ -90,7 +90,7 @@ class Sidebar(SandboxWidget):
         line = top + 1
         velocities = balls.velocity[rows].tolist()
         for ball_id, name, (_, color), velocity in zip(ids, names, looks, velocities, strict=True):
-            is_selected = ball_id == self.sandbox.selected
+            is_selected = ball_id == self.viewer.selected
             ink, weight = (color, BOLD) if is_selected else (INHERIT, 0)
             label = f"{'►' if is_selected else '●'} {name}"
             cells.write(0, line, label, color, attributes=weight, limit=MARK_WIDTH + name_limit)
@@ -101,13 +101,13 @@ class Sidebar(SandboxWidget):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.y in self._listed:
-            self.request(partial(self.sandbox.select, self._listed[event.y]))
+            self.request(partial(self.viewer.select, self._listed[event.y]))
 
     def on_mouse_scroll_down(self) -> None:
-        self.request(self.sandbox.select_next)
+        self.request(self.viewer.select_next)
 
     def on_mouse_scroll_up(self) -> None:
-        self.request(partial(self.sandbox.select_next, -1))
+        self.request(partial(self.viewer.select_next, -1))
 
 
 def _most_needed(facts: list[Fact], room: int) -> list[Fact]:

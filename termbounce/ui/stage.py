@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 
 from termbounce.render.glyphs import GLYPH_SETS
-from termbounce.sandbox.sandbox import RefusalError
+from termbounce.sandbox.commands import RefusalError
 from termbounce.scene.schema import Plot
 from termbounce.terminal.app import LinkedApp
 from termbounce.ui.canvas import Canvas
@@ -26,15 +26,16 @@ class Stage(Screen[None]):
 
     def __init__(self, host: Host) -> None:
         super().__init__()
-        sandbox = host.sandbox
+        viewer = host.viewer
         self.host = host
-        self.sandbox = sandbox
+        self.viewer = viewer
+        self.sandbox = viewer.sandbox
         self.panels = host.panels
-        self.header = Header(sandbox)
-        self.canvas = Canvas(sandbox, host.options.cell_aspect)
+        self.header = Header(viewer)
+        self.canvas = Canvas(viewer, host.options.cell_aspect)
         self.camera = self.canvas.camera
-        self.plots = Plots(sandbox)
-        self.sidebar = Sidebar(sandbox)
+        self.plots = Plots(viewer)
+        self.sidebar = Sidebar(viewer)
         self.key_bar = KeyBar()
 
     @property
@@ -69,7 +70,7 @@ class Stage(Screen[None]):
     def explain_impact(self) -> None:
         from termbounce.ui.explainer.screen import ExplainerScreen
 
-        simulation, event = self.sandbox.last_impact()
+        simulation, event = self.viewer.last_impact()
         self.app.push_screen(ExplainerScreen(simulation, event, self.host.options.cell_aspect))
 
     def toggle_sidebar(self) -> None:
@@ -83,7 +84,7 @@ class Stage(Screen[None]):
         self.panels.inspector = not self.sidebar.has_inspector
         self.panels.sidebar |= self.panels.inspector
         if self.panels.inspector:
-            self.sandbox.select_if_none()
+            self.viewer.select_if_none()
         self._show_panels()
         if not self.sidebar.display:
             raise RefusalError("The window is too small for the inspector.")
@@ -124,7 +125,7 @@ class Stage(Screen[None]):
 
     def _select_for_plots(self) -> None:
         if self.plots.display and self.plots.shown[0] in PLOTS_OF_A_BALL:
-            self.sandbox.select_if_none()
+            self.viewer.select_if_none()
 
     def _show_panels(self) -> None:
         self.host.end_tour()
@@ -134,6 +135,8 @@ class Stage(Screen[None]):
     def _refit(self) -> None:
         """Stretch the scene to the canvas's new shape, unless a restart would lose something."""
         sandbox = self.sandbox
+        if not self.viewer.may("host"):
+            return
         if not sandbox.scene.world.stretch or sandbox.aspect == self.host.canvas_aspect():
             return
         if sandbox.is_touched or (sandbox.paused and sandbox.history.latest):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from time import monotonic
 
 from termbounce.options import AppOptions
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.stats import StatsWriter
 
 
@@ -14,12 +14,12 @@ class StatsFeed:
     """One sample an interval; while time stands still, one for each change instead."""
 
     def __init__(
-        self, options: AppOptions, sandbox: Sandbox, on_fault: Callable[[str], object]
+        self, options: AppOptions, viewer: Viewer, on_fault: Callable[[str], object]
     ) -> None:
         assert options.stats is not None
         self._writer = StatsWriter(options.stats, on_fault, with_balls=options.with_balls)
         self._interval = options.stats_every
-        self._sandbox = sandbox
+        self._viewer, self._sandbox = viewer, viewer.sandbox
         self._written: int | None = None  # the sandbox's revision
         self._changed, self._stopped = asyncio.Event(), asyncio.Event()
 
@@ -55,4 +55,5 @@ class StatsFeed:
             self._writer.repeat(sandbox.simulation)
             return
         self._written = sandbox.revision
-        self._writer.write(sandbox.simulation, paused=sandbox.is_stopped, selected=sandbox.selected)
+        selected = self._viewer.selected
+        self._writer.write(sandbox.simulation, paused=sandbox.is_stopped, selected=selected)

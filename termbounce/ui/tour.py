@@ -4,9 +4,7 @@ from itertools import cycle
 from pathlib import Path
 from time import monotonic
 
-from msgspec.structs import replace
-
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.demos import demo_paths
 
 SHORTEST_VISIT = 12.0  # s of the wall clock; a demo that ends sooner is repeated
@@ -14,8 +12,8 @@ LONGEST_VISIT = 30.0  # s of the wall clock
 
 
 class Tour:
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._sandbox = viewer, viewer.sandbox
         self._demos = cycle(demo_paths().values())
         self._arrived = monotonic()
 
@@ -28,11 +26,11 @@ class Tour:
 
     def arrive(self) -> None:
         """A demo has just started. Give it an end, if it has none or a late one."""
-        view, self._arrived = self._sandbox.view, monotonic()
-        longest = LONGEST_VISIT * view.speed
-        self._sandbox.look(replace(view, repeat=min(view.repeat or longest, longest)))
+        view, self._arrived = self._viewer.view, monotonic()
+        longest = LONGEST_VISIT * self._sandbox.clock.speed
+        self._sandbox.repeat = min(self._sandbox.repeat or longest, longest)
         if not (view.select or view.follow or view.forces or view.trails_of == "selected"):
-            self._sandbox.select(None)  # its mark would mean nothing without the sidebar
+            self._viewer.select(None)  # its mark would mean nothing without the sidebar
 
     def leave(self) -> None:
-        self._sandbox.look(replace(self._sandbox.view, repeat=self._sandbox.scene.view.repeat))
+        self._sandbox.repeat = self._sandbox.scene.view.repeat

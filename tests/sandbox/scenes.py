@@ -1,5 +1,7 @@
 """Small scenes for the tests of the sandbox and the app."""
 
+from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.loading import parse
 
 THROW = parse("""
@@ -69,3 +71,11 @@ def crowd(count):
     radius = 0.01
     speed = 1.0
     """)
+
+
+class Watched(Sandbox):
+    """A sandbox with its host's viewer."""
+
+    def __init__(self, *arguments, **keywords):
+        super().__init__(*arguments, **keywords)
+        self.viewer = Viewer(self)

@@ -5,8 +5,7 @@ import pytest
 
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import json_line, sample
-from termbounce.sandbox import commands, spawning
-from termbounce.sandbox.gravity import Gravity
+from termbounce.sandbox import commands
 from termbounce.sandbox.history import (
     CLOSEST_KEYFRAMES,
     LONGEST_REPLAY,
@@ -44,15 +43,15 @@ def eventful_run():
     history = history_of(LOSSY)
     script = {
         0: commands.ShiftBounce(-0.1),
-        20: spawning.anywhere(history.state, 1),
-        CLOSEST_KEYFRAMES: commands.SetGravity(Gravity(3.71, 30)),
-        45: spawning.anywhere(history.state, 10),
-        50: commands.Throw(0, 3 + 4j),
-        62: commands.SetFrictionLaw("constant"),
+        20: commands.Spawn(1),
+        CLOSEST_KEYFRAMES: commands.Tilt(30),
+        45: commands.Spawn(10),
+        50: commands.Throw(0, (3, 4)),
+        62: commands.NextFrictionLaw(),
         70: commands.Remove(1),
-        80: commands.SetMethod("discrete"),
+        80: commands.SwitchMethod(),
         95: commands.Clear(),
-        100: spawning.near(history.state, 3 + 3j, 1j),
+        100: commands.SpawnAt((3, 3), (0, 1)),
     }
     record = []
     for step in range(101):
@@ -83,7 +82,7 @@ def test_jumps_in_any_order_have_the_same_bits():
 
 @pytest.mark.parametrize("fork", [0, 10, CLOSEST_KEYFRAMES, CLOSEST_KEYFRAMES + 1])
 def test_acting_in_the_past_starts_a_new_future(fork):
-    moon = commands.SetGravity(Gravity(1.62, 0))
+    moon = commands.NextGravity()
     rewound, straight = history_of(LOSSY), history_of(LOSSY)
     end = CLOSEST_KEYFRAMES + 10
     advance(rewound, end - 5)

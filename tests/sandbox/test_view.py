@@ -5,10 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from termbounce.sandbox import viewing
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox import commands, viewing
 from termbounce.scene.loading import parse
-from tests.sandbox.scenes import THROW, crowd
+from tests.sandbox.scenes import THROW, Watched, crowd
 
 LOB = """
 world = {size = [100, 100]}
@@ -23,7 +22,7 @@ def no_time_limits(monkeypatch):
 
 
 def lob(view=""):
-    return Sandbox(parse(f"{LOB}view = {{{view}}}"))
+    return Watched(parse(f"{LOB}view = {{{view}}}"))
 
 
 def assert_parabola(track, steps):
@@ -37,9 +36,9 @@ def assert_parabola(track, steps):
 def test_nothing_is_kept_while_trails_are_off_yet_they_show_the_whole_flight_once_on():
     sandbox = lob()
     sandbox.travel(300)
-    assert (sandbox.trails, sandbox.ghosts) == (None, None)
-    sandbox.look(viewing.with_next_long_trails(sandbox.view))
-    assert_parabola(sandbox.trails, range(301))
+    assert (sandbox.viewer.trails, sandbox.viewer.ghosts) == (None, None)
+    sandbox.viewer.look(viewing.with_next_long_trails(sandbox.viewer.view))
+    assert_parabola(sandbox.viewer.trails, range(301))
 
 
 def test_a_trail_is_whole_after_any_jump():
@@ -47,57 +46,57 @@ def test_a_trail_is_whole_after_any_jump():
     for steps in (350, -1, -200, 1, 130, -250, 5):
         sandbox.travel(steps)
         now = sandbox.history.now
-        assert_parabola(sandbox.trails, range(max(now - 60, 0), now + 1))
+        assert_parabola(sandbox.viewer.trails, range(max(now - 60, 0), now + 1))
 
 
 def test_a_trail_shows_the_new_future_only():
     sandbox = lob("trails = 60")
     sandbox.travel(100)
     sandbox.travel(-50)
-    sandbox.throw(0, 0j)
+    sandbox.do(commands.Throw(0, (0, 0)))
     sandbox.travel(20)
-    across = [snapshot.position[0].real for snapshot in sandbox.trails.shown()]
+    across = [snapshot.position[0].real for snapshot in sandbox.viewer.trails.shown()]
     assert across == pytest.approx(1 + 3 * np.minimum(np.arange(71), 50) / 60)
 
 
 def test_the_trail_of_one_ball_goes_with_the_selection():
     sandbox = lob('trails = 60, trails_of = "selected", select = "b"')
     sandbox.travel(90)
-    assert {tuple(snapshot.id) for snapshot in sandbox.trails.shown()} == {(1,)}
-    sandbox.select_next()
-    assert_parabola(sandbox.trails, range(91))
-    sandbox.select(None)
-    assert sandbox.trails is None
+    assert {tuple(snapshot.id) for snapshot in sandbox.viewer.trails.shown()} == {(1,)}
+    sandbox.viewer.select_next()
+    assert_parabola(sandbox.viewer.trails, range(91))
+    sandbox.viewer.select(None)
+    assert sandbox.viewer.trails is None
 
 
 def test_the_trails_of_a_crowd_are_bounded(monkeypatch):
     monkeypatch.setattr(viewing, "TRAIL_POINTS", 3000)
-    sandbox = Sandbox(crowd(100))
-    sandbox.look(viewing.with_next_long_trails(sandbox.view))
+    sandbox = Watched(crowd(100))
+    sandbox.viewer.look(viewing.with_next_long_trails(sandbox.viewer.view))
     for steps in (200, -100):
         sandbox.travel(steps)
-        assert 2000 < sum(len(snapshot.id) for snapshot in sandbox.trails.shown()) <= 3000
-        assert sandbox.trails.shown()[-1].time == sandbox.simulation.time
+        assert 2000 < sum(len(snapshot.id) for snapshot in sandbox.viewer.trails.shown()) <= 3000
+        assert sandbox.viewer.trails.shown()[-1].time == sandbox.simulation.time
 
 
 def test_the_strobe_flashes_ten_times_a_second_and_then_at_each_frame():
     sandbox = lob()
     sandbox.travel(40)
     for steps in (range(0, 41, 6), range(41)):
-        sandbox.look(viewing.with_next_strobe(sandbox.view))
-        assert_parabola(sandbox.ghosts, steps)
-    assert not viewing.with_next_strobe(sandbox.view).strobe
+        sandbox.viewer.look(viewing.with_next_strobe(sandbox.viewer.view))
+        assert_parabola(sandbox.viewer.ghosts, steps)
+    assert not viewing.with_next_strobe(sandbox.viewer.view).strobe
 
 
 def test_a_scenes_view_ends_with_it_and_the_users_choices_do_not():
     sandbox = lob("axes = true, speed = 0.3, zoom = 4")
-    assert (sandbox.view.axes, sandbox.clock.speed) == (True, 0.3)
-    sandbox.toggle("arrows")
+    assert (sandbox.viewer.view.axes, sandbox.clock.speed) == (True, 0.3)
+    sandbox.viewer.toggle("arrows")
     sandbox.change_speed(1)
     sandbox.restart()
-    assert (sandbox.view.zoom, sandbox.clock.speed) == (4, 0.5)
+    assert (sandbox.viewer.view.zoom, sandbox.clock.speed) == (4, 0.5)
     sandbox.load(THROW)
-    view = sandbox.view
+    view = sandbox.viewer.view
     assert (view.axes, view.arrows, view.zoom, sandbox.clock.speed) == (False, True, 1, 1)
 
 
@@ -107,7 +106,7 @@ def test_a_scene_repeats_only_while_it_runs_and_until_the_user_changes_it():
     assert sandbox.seconds_to_repeat is None
     sandbox.toggle_pause()
     assert sandbox.seconds_to_repeat == 3
-    sandbox.next_gravity()
+    sandbox.do(commands.NextGravity())
     assert sandbox.seconds_to_repeat is None
     sandbox.restart()
     assert sandbox.seconds_to_repeat == 4

@@ -16,12 +16,12 @@ async def test_a_click_selects_a_ball_or_adds_one():
         view, canvas = view_of(app), app.playground.canvas
         await pilot.click(canvas, view.to_cell(13 + 8j))
         balls = app.sandbox.simulation.balls
-        assert (app.sandbox.selected, len(balls), balls.velocity[1]) == (1, 2, -1)
+        assert (app.viewer.selected, len(balls), balls.velocity[1]) == (1, 2, -1)
         await pilot.click(canvas, view.to_cell(8 + 6j))
         await pilot.click(canvas, (20, 0))  # in the margin above the world
         await pilot.pause()
         balls = app.sandbox.simulation.balls
-        assert (app.sandbox.selected, len(balls), balls.velocity[2]) == (2, 3, 0)
+        assert (app.viewer.selected, len(balls), balls.velocity[2]) == (2, 3, 0)
         assert balls.position[2] == pytest.approx(8 + 6j, abs=abs(view.cell_size))
 
 
@@ -61,7 +61,7 @@ async def test_a_click_in_the_sidebar_selects():
         sidebar = app.playground.sidebar
         lines = sidebar.cells.text().splitlines()
         await pilot.click(sidebar, (5, next(n for n, text in enumerate(lines) if "● 1" in text)))
-        await until(lambda: app.sandbox.selected == 1)
+        await until(lambda: app.viewer.selected == 1)
 
 
 @in_event_loop
@@ -79,5 +79,5 @@ async def test_the_wheel_zooms_the_right_button_pans_and_picking_survives_both()
         await pilot.mouse_up(canvas, (5, 9))
         await until(lambda: view_of(app).to_cell(13 + 8j) == (column - 15, row + 4))
         await pilot.click(canvas, (column - 15, row + 4))
-        await until(lambda: app.sandbox.selected == 1)
+        await until(lambda: app.viewer.selected == 1)
         assert len(app.sandbox.simulation.balls) == 2

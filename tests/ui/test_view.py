@@ -61,7 +61,7 @@ async def test_one_key_turns_gravity_over_and_one_clears_the_selection():
 @in_event_loop
 async def test_a_view_of_the_selected_ball_selects_one_if_need_be(key, panel, shown):
     async with playing(parse("ball = [{position = [8, 5]}]\nview.select = ''")) as (app, pilot):
-        assert app.sandbox.selected is None
+        assert app.viewer.selected is None
         await pilot.press(key)
         assert shown in words(getattr(app.playground, panel))
 
@@ -185,4 +185,4 @@ async def test_the_tour_goes_from_demo_to_demo_until_the_panels_are_asked_for(mo
         assert app.playground.canvas.size == (80, 24)
         await pilot.press("w")
         assert app.playground.sidebar.display
-        assert app.sandbox.view.repeat == app.sandbox.scene.view.repeat
+        assert app.sandbox.repeat == app.sandbox.scene.view.repeat

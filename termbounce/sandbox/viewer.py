@@ -1,0 +1,205 @@
+"""One person's view of a running world: what they have selected, and what they keep of its past."""
+
+from typing import Literal, get_args
+
+import numpy as np
+from msgspec.structs import replace
+
+from termbounce.physics.records import Event
+from termbounce.physics.simulation import Simulation
+from termbounce.samples import pair
+from termbounce.sandbox import commands, impacts, viewing
+from termbounce.sandbox.commands import Command, RefusalError
+from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.series import TRACKED_BALLS, Series
+from termbounce.sandbox.tracks import Plan, Track
+from termbounce.scene.schema import View
+
+BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
+
+Role = Literal["watch", "play", "host"]  # each may do all that those before it may
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+class Viewer:
+    """It follows the sandbox until it is closed. `hand` tells this person from the others."""
+
+    def __init__(self, sandbox: Sandbox, hand: int = 0, role: Role = "host") -> None:
+        self.sandbox = sandbox
+        self.hand = hand
+        self.role = role
+        self.view = self._written = View()  # as the keys have changed it, and as the scene has it
+        self.selected: int | None = None  # a body's id
+        self.slider = 0  # the one that the keys move
+        self.on_start(is_new_scene=True)
+        sandbox.watchers.append(self)
+
+    def close(self) -> None:
+        self.sandbox.watchers.remove(self)
+        self.sandbox.leave(self.hand)
+
+    # Following the world
+
+    def on_start(self, is_new_scene: bool) -> None:
+        written = self.sandbox.scene.view
+        self.series = Series()
+        self.trails: Track | None = None
+        self.ghosts: Track | None = None
+        if is_new_scene:
+            self.view = viewing.opening_view(self.view, self._written, written)
+            self._written, self.slider = written, 0
+            self._keeps_a_selection = written.select != ""
+        if is_new_scene or (self._keeps_a_selection and self.selected_row is None):
+            self.selected = self._body_named(written.select)
+        self.on_change()
+
+    def on_step(self) -> None:
+        state = self.sandbox.state
+        if state.active_steps % (1 + state.simulation.count // BALLS_PER_RECORD):
+            self.series.skip(state)
+            self._update_tracks()
+        else:
+            self.on_change()
+
+    def on_change(self) -> None:
+        if self._keeps_a_selection and self.selected_row is None:
+            ids = self.sandbox.simulation.balls.id
+            self.selected = int(ids[-1]) if len(ids) else None  # the newest is likely to last
+        self.series.record(self.sandbox.state, self.rows_near_selected(TRACKED_BALLS))
+        self._update_tracks()
+
+    # Changing it
+
+    def may(self, role: Role) -> bool:
+        """Whether this person may do what takes that role."""
+        return ROLES.index(self.role) >= ROLES.index(role)
+
+    def require(self, role: Role) -> None:
+        if not self.may(role):
+            only_host = role == "host"
+            raise RefusalError("Only the host can do that." if only_host else "Guests only watch.")
+
+    def do(self, command: Command) -> int | None:
+        self.require("play")
+        return self.sandbox.do(command, self.hand)
+
+    def spawn(self, count: int = 1) -> None:
+        self._note_spawned(self.do(commands.Spawn(count)), count)
+
+    def spawn_at(self, point: complex, velocity: complex = 0j) -> None:
+        self._note_spawned(self.do(commands.SpawnAt(pair(point), pair(velocity))), 1)
+
+    def remove_selected(self) -> None:
+        if self.selected is not None:
+            self.do(commands.Remove(self.selected))
+
+    def _note_spawned(self, added: int | None, wanted: int) -> None:
+        if added is not None and added < wanted:
+            raise RefusalError("There is no room for more balls.")
+        if added == 1:
+            self.select(self.sandbox.simulation.next_id - 1)
+
+    # Selection
+
+    @property
+    def selected_row(self) -> int | None:
+        balls = self.sandbox.simulation.balls
+        return None if self.selected is None else balls.row_of(self.selected)
+
+    def select(self, body_id: int | None) -> None:
+        self.selected, self._keeps_a_selection = body_id, body_id is not None
+        self.on_change()
+        self.sandbox.revision += 1  # a line of stats names the selected body
+
+    def select_next(self, places: int = 1) -> None:
+        ids, row = self.sandbox.simulation.balls.id, self.selected_row
+        if len(ids):
+            row = min(places, 0) if row is None else row + places
+            self.select(int(ids[row % len(ids)]))
+
+    def select_if_none(self) -> None:
+        """For a view of the selected body, which would otherwise open empty."""
+        if self.selected_row is None:
+            self.select_next()
+
+    def ball_at(self, point: complex, margin: float) -> int | None:
+        """The id of the ball nearest to a point, if its rim is within the margin."""
+        balls = self.sandbox.simulation.balls
+        if not len(balls):
+            return None
+        gap = np.abs(balls.position - point) - balls.radius
+        nearest = gap.argmin()
+        return int(balls.id[nearest]) if gap[nearest] <= margin else None
+
+    def rows_near_selected(self, count: int) -> slice:
+        """At most `count` rows of the bodies' arrays, with the selected one in the middle."""
+        total = len(self.sandbox.simulation.balls)
+        first = max(min((self.selected_row or 0) - count // 2, total - count), 0)
+        return slice(first, min(first + count, total))
+
+    def _body_named(self, name: str | None) -> int | None:
+        """The first of that name or, without a name, the first of all."""
+        if not name:
+            return 0 if name is None else None
+        labels, balls = self.sandbox.simulation.labels, self.sandbox.simulation.balls
+        numbers = [number for number, label in enumerate(labels) if label.name == name]
+        ids = balls.id[np.isin(balls.label, numbers)]
+        return int(ids[0]) if len(ids) else None
+
+    # Impacts
+
+    def rewind_to_impact(self) -> None:
+        """Go to the step of the last impact or gate crossing; from there, to the one before."""
+        sandbox = self.sandbox
+        sandbox.catch_up()
+        sighting = self._last_sighting(sandbox.history.now - 1, ("impact", "tunnel", "gate"))
+        sandbox.travel(sighting.step - sandbox.history.now)
+
+    def last_impact(self) -> tuple[Simulation, Event]:
+        """The last impact, with a copy of the world at its instant. The host's world pauses."""
+        sandbox = self.sandbox
+        sandbox.catch_up()
+        sighting = self._last_sighting(sandbox.history.now, ("impact", "tunnel"))
+        if self.may("host"):
+            sandbox.travel(0)
+        return impacts.stand_at(sandbox.history, sighting)
+
+    def _last_sighting(self, end: int, kinds: tuple[str, ...]) -> impacts.Sighting:
+        """Of the selected body or else of any, which is then selected."""
+        sighting = impacts.last_sighting(self.sandbox.history, end, self.selected, kinds)
+        if sighting is None:
+            subject = "There is" if self.selected is None else "The selected ball has"
+            raise RefusalError(f"{subject} no earlier impact in the recorded past.")
+        if self.selected is None:
+            self.selected = sighting.event.ball
+        return sighting
+
+    # The view
+
+    def look(self, view: View) -> None:
+        self.view = view
+        self._update_tracks()
+
+    def toggle(self, flag: str) -> None:
+        """Turn one of the view's switches on or off."""
+        self.look(replace(self.view, **{flag: not getattr(self.view, flag)}))
+
+    def toggle_forces(self) -> None:
+        are_shown = self.view.forces and self.selected_row is not None
+        self.select_if_none()
+        self.look(replace(self.view, forces=not are_shown))
+
+    def toggle_trails(self) -> None:
+        self.look(viewing.with_trails_toggled(self.view, self._written))
+
+    def _update_tracks(self) -> None:
+        self.trails = self._updated(self.trails, viewing.trail_plan(self.view, self.selected))
+        self.ghosts = self._updated(self.ghosts, viewing.ghost_plan(self.view))
+
+    def _updated(self, track: Track | None, plan: Plan | None) -> Track | None:
+        if plan is None:
+            return None
+        if track is None or track.plan != plan:
+            track = Track(plan, self.sandbox.history)
+        track.update(self.sandbox.shown_step)
+        return track
