@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from termbounce.world import World
 
 __all__ = ["Scene", "SceneError", "World", "__version__", "load", "loads", "play"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # Imported on first use, so that `termbounce --help` does not wait for NumPy.
 _HOMES = {

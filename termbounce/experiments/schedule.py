@@ -61,11 +61,25 @@ class Schedule(NamedTuple):
                 on_event()
             return stop is not None and stop.awaits(event)
 
-        is_watched = on_event or (stop and stop.what != REST)
+        watcher = is_last if on_event or (stop and stop.what != REST) else None
+        dt = 1 / self.rate
         yield True
+        is_sampled = True
         for step in range(1, self.steps + 1):
-            ended_at_event = simulation.step(1 / self.rate, is_last if is_watched else None)
-            if stop and stop.note_step(ended_at_event):
+            rest = stop.rest_before(simulation.time + dt, dt) if stop else None
+            if stop and rest is not None:
+                stop.is_reached = True
+                if rest > simulation.time:
+                    simulation.step(rest - simulation.time, watcher)
+                elif is_sampled:
+                    return
+                else:
+                    simulation.events = []  # the last step's have been given out
                 yield True
                 return
-            yield step % self.steps_between == 0 or step == self.steps
+            if simulation.step(dt, watcher) and stop:
+                stop.is_reached = True
+                yield True
+                return
+            is_sampled = step % self.steps_between == 0 or step == self.steps
+            yield is_sampled

@@ -2,12 +2,13 @@
 
 from termbounce.experiments.events import KINDS
 from termbounce.physics.records import Event
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP, Simulation
 from termbounce.scene.errors import SceneError, suggestion
 from termbounce.scene.explanations import shown
 
 REST = "rest"
 WORDS = (*KINDS, REST)
+SCOUTS_LEAD = 240  # usual steps; longer than a world takes to fall asleep
 
 
 class Stop:
@@ -17,11 +18,22 @@ class Stop:
         self._simulation = simulation
         self.what = _meaning_of(what, simulation)
         self.is_reached = False
+        self._scout: Simulation | None = None
 
-    def note_step(self, ended_at_event: bool) -> bool:
-        """Says whether the run is over."""
-        self.is_reached = self._simulation.is_still if self.what == REST else ended_at_event
-        return self.is_reached
+    def rest_before(self, time: float, dt: float) -> float | None:
+        """The instant at which all motion ends, if that is awaited and comes by `time`.
+
+        Only a while later does the world know that it has come to rest. So a copy runs ahead, in
+        the same steps of `dt`.
+        """
+        if self.what != REST:
+            return None
+        self._scout = scout = self._scout or self._simulation.copy()
+        horizon = time + SCOUTS_LEAD * STEP
+        while not scout.is_still and scout.time < horizon:
+            scout.step(dt)
+        instant = scout.rested_since
+        return instant if instant is not None and instant <= time else None
 
     @property
     def disappointment(self) -> str:

@@ -35,7 +35,7 @@ def edges_of(world: WorldSettings) -> list[Piece]:
 
 def pulley_at(point: Vec) -> Piece:
     piece = _circle(DISC, PULLEYS, point, 0.0)
-    piece.restitution = 0.0
+    piece.restitution, piece.states_restitution = 0.0, True
     return piece
 
 
@@ -61,8 +61,9 @@ def pieces_of(
 ) -> Iterator[Piece]:
     for shift in _tiles(world):
         for piece in _shapes(surface, owner, shift):
-            piece.restitution = 1.0 if surface.restitution is None else surface.restitution
-            piece.friction = math.inf if surface.friction is None else surface.friction
+            piece.restitution, piece.friction = surface.actual_restitution, surface.actual_friction
+            piece.states_restitution = surface.restitution is not None
+            piece.states_friction = surface.friction is not None
             piece.kick = surface.kick
             piece.is_one_way = not isinstance(surface, Peg) and surface.one_way
             if surface.motion:

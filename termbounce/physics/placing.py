@@ -1,103 +1,232 @@
-"""Finding free places for the balls of a swarm."""
+"""Setting a body down on the fixed surfaces and the edges that it was typed on or into.
 
+A body is the convex hull of its corners, grown by a rounding radius. A ball has one corner, its
+centre. The body is moved, without turning, by the least that clears everything.
+"""
+
+import cmath
 import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from termbounce.physics.arrays import Floats, Mask, Vectors
-from termbounce.physics.core import vacancy
-from termbounce.physics.core.space import Space
-from termbounce.scene.schema import Swarm
+from termbounce.physics.arrays import Floats
+from termbounce.scene.geometry import cross, dot, nearest_on_segment, sides_of
+from termbounce.scene.schema import Arc, BallTraits, Peg, Wall, WorldSettings
 
-THROWS = 24  # batches of random places to try
-LEAST_THROW = 256  # places in a batch, so that the last few gaps are found
-RANDOM_COVER = 0.42  # of the area; random placing slows here and jams at 0.547
-LATTICES = 8  # ever tighter ones to try, when random placing fails
-MAX_LATTICE = 600_000  # sites
-LATTICE_GAP = 1e-7  # m, so that rounding cannot make neighbours overlap
+ON_THE_LINE = 0.01  # of a body's reach: a centre this near a line was meant to be on it
+ROUNDING_ERROR = 1e-14  # of the coordinates: a shallower overlap is none
+FARTHEST = 10  # times its reach and its overlap; a body that must go farther has no room
+MOST_MOVES = 64
+BATCH = 256  # bodies whose bounds are compared with the surfaces' at once
 
 
-def places_for(swarm: Swarm, space: Space, random: np.random.Generator) -> Vectors:
-    """As many places as the swarm needs, or as many as were found."""
-    placer = _Placer(swarm, space, random)
-    places = np.empty(0, complex)
-    if placer.is_walled_in():
+class Overlap(NamedTuple):
+    depth: float
+    normal: complex  # the way out
+
+
+class Hull(NamedTuple):
+    """A body where it was typed."""
+
+    centre: complex
+    corners: tuple[complex, ...]  # anticlockwise, from the centre
+    rounding: float
+    up: complex  # the side to take when the centre is on a line
+
+    @property
+    def reach(self) -> float:
+        return max(map(abs, self.corners)) + self.rounding
+
+    def depth_past(self, point: complex, normal: complex, centre: complex) -> Overlap:
+        """How far it reaches behind the line through `point`."""
+        lowest = min(dot(centre + corner - point, normal) for corner in self.corners)
+        return Overlap(self.rounding - lowest, normal)
+
+
+class Segment(NamedTuple):
+    """A piece of a wall or, with both ends in one place, a peg or the end of an arc."""
+
+    start: complex
+    end: complex
+    radius: float = 0.0
+    is_one_way: bool = False
+
+    def overlap(self, hull: Hull, centre: complex) -> Overlap | None:
+        start, end = self.start, self.end
+        options = []
+        if start != end:
+            normal = 1j * (end - start) / abs(end - start)
+            is_beside = _is_beside(hull.centre, start, end)
+            height = dot((hull.centre if is_beside else centre) - start, normal)
+            is_on = abs(height) <= ON_THE_LINE * hull.reach
+            if self.is_one_way:
+                if not is_beside or (height < 0 and not is_on):
+                    return None
+            elif (dot(normal, hull.up) if is_on else height) < 0:
+                normal = -normal
+            options.append(hull.depth_past(start, normal, centre))
+            foot = nearest_on_segment(hull.centre, start, end) - hull.centre
+            if is_beside and centre == hull.centre and _is_inside(foot, hull):
+                return options[0]  # off the face, though past its end might be nearer
+            if is_beside and len(hull.corners) == 1 and _is_beside(centre, start, end):
+                return options[0]  # even if another surface has pushed it through this one
+        # Convex shapes are apart if they are so along a side's normal or between two corners.
+        ways = [1j * (b - a) for a, b in sides_of(hull.corners)]
+        ways += [centre + corner - tip for corner in hull.corners for tip in (start, end)]
+        for way in [way for way in ways if way] or [hull.up]:
+            normal = way / abs(way)
+            tip = max(start, end, key=lambda point: dot(point, normal))
+            options.append(hull.depth_past(tip + self.radius * normal, normal, centre))
+        return min(options, key=lambda option: option.depth)
+
+
+class Curve(NamedTuple):
+    """An arc, without its ends."""
+
+    arc: Arc
+
+    def overlap(self, hull: Hull, centre: complex) -> Overlap | None:
+        origin, radius = complex(*self.arc.position), self.arc.radius
+        height = abs(hull.centre - origin) - radius
+        if abs(height) <= ON_THE_LINE * hull.reach:
+            height = -1 if self.arc.one_way else dot(hull.centre - origin, hull.up)
+        if height > 0:
+            outside = Segment(origin, origin, radius).overlap(hull, centre)
+            is_solid = outside and self._spans(outside.normal) and not self.arc.one_way
+            return outside if is_solid else None
+        rays = [ray for corner in hull.corners if self._spans(ray := centre + corner - origin)]
+        ray = max(rays, key=abs, default=0j)
+        return Overlap(abs(ray) + hull.rounding - radius, -ray / abs(ray)) if ray else None
+
+    def _spans(self, ray: complex) -> bool:
+        return (math.degrees(cmath.phase(ray)) - self.arc.angles[0]) % 360 <= self.arc.sweep
+
+
+def _is_beside(point: complex, start: complex, end: complex) -> bool:
+    return 0 <= dot(point - start, end - start) <= dot(end - start, end - start)
+
+
+def _is_inside(offset: complex, hull: Hull) -> bool:
+    sides = list(sides_of(hull.corners))
+    if len(sides) > 2:
+        return all(cross(b - a, offset - a) >= 0 for a, b in sides)
+    return abs(offset) <= max(hull.rounding, ON_THE_LINE * hull.reach)
+
+
+class Ground:
+    """The fixed surfaces and the edges of a world."""
+
+    def __init__(self, world: WorldSettings, surfaces: Iterable[Wall | Peg | Arc]) -> None:
+        self._size, self._has_edges = complex(*world.size), world.edges == "bounce"
+        self._pieces = [piece for each in surfaces if not each.motion for piece in _pieces(each)]
+        self._bounds: Floats = np.array([*map(_bounds, self._pieces)]).reshape(-1, 4).T
+
+    def set_down(
+        self, bodies: Sequence[BallTraits], centres: Sequence[complex], gravity: complex
+    ) -> list[complex]:
+        """Where each body's centre starts. One that has no room stays where it was typed."""
+        places = list(centres)
+        reaches = [body.reach for body in bodies]
+        for row in self._near_anything(np.array(places, complex), np.array(reaches)):
+            body, centre = bodies[row], places[row]
+            turn = cmath.rect(1, body.start_angle)
+            corners = tuple(corner * turn for corner in body.corners) or (0j,)
+            up = self._up(centre, reaches[row], gravity, body.launch_velocity)
+            places[row] += self._way_out(Hull(centre, corners, body.rounding, up))
         return places
-    if placer.cover < RANDOM_COVER or swarm.count == 1:
-        places = placer.scatter(keep_apart=True)
-    if len(places) < swarm.count and not space.has_collisions:
-        return placer.scatter(keep_apart=False)  # balls that ignore each other can share a place
-    if len(places) < swarm.count:
-        return max(places, placer.pack(), key=len)
-    return places
 
+    def _up(self, centre: complex, reach: float, gravity: complex, velocity: complex) -> complex:
+        """Against gravity; along a line that this leaves undecided, the way that it moves."""
+        inward = self._size / 2 - centre
+        ways = (-gravity, velocity, inward, 1 + 2j)
+        up = sum(way / abs(way) * 1e-4**rank for rank, way in enumerate(filter(None, ways)))
+        ahead = centre + reach * up
+        is_inside = 0 <= ahead.real <= self._size.real and 0 <= ahead.imag <= self._size.imag
+        return up if is_inside or not self._has_edges or not inward else inward
 
-class _Placer:
-    def __init__(self, swarm: Swarm, space: Space, random: np.random.Generator) -> None:
-        self._count, self._radius = swarm.count, swarm.radius
-        self._space, self._random = space, random
-        size = np.array(space.size)
-        corners = np.array(swarm.region or [(0, 0), size], float).clip(0, size)
-        # Balls lie wholly inside the region or, where it is too thin, along its middle.
-        middle = corners.mean(axis=0)
-        half = np.maximum(np.ptp(corners, axis=0) / 2 - swarm.radius, 0)
-        inner = np.array([middle - half, middle + half]).clip(swarm.radius, size - swarm.radius)
-        self._low, self._span = inner[0], inner[1] - inner[0]
-        area = float(np.prod(self._span + 2 * swarm.radius))
-        self.cover = swarm.count * math.pi * swarm.radius**2 / area
+    def _near_anything(self, centres: np.ndarray, reaches: Floats) -> Iterator[int]:
+        x, y = centres.real, centres.imag
+        boxes = np.array([x - reaches, y - reaches, x + reaches, y + reaches])
+        is_near = (boxes[:2].min(axis=0) < 0) | (boxes[2] > self._size.real)
+        is_near = (is_near | (boxes[3] > self._size.imag)) & self._has_edges
+        order = x.argsort()
+        for first in range(0, len(order) if self._pieces else 0, BATCH):
+            batch = boxes[:, rows := order[first : first + BATCH]]
+            around = np.append(batch[:2].min(axis=1), batch[2:].max(axis=1))
+            bounds = self._bounds[:, _meet(self._bounds, around)]
+            is_near[rows] |= _meet(bounds[:, :, None], batch).any(axis=0)
+        yield from np.flatnonzero(is_near).tolist()
 
-    def is_walled_in(self) -> bool:
-        """Whether a large swarm's region is so full of walls that searching it is hopeless."""
-        if self._count < LEAST_THROW or not any(self._space.hits_left[1:]):
-            return False
-        return not self._is_off_walls(self._throw(LEAST_THROW)).any()
-
-    def scatter(self, keep_apart: bool) -> Vectors:
-        places = np.empty(0, complex)
-        for _ in range(THROWS):
-            missing = self._count - len(places)
-            if not missing:
+    def _way_out(self, hull: Hull) -> complex:
+        """Each overlap found rules out a half-plane of moves. The shortest that is left wins."""
+        least = ROUNDING_ERROR * (abs(hull.centre) + hull.reach)
+        move, limits = 0j, list[Overlap]()
+        for _ in range(MOST_MOVES):
+            overlaps = self._overlaps(hull, hull.centre + move)
+            depth, normal = max(overlaps, key=lambda each: each.depth, default=(0.0, 0j))
+            if depth <= least:
                 break
-            throws = min(max(2 * missing, self._count // 2, LEAST_THROW), 8 * self._count + 16)
-            tried = self._throw(throws)
-            tried = tried[self._is_off_walls(tried)]
-            if keep_apart:
-                tried = tried[self._is_off_balls(tried, places)]
-            places = np.append(places, tried[:missing])
-        return places
+            limits.append(Overlap(depth + dot(move, normal), normal))
+            shortest = _shortest_move(limits, least)
+            if shortest is None or abs(shortest) > FARTHEST * (hull.reach + limits[0].depth):
+                return 0j
+            move = shortest
+        return move
 
-    def pack(self) -> Vectors:
-        """Random sites of the loosest hexagonal lattice that has enough of them free."""
-        tightest = 2 * self._radius + LATTICE_GAP
-        loosest = tightest * max(math.sqrt(math.pi / math.sqrt(12) / self.cover), 1)
-        best = np.empty(0, complex)
-        for spacing in np.unique(np.geomspace(tightest, loosest, LATTICES))[::-1]:
-            columns, rows = self._span // (spacing, spacing * math.sqrt(0.75)) + 1
-            if columns * rows > MAX_LATTICE:
-                break
-            column, row = np.meshgrid(np.arange(columns), np.arange(rows))
-            sites = (column + row % 2 / 2 + 1j * math.sqrt(0.75) * row).ravel() * spacing
-            sites = sites[sites.real <= self._span[0]] + complex(*self._low)
-            sites = sites[self._is_off_walls(sites)]
-            best = max(best, sites[self._is_off_balls(sites, sites[:0])], key=len)
-            if len(best) >= self._count:
-                break
-        return self._random.permutation(best)[: self._count]
-
-    def _throw(self, count: int) -> Vectors:
-        places: Floats = self._low + self._span * self._random.random((count, 2))
-        return places.view(np.complex128)[:, 0]
-
-    def _is_off_walls(self, places: Vectors) -> Mask:
-        flags = vacancy.off_surfaces(self._space, _flat(places), self._radius)
-        return np.frombuffer(flags, bool)
-
-    def _is_off_balls(self, tried: Vectors, placed: Vectors) -> Mask:
-        """Of two tried places that overlap, the later gives way."""
-        flags = vacancy.off_balls(self._space, _flat(np.append(placed, tried)), self._radius)
-        return np.frombuffer(flags, bool)[len(placed) :]
+    def _overlaps(self, hull: Hull, centre: complex) -> Iterator[Overlap]:
+        if self._has_edges:
+            for point, normal in ((0j, 1j), (0j, 1), (self._size, -1), (self._size, -1j)):
+                yield hull.depth_past(point, normal, centre)
+        box = _box_around([centre], hull.reach)
+        for row in np.flatnonzero(_meet(self._bounds, np.array(box))).tolist():
+            if overlap := self._pieces[row].overlap(hull, centre):
+                yield overlap
 
 
-def _flat(places: Vectors) -> list[float]:
-    flat: list[float] = np.ascontiguousarray(places).view(float).tolist()
-    return flat
+def _shortest_move(limits: list[Overlap], slack: float) -> complex | None:
+    """It lies on the newest limit's line, since the last one broke that limit."""
+    *others, (depth, normal) = limits
+    foot, along, low, high = depth * normal, 1j * normal, -math.inf, math.inf
+    for other in others:
+        lack, rate = other.depth - dot(foot, other.normal), dot(along, other.normal)
+        if abs(rate) <= ROUNDING_ERROR:
+            if lack > slack:
+                return None
+        elif rate > 0:
+            low = max(low, lack / rate)
+        else:
+            high = min(high, lack / rate)
+    return foot + along * min(max(0.0, low), high) if low <= high + slack else None
+
+
+def _pieces(surface: Wall | Peg | Arc) -> Iterator[Segment | Curve]:
+    if isinstance(surface, Wall):
+        for start, end in surface.segments:
+            yield Segment(complex(*start), complex(*end), 0.0, surface.one_way)
+        return
+    centre = complex(*surface.position)
+    if isinstance(surface, Peg):
+        yield Segment(centre, centre, surface.radius)
+        return
+    yield Curve(surface)
+    for angle in () if surface.one_way or surface.sweep == 360 else surface.angles:
+        tip = centre + cmath.rect(surface.radius, math.radians(angle))
+        yield Segment(tip, tip)
+
+
+def _bounds(piece: Segment | Curve) -> list[float]:
+    if isinstance(piece, Curve):
+        return _box_around([complex(*piece.arc.position)], piece.arc.radius)
+    return _box_around([piece.start, piece.end], piece.radius)
+
+
+def _box_around(points: list[complex], margin: float) -> list[float]:
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    return [min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin]
+
+
+def _meet(a: Floats, b: Floats) -> np.ndarray:
+    """Whether boxes overlap. The first axis holds left, bottom, right and top."""
+    return np.asarray((a[0] < b[2]) & (b[0] < a[2]) & (a[1] < b[3]) & (b[1] < a[3]))

@@ -11,6 +11,7 @@ from termbounce.physics.core import gauges, population
 from termbounce.physics.core.space import Space
 from termbounce.physics.core.surfaces import FIXED, Piece, Tree
 from termbounce.physics.pieces import EDGES, FIRST_SURFACE, PULLEYS
+from termbounce.physics.placing import Ground
 from termbounce.physics.readings import SurfaceReading
 from termbounce.scene.schema import Arc, Peg, Scene, Wall
 
@@ -29,6 +30,7 @@ class Scenery:
         self._is_planted = False  # the core's tree holds all the pieces
         self._layout: tuple[SurfaceReading, ...] = ()
         self._layout_key = 0, 0
+        self._ground: tuple[object, Ground] | None = None  # with the layout that it is of
         space.boundary = pieces.edges_of(scene.world)
         for _ in BUILT_IN:
             self._make_room(-1)
@@ -91,6 +93,13 @@ class Scenery:
             self._layout = tuple(each for each in self._surfaces if left[each.id + FIRST_SURFACE])
             self._layout_key = key
         return self._layout
+
+    @property
+    def ground(self) -> Ground:
+        """What new bodies are set down on."""
+        if self._ground is None or self._ground[0] is not self.layout:
+            self._ground = self.layout, Ground(self._world, (each.table for each in self.layout))
+        return self._ground[1]
 
     def moving(self) -> list[SurfaceReading]:
         space, readings = self._space, []

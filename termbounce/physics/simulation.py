@@ -21,11 +21,11 @@ from termbounce.physics.core.tolerances import INSTANT
 from termbounce.physics.core.vectors import Vec
 from termbounce.physics.labels import Labels
 from termbounce.physics.pieces import SIDES, pulley_at
-from termbounce.physics.placing import places_for
+from termbounce.physics.swarms import places_for
 from termbounce.physics.readings import BallReading, Ledger, LinkReading, SurfaceReading
 from termbounce.physics.records import Event, event_from
 from termbounce.physics.scenery import Scenery
-from termbounce.scene import limits
+from termbounce.scene import limits, schema
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import (
     Arc,
@@ -75,9 +75,10 @@ class Simulation:
         self._traits: Traits | None = None
         self._balls: Balls | None = None
 
+        mouths = self._set_down(scene.emitter)
         for number, source in enumerate(scene.emitter):
             model = self._model(source)
-            model.position = source.position
+            model.position = mouths[number]
             left = math.inf if source.limit is None else float(source.limit)
             emitter = Emitter(
                 FIRST_EMITTER + number, model, source.rate, math.radians(source.spread), left
@@ -217,6 +218,15 @@ class Simulation:
         return gauges.is_still(self._space)
 
     @property
+    def rested_since(self) -> float | None:
+        """When all motion ended, if all sleep."""
+        space = self._space
+        if not self.is_still:
+            return None
+        times = [ball.calm_since for ball in space.balls] + [mover.since for mover in space.movers]
+        return max(times, default=0.0)
+
+    @property
     def nbytes(self) -> int:
         """About what a copy costs."""
         space = self._space
@@ -297,9 +307,15 @@ class Simulation:
 
     def add_balls(self, balls: Sequence[Ball]) -> None:
         self._check_room(len(balls))
-        for ball in balls:
+        for ball, place in zip(balls, self._set_down(balls), strict=True):
             model = self._model(ball)
-            population.add_ball(self._changed(), model, ball.position, model.velocity)
+            population.add_ball(self._changed(), model, place, model.velocity)
+
+    def _set_down(self, balls: Sequence[Ball | schema.Emitter]) -> list[Vec]:
+        if not balls:
+            return []
+        centres = [complex(*ball.position) for ball in balls]
+        return [*map(_pair, self._scenery.ground.set_down(balls, centres, self.gravity))]
 
     def add_swarm(self, swarm: Swarm) -> int:
         """Add as many of its balls as find free space, and say how many that is."""
@@ -377,7 +393,8 @@ class Simulation:
                 link.last_aim = 0.0, 0.0  # where the ground is, so that this end adds no length
         if table.kind == "spring":
             link.stiffness, link.damping = table.actual_stiffness, table.actual_damping
-        link.rest_length = table.length or forces.link_length(link, space.now)
+        length = table.length
+        link.rest_length = forces.link_length(link, space.now) if length is None else length
         self._links.append(table)
         population.add_link(space, link)
         return link.id
@@ -403,7 +420,9 @@ class Simulation:
         ball = bodies.Ball(traits.radius, traits.actual_mass, traits.inertia, traits.rolls)
         ball.velocity = _pair(traits.launch_velocity)
         ball.spin = traits.spin if traits.rolls else 0.0
-        ball.restitution, ball.friction = traits.restitution, traits.friction
+        ball.restitution, ball.friction = traits.actual_restitution, traits.actual_friction
+        ball.states_restitution = traits.restitution is not None
+        ball.states_friction = traits.friction is not None
         ball.rolling_resistance, ball.air_drag = traits.rolling_resistance, traits.air_drag
         ball.deceleration, ball.damping = traits.deceleration, traits.damping
         ball.is_discrete = traits.method == "discrete"

@@ -79,7 +79,7 @@ class ShiftBounce(Command, frozen=True):
     change: Annotated[float, Meta(ge=-1, le=1)]
 
     def apply(self, state: State) -> None:
-        restitution = round(state.traits.restitution + self.change, DECIMALS)
+        restitution = round(state.traits.actual_restitution + self.change, DECIMALS)
         state.traits = replace(state.traits, restitution=min(max(restitution, 0.0), 1.0))
         state.simulation.shift_restitution(self.change)
 

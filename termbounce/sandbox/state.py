@@ -74,12 +74,12 @@ class State:
     @property
     def bounce(self) -> tuple[float, float]:
         """The least and the greatest restitution among the balls."""
-        return _range_of(self.simulation.balls.restitution, self.traits.restitution)
+        return _range_of(self.simulation.balls.restitution, self.traits.actual_restitution)
 
     @property
     def friction(self) -> tuple[float, float]:
         """Likewise for their coefficients of friction."""
-        return _range_of(self.simulation.balls.friction, self.traits.friction)
+        return _range_of(self.simulation.balls.friction, self.traits.actual_friction)
 
 
 def _range_of(values: Floats, if_none: float) -> tuple[float, float]:
@@ -102,8 +102,8 @@ def _typical_traits(scene: Scene) -> BallTraits:
     if not sources:
         return BallTraits()
     return BallTraits(
-        restitution=median_low(source.restitution for source in sources),
-        friction=median_low(source.friction for source in sources),
+        restitution=median_low(source.actual_restitution for source in sources),
+        friction=median_low(source.actual_friction for source in sources),
         deceleration=median_low(source.deceleration for source in sources),
         damping=median_low(source.damping for source in sources),
         rolling_resistance=median_low(source.rolling_resistance for source in sources),

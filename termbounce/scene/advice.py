@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from termbounce.scene.errors import Keys, SceneError
-from termbounce.scene.schema import REPEATED_TABLES, BallTraits, Scene, Surface, Table
+from termbounce.scene.schema import REPEATED_TABLES, BallTraits, Emitter, Scene, Surface, Table
 
-COEFFICIENTS = ("friction", "restitution")  # at a contact, the smaller of the two counts
+COEFFICIENTS = ("friction", "restitution")  # where both sides state one, the smaller counts
 
 
 def warnings(scene: Scene) -> list[SceneError]:
@@ -29,19 +29,49 @@ def warnings_on(table: Table, scene: Scene) -> list[SceneError]:
 
 
 def _highest_coefficients(scene: Scene) -> dict[str, float]:
-    """Among the scene's balls or, with none, for the plain ball that a user will add."""
-    balls = (*scene.ball, *scene.swarm, *scene.emitter) or (BallTraits(),)
-    return {key: max(getattr(ball, key) for ball in balls) for key in COEFFICIENTS}
+    """The most that a surface's can count for. A ball that states none sets no bound."""
+    balls = (*scene.ball, *scene.swarm, *scene.emitter)
+    stated = {key: [getattr(ball, key) for ball in balls] for key in COEFFICIENTS}
+    return {key: max(values) for key, values in stated.items() if values and None not in values}
 
 
 def _idle_keys(table: Table, highest: dict[str, float]) -> Iterator[SceneError]:
-    if not isinstance(table, Surface):
-        return
+    match table:
+        case BallTraits():
+            yield from _idle_in_ball(table)
+        case Surface():
+            yield from _idle_in_surface(table, highest)
+
+
+def _idle(keys: Keys, reason: str, cure: str) -> SceneError:
+    return SceneError(f"this has no effect {reason}", keys=keys, cure=cure)
+
+
+def _idle_in_ball(ball: BallTraits) -> Iterator[SceneError]:
+    if ball.angle and not ball.speed:
+        yield _idle(("angle",), "without a speed", "Give speed too: angle is its direction.")
+    if isinstance(ball, Emitter) and ball.spread and not ball.launch_velocity:
+        yield _idle(("spread",), "on balls that start at rest", "Give a velocity too.")
+    if not ball.rolls and ball.inertia != BallTraits().inertia:
+        yield _idle(("inertia",), "with rolls = false", "Remove one of them.")
+    if ball.rolling_resistance and not ball.rolls:
+        yield _idle(("rolling_resistance",), "with rolls = false", "Use friction.")
+    elif ball.rolling_resistance and ball.friction == 0:
+        yield _idle(("rolling_resistance",), "with friction = 0", "Give it some friction.")
+
+
+def _idle_in_surface(surface: Surface, highest: dict[str, float]) -> Iterator[SceneError]:
     for key, most in highest.items():
-        if (value := getattr(table, key) or 0) > most:
+        if (value := getattr(surface, key) or 0) > most:
             reason = f"the smaller value counts, and no ball has over {most:g}"
-            cure = f"Give the balls {key} = {value:g} too."
+            cure = f"Leave {key} out of the balls, or raise theirs."
             yield SceneError(f"{value:g} has no effect: {reason}", keys=(key,), cure=cure)
-    if (motion := table.motion) and not (motion.turn or any(motion.shift)):
+    if not (motion := surface.motion):
+        return
+    if not (motion.turn or any(motion.shift)):
         problem = "with no turn and no shift, it never moves"
         yield SceneError(problem, keys=("motion", "turn"), cure="Give one of them.")
+    elif motion.pivot and not motion.turn:
+        yield _idle(("motion", "pivot"), "without a turn", "Give turn too.")
+    if motion.key == "right" and motion.drive != "flip":
+        yield _idle(("motion", "key"), f"on a {motion.drive} drive", 'Use drive = "flip".')

@@ -156,6 +156,10 @@ def _check_link(link: Link, world: WorldSettings, keys: Keys) -> None:
             raise SceneError(
                 problem, keys=(*keys, key), cure=f'Write kind = "{kind}", or remove it.'
             )
+    if link.length is not None and link.length < limits.MIN_LINK_LENGTH and link.kind != "spring":
+        problem = f"a {link.kind} of {link.length:g} m is too short"
+        cure = f"Give at least {limits.MIN_LINK_LENGTH:g} m. Only a spring's may be 0."
+        raise SceneError(problem, keys=(*keys, "length"), cure=cure)
     if len(link.over) > limits.MAX_PULLEYS:
         problem, cure = (
             f"{len(link.over):,} pulleys are too many",

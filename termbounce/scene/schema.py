@@ -15,6 +15,8 @@ from msgspec.structs import fields
 from termbounce.scene import limits
 
 FORMAT = 1
+DEFAULT_RESTITUTION = 0.8
+DEFAULT_FRICTION = 0.2
 DEFAULT_STIFFNESS = 100.0  # N/m
 ANGLE_DECIMALS = 9  # so that rounding cannot turn a whole circle into a sliver
 
@@ -49,7 +51,7 @@ Pull = Annotated[float, _between(0, limits.MAX_PULL, "m^3/s^2")]
 Kick = Annotated[float, _between(0, limits.MAX_SURFACE_SPEED, "m/s")]
 Period = Annotated[float, _between(limits.MIN_PERIOD, limits.MAX_DURATION, "s")]
 Interval = Annotated[float, _between(0, limits.MAX_TRAILS, "s")]
-Length = Annotated[float, _between(limits.MIN_LINK_LENGTH, limits.MAX_LINK_LENGTH, "m")]
+Length = Annotated[float, _between(0, limits.MAX_LINK_LENGTH, "m")]
 Stiffness = Annotated[float, _between(limits.MIN_STIFFNESS, limits.MAX_STIFFNESS, "N/m")]
 Dashpot = Annotated[float, _between(0, limits.MAX_STIFFNESS, "N s/m")]
 Hits = Annotated[int, _between(1, limits.MAX_WHOLE_NUMBER)]
@@ -105,12 +107,12 @@ class BallTraits(Table, frozen=True, kw_only=True):
     mass: Mass | None = None
     inertia: Inertia = 0.5
     rolls: bool = True
-    restitution: Restitution = 0.8
-    friction: Friction = 0.2
+    restitution: Restitution | None = None
+    friction: Friction | None = None
     deceleration: Deceleration = 0.0
     damping: Damping = 0.0
     air_drag: AirDrag = 0.0
-    rolling_resistance: Friction = 0.01
+    rolling_resistance: Friction = 0.0
     method: Method = "continuous"
     color: Color | None = None
 
@@ -121,11 +123,34 @@ class BallTraits(Table, frozen=True, kw_only=True):
 
     @property
     def actual_restitution(self) -> float:
-        return self.restitution
+        """The stated one, or the default, which gives way to one that a surface states."""
+        return DEFAULT_RESTITUTION if self.restitution is None else self.restitution
 
     @property
     def actual_friction(self) -> float:
-        return self.friction
+        """Likewise. What is stated to be elastic is smooth, or its impacts would lose energy."""
+        if self.friction is not None:
+            return self.friction
+        return 0.0 if self.restitution == 1 else DEFAULT_FRICTION
+
+    @property
+    def corners(self) -> tuple[complex, ...]:
+        """About the centre of mass, anticlockwise, before it is turned by `start_angle`."""
+        return ()
+
+    @property
+    def rounding(self) -> float:
+        """How far its outline lies outside its corners, or a ball's outside its centre."""
+        return self.radius
+
+    @property
+    def reach(self) -> float:
+        """From the centre of mass to the farthest point."""
+        return self.radius
+
+    @property
+    def start_angle(self) -> float:
+        return 0.0
 
     @property
     def launch_velocity(self) -> complex:
@@ -164,7 +189,10 @@ class Motion(Table, frozen=True, kw_only=True):
 
 
 class Surface(Table, frozen=True, kw_only=True):
-    """What walls, arcs and pegs share. Where a coefficient is None, the ball's own counts."""
+    """What walls, arcs and pegs share.
+
+    Of its coefficient and a body's, a stated one beats a default. Otherwise the smaller counts.
+    """
 
     name: Name = ""
     restitution: Restitution | None = None
@@ -173,6 +201,16 @@ class Surface(Table, frozen=True, kw_only=True):
     hits: Hits | None = None
     motion: Motion | None = None
     color: Color | None = None
+
+    @property
+    def actual_restitution(self) -> float:
+        return 1.0 if self.restitution is None else self.restitution
+
+    @property
+    def actual_friction(self) -> float:
+        if self.friction is not None:
+            return self.friction
+        return 0.0 if self.restitution == 1 else math.inf
 
     @property
     def anchor(self) -> Point:

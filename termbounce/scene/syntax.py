@@ -33,7 +33,12 @@ SLIPS = (
         r"Put brackets round all: \1 = [[1, 2], [3, 4]].",
     ),
     (r"(^|[\s\]])//", "Start a comment with #."),
-    (r"=[^\"'#]*\d\s*[*/]\s*\d", "Work it out and write the number: 0.25."),
+    (
+        r"=[^\"'#]*?(\d[\d.]*)\s*[xX×*·]\s*10\s*(?:\^|\*\*)\s*\(?([-+]?\d+)",
+        r"Write a power of ten with e: \1e\2.",
+    ),
+    (r"=[^\"'#]*(\d\s*[xX×·]\s*10|\b10\s*\^)", "Write a power of ten with e: 5e3, 2e-6."),
+    (r"=[^\"'#]*\d\s*[*/^xX×]\s*\d", "Work it out and write the number: 0.25."),
     (r"=\s*-?\d+,\d+\s*(#|$)|\d,0\d", DECIMAL_COMMA_CURE),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
     (r"(?i)[=\[,]\s*-?(nan|inf|infinity)\b", "Give a finite number."),

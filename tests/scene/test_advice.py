@@ -1,7 +1,9 @@
+import pytest
+
 from termbounce.scene.advice import warnings, warnings_on
 from termbounce.scene.loading import load, located
 
-BALL = "[[ball]]\nposition = [1, 1]\n"
+BALL = "[[ball]]\nposition = [1, 1]\nfriction = 0.2\n"
 WALL = "[[wall]]\npoints = [[0, 0], [1, 0]]\n"
 
 
@@ -10,13 +12,14 @@ def test_a_coefficient_above_every_balls_is_pointed_out_once(tmp_path):
     path.write_text(BALL + WALL + "friction = 0.1\n" + (WALL + "friction = 0.8\n") * 3)
     (warning,) = warnings(load(path))
     message = str(located(warning, path))
-    assert "line 8: [[wall]] number 2, friction: 0.8 has no effect" in message
+    assert "line 9: [[wall]] number 2, friction: 0.8 has no effect" in message
     assert "no ball has over 0.2 (and so for 2 more)" in message
 
 
 def test_one_ball_that_it_counts_for_is_enough():
     peg = {"position": [5, 5], "friction": 0.8, "restitution": 1}
-    scene = load({"peg": [peg], "swarm": [{"count": 1}, {"count": 1, "friction": 0.8}]})
+    dull = {"count": 1, "restitution": 0.5}
+    scene = load({"peg": [peg], "swarm": [dull | {"friction": 0.1}, dull]})
     assert [warning.keys for warning in warnings(scene)] == [("peg", 0, "restitution")]
     assert [warning.keys for warning in warnings_on(scene.peg[0], scene)] == [("restitution",)]
     assert warnings_on(scene.swarm[1], scene) == []
@@ -28,3 +31,18 @@ def test_a_motion_that_goes_nowhere_is_pointed_out():
     scene = load({"peg": pegs})
     assert [warning.keys for warning in warnings(scene)] == [("peg", 2, "motion", "turn")]
     assert [warning.keys for warning in warnings_on(scene.peg[2], scene)] == [("motion", "turn")]
+
+
+@pytest.mark.parametrize(
+    ("keys", "idle"),
+    [
+        ({"angle": 30}, "angle"),
+        ({"spread": 30}, "spread"),
+        ({"rolls": False, "inertia": 1}, "inertia"),
+        ({"friction": 0, "rolling_resistance": 0.1}, "rolling_resistance"),
+        ({"angle": 30, "speed": 1, "spread": 30}, None),
+    ],
+)
+def test_a_key_that_needs_another_is_pointed_out(keys, idle):
+    scene = load({"emitter": [{"position": [1, 1]} | keys]})
+    assert [warning.keys[-1] for warning in warnings(scene)] == ([idle] if idle else [])

@@ -84,6 +84,7 @@ class Ball(Timer):
 
         self.mass, self.inertia = mass, inertia
         self.restitution, self.friction, self.rolling_resistance = 1.0, 0.0, 0.0
+        self.states_restitution, self.states_friction = True, True
         self.deceleration, self.damping, self.air_drag = 0.0, 0.0, 0.0
         self.rolls, self.is_discrete = rolls, False
 
@@ -115,6 +116,17 @@ class Ball(Timer):
         self.carried = zero()
 
         self.label: i64 = 0
+
+    def restitution_on(self, piece: Piece) -> float:
+        """A stated coefficient beats a default. Otherwise the smaller counts."""
+        if self.states_restitution == piece.states_restitution:
+            return min(self.restitution, piece.restitution)
+        return self.restitution if self.states_restitution else piece.restitution
+
+    def friction_on(self, piece: Piece) -> float:
+        if self.states_friction == piece.states_friction:
+            return min(self.friction, piece.friction)
+        return self.friction if self.states_friction else piece.friction
 
     def position_at(self, time: float) -> Vec:
         elapsed = time - self.since

@@ -51,7 +51,7 @@ def shift_restitution(space: Space, change: float) -> None:
     for ball in _all_traits(space):
         # Rounding lets ten steps of 0.1 come to exactly 1, which is what elastic means.
         shifted = float(math.floor((ball.restitution + change) * 1e12 + 0.5)) / 1e12
-        ball.restitution = min(max(shifted, 0.0), 1.0)
+        ball.restitution, ball.states_restitution = min(max(shifted, 0.0), 1.0), True
 
 
 def set_drag(space: Space, deceleration: float, damping: float) -> None:

@@ -90,8 +90,8 @@ def measure(space: Space, contact: Contact) -> None:
         return
     distance, contact.normal, _ = space.locate(piece, position, now)
     contact.gap = distance - first.radius
-    contact.restitution = min(first.restitution, piece.restitution)
-    contact.friction = min(first.friction, piece.friction)
+    contact.restitution = first.restitution_on(piece)
+    contact.friction = first.friction_on(piece)
     if piece.shape == ARC:
         contact.is_inside = piece.height(space.unplace(piece, position, now)) > 0.0
     if piece.mover != FIXED:

@@ -18,6 +18,7 @@ def copy_ball(old: Ball) -> Ball:
     new.acceleration, new.drift, new.parting = old.acceleration, old.drift, old.parting
     new.spin, new.spin_rate, new.angle = old.spin, old.spin_rate, old.angle
     new.restitution, new.friction = old.restitution, old.friction
+    new.states_restitution, new.states_friction = old.states_restitution, old.states_friction
     new.rolling_resistance, new.is_discrete = old.rolling_resistance, old.is_discrete
     new.deceleration, new.damping, new.air_drag = old.deceleration, old.damping, old.air_drag
     new.is_pending, new.is_fresh, new.is_tied = old.is_pending, old.is_fresh, old.is_tied

@@ -137,7 +137,7 @@ def _mend(space: Space, ball: Ball, piece: Piece, normal: Vec, depth: float) -> 
 
     closing, restitution = (
         max(-dot(velocity, normal), 0.0),
-        min(ball.restitution, piece.restitution),
+        ball.restitution_on(piece),
     )
     # A resting ball falls into its wall afresh in every step, which is no impact.
     is_impact = closing > abs(dot(normal, ball.field)) * space.frame + LEAST_SPEED

@@ -70,7 +70,7 @@ def remove_ball(space: Space, ball: Ball) -> None:
     space.queue.cancel(ball)
     space.grid.remove(ball)
     space.set_mode(ball, GONE)
-    ball.island, ball.partner = None, None
+    ball.island, ball.partner, ball.calm_since = None, None, space.now
     space.roster += 1
     space.field_time = math.nan
     if len(space.balls) > 2 * space.count + SPARE_ROWS:

@@ -45,7 +45,7 @@ def launch(space: Space, ball: Ball) -> bool:
     ball.field = ball.applied = ball.smooth = space.gravity
     ball.is_piled = False
     if _is_at_rest(ball):
-        ball.leg_end = space.now + SLEEP_DELAY
+        ball.calm_since, ball.leg_end = space.now, space.now + SLEEP_DELAY
     return True
 
 
@@ -167,7 +167,7 @@ def _slide(space: Space, ball: Ball, piece: Piece) -> None:
     rim = _snap(_snap(ball.spin * ball.radius, 0.0, rounding), speed, rounding) * float(ball.rolls)
     load = max(_load(space, ball, piece, ball.normal), 0.0)
     pull = _snap(dot(space.gravity, tangent), 0.0, CREEP_ACCELERATION)
-    most_friction = min(ball.friction, piece.friction) * load
+    most_friction = ball.friction_on(piece) * load
     resistance = ball.rolling_resistance * load if most_friction > 0.0 and ball.rolls else 0.0
 
     slip = speed - rim

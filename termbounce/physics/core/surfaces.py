@@ -49,6 +49,7 @@ class Piece:
         self.is_one_way = False
         self.restitution = 1.0
         self.friction = math.inf
+        self.states_restitution, self.states_friction = False, False
         self.kick = 0.0
         self.mover: i64 = FIXED
         self.pivot = origin
