@@ -35,7 +35,6 @@ Points = Sequence[Vector] | NDArray[np.number[Any]]
 
 SHORTEST_STEP, LONGEST_STEP = 1 / limits.MAX_STEP_RATE, 1 / limits.MIN_STEP_RATE
 LARGEST_IMPULSE = 2 * limits.MAX_MASS * limits.MAX_SPEED  # N s
-MOST_ROWS = 20_000_000  # of a run's table, which is held in memory
 
 Impulse = Annotated[float, Meta(ge=-LARGEST_IMPULSE, le=LARGEST_IMPULSE, extra={"unit": "N s"})]
 
@@ -99,14 +98,12 @@ class World:
             _number(rate, "rate", limits.MIN_STEP_RATE, limits.MAX_STEP_RATE, "steps a second"),
         )
         stop = None if until is None else Stop(simulation, until)
-        rows = schedule.samples * (simulation.count if balls else 1)
-        if rows > MOST_ROWS and stop is None:
-            cure = f"The limit is {MOST_ROWS:,}: raise every, or take the run in parts."
-            raise SceneError(f"{rows:,} rows are too many", cure=cure)
         has_all = _choice(columns, "columns", ("usual", "all")) == "all"
         recorder = Recorder(
             simulation, None if balls else TotalColumns(simulation, has_all=has_all)
         )
+        if stop is None:  # otherwise its length is not known until it gets there
+            recorder.check_room(schedule.samples)
         if rounding := schedule.rounding_of(every):
             warnings.warn(f"every={rounding}. Change rate to have it exact.", stacklevel=2)
 

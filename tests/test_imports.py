@@ -24,7 +24,9 @@ LAYERS = [
     {"text", "files", "compiled"},
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
-PLAIN_SCENE_DATA = {f"termbounce.scene.{name}" for name in ("schema", "limits", "errors")}
+PLAIN_SCENE_DATA = {
+    f"termbounce.scene.{name}" for name in ("schema", "limits", "errors", "geometry")
+}
 USES_TEXTUAL = {"ui", "terminal"}
 FOR_COMPILED_CODE = {"librt", "mypy_extensions", *sys.stdlib_module_names}
 

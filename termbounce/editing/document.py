@@ -17,6 +17,7 @@ from termbounce.files import write_atomically
 from termbounce.scene.demos import is_demo
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import BYTE_ORDER_MARK, parse, read_text
+from termbounce.scene.rules import setting
 from termbounce.scene.schema import SINGLE_TABLES, Scene
 from termbounce.scene.validation import check_whole, scene_from_data, table_at
 from termbounce.text import path_text
@@ -84,7 +85,7 @@ class Document:
         for name in SINGLE_TABLES:
             scene = replace(scene, **{name: table_at(name, draft.values(name), scene.world)})
         world, known_world = scene.world, self.scene.world  # Tables depend on no more of it.
-        is_same_world = (world.size, world.edges) == (known_world.size, known_world.edges)
+        is_same_world = setting(world) == setting(known_world)
         for kind in KINDS:
             entries, known = draft.things[kind], getattr(self.scene, kind)
             head, tail = shared_ends(entries, self.draft.things[kind]) if is_same_world else (0, 0)

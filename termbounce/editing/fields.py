@@ -102,6 +102,8 @@ ORDER = {key: place for place, key in enumerate(HINTS)}
 # What a blank field means, where its default is not a value.
 BLANKS = {
     "mass": "by area",
+    **{f"{kind}.restitution": "0.8" for kind in ("ball", "swarm", "emitter")},
+    **{f"{kind}.friction": "0.2" for kind in ("ball", "swarm", "emitter")},
     "restitution": "the ball's",
     "friction": "the ball's",
     "limit": "no end",

@@ -1,5 +1,6 @@
 """Samples and events as rows, for CSV and for `World.run`."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,13 @@ from numpy.typing import NDArray
 from termbounce.experiments.events import EventSample
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import Sample, sample
+from termbounce.scene import limits
+from termbounce.scene.errors import SceneError
 
 NO_PAIR = None, None
 
 BALL_COLUMNS = ("t", "id", "name", "x", "y", "vx", "vy", "spin", "radius", "mass")
+WHOLE_COLUMNS = {"id", "name", "count", "collisions", "tunnelled", "asleep"}  # a name is its label
 EVENT_TEXT_COLUMNS = ("t", "kind", "ball", "other", "with")
 EVENT_NUMBER_COLUMNS = (
     *("position_x", "position_y", "normal_x", "normal_y", "impulse"),
@@ -90,29 +94,45 @@ class Recorder:
     def __init__(self, simulation: Simulation, totals: TotalColumns | None) -> None:
         self._simulation = simulation
         self._totals = totals
-        self._columns: dict[str, list[Any]] = {
-            name: [] for name in (totals.names if totals else BALL_COLUMNS)
-        }
+        self._rows = 0
+        names = totals.names if totals else BALL_COLUMNS
+        self._columns = {name: bytearray() for name in names}  # eight bytes a number
+
+    def check_room(self, samples: int) -> None:
+        """Refuse to take so many more, if the table would pass the limit."""
+        rows = self._rows + samples * (1 if self._totals else self._simulation.count)
+        if rows > limits.MAX_ROWS:
+            cure = f"The limit is {limits.MAX_ROWS:,}: raise every, or take the run in parts."
+            raise SceneError(f"{rows:,} rows are too many", cure=cure)
 
     def take(self) -> None:
+        self.check_room(1)
+        values: Iterable[Any]
         if self._totals:
-            row = self._totals.row(sample(self._simulation, None))
-            for name, value in row.items():
-                self._columns[name].append(np.nan if value is None else value)
-            return
-        balls = self._simulation.balls
-        position, velocity = balls.position, balls.velocity
-        arrays = (
-            *(np.full(len(balls), self._simulation.time), balls.id, balls.label),
-            *(position.real, position.imag, velocity.real, velocity.imag),
-            *(balls.spin, balls.radius, balls.mass),
-        )
-        for column, array in zip(self._columns.values(), arrays, strict=True):
-            column.append(array)
+            values = self._totals.row(sample(self._simulation, None)).values()
+            self._rows += 1
+        else:
+            balls = self._simulation.balls
+            position, velocity = balls.position, balls.velocity
+            values = (
+                *(np.full(len(balls), self._simulation.time), balls.id, balls.label),
+                *(position.real, position.imag, velocity.real, velocity.imag),
+                *(balls.spin, balls.radius, balls.mass),
+            )
+            self._rows += len(balls)
+        for column, value in zip(self._columns.values(), values, strict=True):
+            column += np.asarray(value, float).tobytes()
 
     def table(self) -> dict[str, NDArray[Any]]:
-        if self._totals:
-            return {name: np.array(values) for name, values in self._columns.items()}
-        table = {name: np.concatenate(parts) for name, parts in self._columns.items()}
-        names = np.array([label.name for label in self._simulation.labels], object)
-        return table | {"name": names[table["name"]]}
+        table = {
+            name: np.frombuffer(column).astype(int if _counts(name) else float, copy=False)
+            for name, column in self._columns.items()
+        }
+        if "name" in table:
+            names = np.array([label.name for label in self._simulation.labels], object)
+            table["name"] = names[table["name"]]
+        return table
+
+
+def _counts(column: str) -> bool:
+    return column in WHOLE_COLUMNS or column.startswith("drained_")

@@ -21,10 +21,10 @@ from termbounce.physics.core.tolerances import INSTANT
 from termbounce.physics.core.vectors import Vec
 from termbounce.physics.labels import Labels
 from termbounce.physics.pieces import SIDES, pulley_at
-from termbounce.physics.swarms import places_for
 from termbounce.physics.readings import BallReading, Ledger, LinkReading, SurfaceReading
 from termbounce.physics.records import Event, event_from
 from termbounce.physics.scenery import Scenery
+from termbounce.physics.swarms import places_for
 from termbounce.scene import limits, schema
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import (

@@ -61,5 +61,6 @@ MAX_BANDWIDTH = 1e7  # kbit/s
 MIN_CELL_ASPECT = 0.5
 MAX_CELL_ASPECT = 4.0
 MIN_STATS_INTERVAL = 0.01  # s
+MAX_ROWS = 20_000_000  # of a run's table in Python, which is held in memory
 MAX_RUNS = 10_000  # of a sweep
 MAX_DURATION = 1e6  # s, for a run and for the time between its samples

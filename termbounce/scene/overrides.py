@@ -15,7 +15,7 @@ from termbounce.scene.errors import Keys, SceneError, nearest, shortened
 from termbounce.scene.explanations import shown
 from termbounce.scene.kinds import keys_of, keys_shaped
 from termbounce.scene.outline import masked, parts_of, unquoted
-from termbounce.scene.rules import placed
+from termbounce.scene.rules import placed, setting
 from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Scene, Table, names_of
 from termbounce.scene.syntax import read_toml
 from termbounce.scene.tables import key_meant, table_from_data
@@ -210,7 +210,7 @@ def _rebuilt(scene: Scene, edited: dict[Keys, dict[str, Any]]) -> Scene:
         if (name,) in edited:
             changes[name] = table_at(name, edited[name,], scene.world)
     world = changes.get("world", scene.world)
-    is_same_world = (world.size, world.edges) == (scene.world.size, scene.world.edges)
+    is_same_world = setting(world) == setting(scene.world)
     for name in REPEATED_TABLES:
         tables = list(getattr(scene, name))
         for row, table in enumerate(tables):

@@ -29,10 +29,15 @@ from termbounce.scene.schema import (
 KEYS_OF_ONE_KIND = {"stiffness": "spring", "damping": "spring", "over": "string"}
 
 
+def setting(world: WorldSettings) -> object:
+    """All that `placed` asks of a world: while this stays the same, a table stays sound."""
+    return world.size, world.edges, world.attraction
+
+
 def placed(table: Table, world: WorldSettings, keys: Keys) -> Table:
     """The table once it is checked, with its region's lower left corner first.
 
-    Of the world, only `size` and `edges` matter.
+    Of the world, only its `setting` matters.
     """
     match table:
         case BallTraits():
@@ -63,6 +68,8 @@ def check_ball_fits(ball: BallTraits, world: WorldSettings, keys: Keys = ()) -> 
         x, y = ball.position
         if not (0 <= x <= width and 0 <= y <= height):
             raise _outside(ball.position, world, (*keys, "position"))
+    if world.attraction:
+        _check_escape(world.attraction, ball.actual_mass, ball.radius, (*keys, "mass"))
     if ball.spin and not ball.rolls:
         problem = "a ball with rolls = false never spins"
         raise SceneError(problem, keys=(*keys, "spin"), cure="Remove spin, or let it roll.")
@@ -125,14 +132,14 @@ def _check_planet(peg: Peg, world: WorldSettings, keys: Keys) -> None:
             problem = f"a peg that pulls cannot have {key}, since its field must stay as it is"
             cure = "For a planet that moves, use a heavy ball and [world] attraction."
             raise SceneError(problem, keys=(*keys, key), cure=cure)
-    check_well(peg.pull, peg.radius, (*keys, "pull"))
+    _check_escape(1.0, peg.pull, peg.radius, (*keys, "pull"))
 
 
-def check_well(strength: float, radius: float, keys: Keys, mass: float = 1.0) -> None:
-    """Refuse a body whose pull, `strength` times `mass`, would take a ball past the top speed."""
-    most = limits.MAX_SPEED**2 * radius / (2 * mass)
-    if strength > most:
-        speed = math.sqrt(2 * strength * mass / radius)
+def _check_escape(attraction: float, mass: float, radius: float, keys: Keys) -> None:
+    """Refuse a body whose pull, `attraction` times `mass`, would take a ball past the top speed."""
+    most = limits.MAX_SPEED**2 * radius / (2 * attraction)
+    if mass > most:
+        speed = math.sqrt(2 * attraction * mass / radius)
         problem = f"the pull is too strong to compute: a ball would land at {speed:,.0f} m/s"
         cure = f"The limit is {limits.MAX_SPEED:,g} m/s: give at most {rounded(most, up=False):g}."
         raise SceneError(problem, keys=keys, cure=cure)

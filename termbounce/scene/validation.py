@@ -10,7 +10,7 @@ from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
 from termbounce.scene.links import check_links
-from termbounce.scene.rules import check_well, placed
+from termbounce.scene.rules import placed
 from termbounce.scene.schema import (
     FORMAT,
     REPEATED_TABLES,
@@ -110,10 +110,6 @@ def check_whole(scene: Scene) -> None:
     check_totals(balls=balls, segments=sum(map(segment_count, (*scene.surfaces, *scene.gate))))
     if scene.world.attraction:
         check_totals(("world", "attraction"), attracting=balls)
-        if bodies := (*scene.ball, *scene.swarm, *scene.emitter):
-            deepest = max(bodies, key=lambda body: body.actual_mass / body.radius)
-            keys = ("world", "attraction")
-            check_well(scene.world.attraction, deepest.radius, keys, deepest.actual_mass)
     _check_unique("drain", scene.drain_names)
     _check_unique("gate", scene.gate_names)
     check_links(scene)

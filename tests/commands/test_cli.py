@@ -54,7 +54,9 @@ def test_check_goes_on_after_a_bad_file(termbounce, scene_file):
 
 
 def test_check_warns_of_a_friction_that_does_nothing(termbounce, scene_file):
-    path = scene_file("[[ball]]\nposition = [2, 8]\n[[peg]]\nposition = [1, 1]\nfriction = 0.8")
+    path = scene_file(
+        "ball = [{position = [2, 8], friction = 0}]\n\n[[peg]]\nposition = [1, 1]\nfriction = 0.8"
+    )
     status, out, err = termbounce("check", path)
     assert (status, out) == (0, f"{path}: ok (1 ball, 1 peg)\n")
     assert err.startswith(f"termbounce: warning: {path}, line 5: [[peg]] number 1, friction: 0.8 ")

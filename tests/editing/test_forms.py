@@ -13,11 +13,11 @@ from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Motion
 
 TEXT = """
-ball = [{position = [3, 8], mass = 0.12345678901234567, restitution = 0.5, name = "bob"}]
+ball = [{position=[3, 8], mass=0.12345678901234567, restitution=0.5, friction=0.2, name="bob"}]
 wall = [{points = [[1, 6], [5, 3], [9, 3]]}]
 peg = [{position = [12, 6]}]
-swarm = [{count = 3}]
-emitter = [{position = [8, 8]}]
+swarm = [{count = 3, friction = 0.2}]
+emitter = [{position = [8, 8], friction = 0.2}]
 drain = [{region = [[0, 0], [2, 1]]}, {region = [[3, 0], [4, 1]], name = "bin"}]
 arc = [{position = [8, 4], radius = 2, motion = {drive = "flip", period = 1, turn = 90, hold = 1}}]
 link = [{kind = "spring", ends = ["bob", [3, 9]], stiffness = 20}]
@@ -58,7 +58,7 @@ def test_a_pair_as_people_type_it(text):
 
 def test_a_value_left_alone_keeps_its_digits_and_a_blank_means_the_default():
     ball = filled("ball", restitution=" ").ball[0]
-    assert (ball.mass, ball.restitution) == (0.12345678901234567, 0.8)
+    assert (ball.mass, ball.actual_restitution) == (0.12345678901234567, 0.8)
 
 
 def test_a_pair_is_rounded_to_fit_its_field_but_only_there():

@@ -168,8 +168,8 @@ def test_a_ball_that_turns_back_just_short_of_clearing_a_one_way_arc_is_kept_in(
 
 @pytest.mark.parametrize(
     ("place", "velocity"),
-    [(4 + 3.1j, 4), (10.1 + 5j, -2j), (8 + 3.1j, 0), (8 + 2.9j, -0.1j)],
-    ids=["at its end", "past its end", "overlapping", "backing out"],
+    [(4 + 3.1j, 4), (10.1 + 5j, -2j), (8 + 2.9j, 0), (8 + 2.9j, -0.1j)],
+    ids=["at its end", "past its end", "part way through", "backing out"],
 )
 def test_a_one_way_wall_has_no_ends_and_pushes_nothing_out(place, velocity):
     simulation = world(ball(place, velocity), wall(6 + 3j, 10 + 3j, one_way=True))

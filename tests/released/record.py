@@ -49,7 +49,11 @@ def start(name, seed=None):
 
 
 def course(name):
-    world = termbounce.World(termbounce.load(SCENES[name]))
+    scene = termbounce.load(SCENES[name])
+    if name == "slopes":  # the changelog's upgrade step
+        balls = tuple(replace(ball, rolling_resistance=0.01) for ball in scene.ball)
+        scene = replace(scene, ball=balls)
+    world = termbounce.World(scene)
     for _ in range(COURSE_STEPS):
         world.step()
     return world.positions.round(6).tolist()

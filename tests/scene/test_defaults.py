@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from termbounce import SceneError, World, load, loads
+from termbounce.scene import limits
 
 G = 9.81
 ROAD = [[0, 1], [16, 1]]
@@ -109,3 +110,19 @@ def test_only_a_spring_may_have_no_length():
 def test_a_power_of_ten_is_not_taken_for_a_unit(typed):
     with pytest.raises(SceneError, match="Write a power of ten with e: 5e3"):
         loads(f"[[ball]]\nmass = {typed}")
+
+
+def test_the_limit_on_rows_holds_for_a_run_of_unknown_length(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 100)
+    for scene, until in (
+        ({"swarm": [{"count": 9}]}, "gate"),
+        ({"emitter": [{"position": [8, 8]}]}, None),
+    ):
+        with pytest.raises(SceneError, match="rows are too many"):
+            World(load(scene)).run(1000, until=until)
+
+
+def test_the_limit_on_escape_speed_holds_for_a_ball_that_is_added():
+    world = World(load({"world": {"attraction": 1e12}}))
+    with pytest.raises(SceneError, match="mass: the pull is too strong"):
+        world.add_ball((8, 4), mass=1e12)

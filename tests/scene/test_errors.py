@@ -157,7 +157,7 @@ MISTAKES = [
     (ROD.replace("name", "method = 'discrete'\nname"), 6, "discrete method"),
     # An escape speed is sqrt(2 G M / r).
     (PEG + "pull = 2e9", 3, "too strong", "200,000 m/s", "at most 4.99e+08"),
-    ("[world]\nattraction = 5e9\n" + BALL * 2 + "mass = 4", 2, "400,000 m/s", "at most 3.12e+08"),
+    ("[world]\nattraction = 1e9\n" + BALL * 2 + "mass = 4", 7, "178,885 m/s", "at most 1.24"),
     # Combinations
     (ROD + WRAP, 4, "a link has no meaning where edges wrap"),
     (PEG + "pull = 1\n" + WRAP, 3, "pull has no meaning"),

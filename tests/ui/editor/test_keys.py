@@ -166,6 +166,7 @@ async def test_the_wheel_zooms_about_the_pointer_and_the_right_button_pans(path)
 
 @in_event_loop
 async def test_the_form_points_out_a_friction_that_cannot_count(path):
+    path.write_text(path.read_text().replace("[[wall]]", "friction = 0.2\n[[wall]]"))
     keys = ["e", "tab", "tab", "enter", *["down"] * 7, *"0.8", "down"]
     async with opened(path, *keys) as (app, pilot):
         (warning,) = (line for line in app.screen.query(".problem") if line.display)
@@ -177,6 +178,7 @@ async def test_the_form_points_out_a_friction_that_cannot_count(path):
 
 @in_event_loop
 async def test_a_problem_goes_while_it_is_put_right_and_none_comes_while_typing(path):
+    path.write_text(path.read_text().replace("[[wall]]", "friction = 0.2\n[[wall]]"))
     keys = ["e", "tab", "tab", "enter", *["down"] * 7, *"0.8", "down", "up"]
     async with opened(path, *keys) as (app, pilot):
 
