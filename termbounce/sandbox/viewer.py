@@ -11,7 +11,7 @@ from termbounce.samples import pair
 from termbounce.sandbox import commands, impacts, viewing
 from termbounce.sandbox.commands import Command, RefusalError
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.series import TRACKED_BALLS, Series
+from termbounce.sandbox.series import TRACKED_BALLS, FormerRun, Series
 from termbounce.sandbox.tracks import Plan, Track
 from termbounce.scene.schema import View
 
@@ -31,6 +31,7 @@ class Viewer:
         self.view = self._written = View()  # as the keys have changed it, and as the scene has it
         self.selected: int | None = None  # a body's id
         self.slider = 0  # the one that the keys move
+        self.former: FormerRun | None = None
         self.on_start(is_new_scene=True)
         sandbox.watchers.append(self)
 
@@ -88,6 +89,9 @@ class Viewer:
 
     def spawn_at(self, point: complex, velocity: complex = 0j) -> None:
         self._note_spawned(self.do(commands.SpawnAt(pair(point), pair(velocity))), 1)
+
+    def set_param(self, name: str, value: float) -> None:
+        raise RefusalError("This scene has no sliders.")
 
     def remove_selected(self) -> None:
         if self.selected is not None:

@@ -77,8 +77,9 @@ Drive = Literal["steady", "once", "swing", "flip", "steer"]
 Side = Literal["left", "right"]
 LinkKind = Literal["rod", "string", "spring"]
 Plot = Literal[
-    "height", "position", "velocity", "acceleration", "momentum", "energy", "phase", "speeds"
-]
+    "height", "position", "velocity", "acceleration", "force", "rotation", "angular_momentum",
+    "momentum", "energy", "phase", "speeds",
+]  # fmt: skip
 
 
 class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

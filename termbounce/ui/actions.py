@@ -9,7 +9,7 @@ from termbounce.sandbox import commands, viewing
 from termbounce.sandbox.aiming import KeyAim
 from termbounce.sandbox.commands import HANDFUL, Command
 from termbounce.sandbox.viewer import Role
-from termbounce.ui.plots import PLOT_SUBJECTS
+from termbounce.ui.plots import PLOTS
 from termbounce.ui.stage import Stage
 
 TILT_STEP = 15.0  # degrees
@@ -197,8 +197,8 @@ NOT_IN_HELP = (
            lambda s: s.viewer.select_next(-1)),
     _look("redraw", "ctrl+l", "Redraw the screen", lambda s: s.linked_app.action_redraw()),
     _of_app("tour", "", "Tour the demos", "tour", "host"),
-    *(_look(f"plot-{plot}", "", f"Plot {subject}", partial(Stage.show_plot, plot=plot))
-      for plot, subject in PLOT_SUBJECTS.items()),
+    *(_look(f"plot-{plot}", "", f"Plot {kind.subject}", partial(Stage.show_plot, plot=plot))
+      for plot, kind in PLOTS.items()),
 )
 # fmt: on
 

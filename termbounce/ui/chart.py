@@ -1,5 +1,7 @@
 """Line charts and histograms with labelled axes, drawn in dots."""
 
+import math
+import sys
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -10,12 +12,16 @@ from termbounce.physics.arrays import Floats
 from termbounce.render.cells import BOLD, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
-from termbounce.render.palette import Palette
+from termbounce.render.palette import Palette, blend
+from termbounce.render.scales import NOISE, multiples, round_step
+from termbounce.render.units import unit_for
 from termbounce.text import significant
-from termbounce.ui.axis import Axis
 
-TIME_UNIT = "s"
-TIME_DIGITS = 7  # enough to tell the seconds apart for months
+DIGITS = 8  # of a label: enough for the least range that is not flat
+FLAT = 1e-5  # of their size; values that differ by less are plotted as a constant
+FAR_FROM_ZERO = 1  # in their own range; an axis leaves out zero for values that are further off
+LEAST_GAIN = 4  # in magnification, for which lines are measured from a datum
+FADE = 0.55  # of the way to the background, for the lines of a former run
 SMALLEST_CHART = (14, 3)  # columns and rows; less than this shows only the title
 ROWS_PER_TICK = 3
 COLUMNS_PER_TICK = 6
@@ -25,11 +31,40 @@ BLOB = 1.5 + 1.5j  # its radii, in dots
 FEWEST_INTERVALS = 4  # on an axis; with fewer, rounding its ends wastes too much of it
 
 
+class Axis(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Floats, intervals: int) -> "Axis":
+        """From one round number to another, taking in the values, and zero if it is near."""
+        low, high = _extent(values)
+        if _is_flat(low, high) or min(abs(low), abs(high)) <= FAR_FROM_ZERO * (high - low):
+            low, high = min(low, 0), max(high, 0)
+        if high - low < sys.float_info.min:
+            return cls(0.0, 1.0)
+        step = round_step((high - low) / intervals)
+        below, above = math.floor(low / step + NOISE), math.ceil(high / step - NOISE)
+        return cls(below * step, above * step)
+
+    def share(self, values: Floats | float) -> Floats:
+        """How far along the axis the values lie, from 0 to 1."""
+        return (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
+
+    def ticks(self, intervals: int) -> list[float]:
+        """Round numbers on the axis; its two ends if there is no room for more."""
+        step = round_step((self.high - self.low) / max(intervals, 1))
+        ticks = multiples(step, self.low, self.high)
+        return ticks if len(ticks) > 1 else [self.low, self.high]
+
+
 class Line(NamedTuple):
     name: str
     short_name: str
     color: int
-    values: Floats  # NaN leaves a gap
+    x: Floats
+    y: Floats  # NaN leaves a gap
+    datum: str = ""  # lines that share one may be measured from the same round number
 
 
 class Model(NamedTuple):
@@ -52,25 +87,30 @@ class Chart:
         self._has_label_row = height >= SHORTEST_FOR_LABEL_ROW
         self._rows = height - 2 - self._has_label_row  # between the title and the x axis
 
-    def lines(self, title: str, unit: str, time: Floats, span: Axis, lines: Sequence[Line]) -> None:
-        self._write_title(title, unit, lines)
-        if not self._is_too_small:
-            self._draw_lines(np.where(time >= span.low, time, np.nan), span, TIME_UNIT, lines)
+    def lines(
+        self, title: str, si: str, span: Axis, lines: Sequence[Line], former: Sequence[Line] = ()
+    ) -> None:
+        """Against time. Those of a former run are faint."""
+        shown = [
+            line._replace(y=np.where(line.x >= span.low, line.y, np.nan))
+            for line in (*lines, *former)
+        ]
+        self._draw_lines(title, ("s", si), span, _from_datums(shown, si), len(lines))
 
-    def orbit(self, title: str, units: tuple[str, str], x: Floats, line: Line) -> None:
-        """One quantity against another, with a blob where it ends."""
-        self._write_title(title, units[1], [line])
-        if not self._is_too_small:
-            x_axis = Axis.around(x, FEWEST_INTERVALS, with_zero=False)
-            self._draw_lines(x, x_axis, units[0], [line], marks_end=True)
+    def orbit(self, title: str, units: tuple[str, str], *lines: Line) -> None:
+        """One quantity against another, with a blob where it ends. All but the first are faint."""
+        x_axis = Axis.around(np.concatenate([line.x for line in lines]), FEWEST_INTERVALS)
+        self._draw_lines(title, units, x_axis, lines, 1, marks_end=True)
 
     def histogram(
-        self, title: str, unit: str, values: Floats, color: int, model: Model | None = None
+        self, title: str, si: str, values: Floats, color: int, model: Model | None = None
     ) -> None:
         self._write_title(title, "balls", [model] if model else [])
         if self._is_too_small:
             return
-        x_axis = Axis.around(values, FEWEST_INTERVALS)
+        unit, size = unit_for(values.max(initial=0), si)
+        values = values / size
+        x_axis = Axis.around(np.append(values, 0), FEWEST_INTERVALS)
         # The y labels' width depends on the counts, so leave room for the largest possible.
         left = min(len(significant(2 * len(values))) + 1, self.cells.width // 2)
         dots = self._plot_area(left, unit)
@@ -79,9 +119,10 @@ class Chart:
         x = np.arange(dots.width)
         expected = np.empty(0)
         if model:
-            expected = model.density((x + 0.5) / dots.width * x_axis.high) * x_axis.high / bars
+            highest = x_axis.high * size
+            expected = model.density((x + 0.5) / dots.width * highest) * highest / bars
             expected = np.minimum(expected, len(values))  # a peak that is narrower than a bar
-        tops = np.append(counts, expected)
+        tops = np.concatenate([[0], counts, expected])
         y_axis = Axis.around(tops, min(self._y_intervals, max(int(tops.max()), 1)))
         self._write_y_axis(y_axis, left, is_whole=True)
         bar = x * bars // dots.width
@@ -94,22 +135,39 @@ class Chart:
         self._finish(dots, left, x_axis, unit)
 
     def _draw_lines(
-        self, x: Floats, x_axis: Axis, x_unit: str, lines: Sequence[Line], marks_end: bool = False
+        self,
+        title: str,
+        units: tuple[str, str],
+        x_axis: Axis,
+        lines: Sequence[Line],
+        present: int,
+        marks_end: bool = False,
     ) -> None:
-        y_axis = Axis.around(np.concatenate([line.values for line in lines]), self._y_intervals)
+        """The first `present` lines are of the present run."""
+        values = np.concatenate([line.y for line in lines])
+        x_unit = unit_for(max(map(abs, x_axis)), units[0])
+        y_unit = unit_for(max(map(abs, _extent(values))), units[1])
+        self._write_title(title, y_unit.name, lines[:present])
+        if self._is_too_small:
+            return
+        x_axis = Axis(x_axis.low / x_unit.size, x_axis.high / x_unit.size)
+        y_axis = Axis.around(values / y_unit.size, self._y_intervals)
         left = self._write_y_axis(y_axis)
-        dots = self._plot_area(left, x_unit)
-        across = x_axis.share(x) * (dots.width - 1) + 0.5
-        for line in lines:
-            layer = Layer.BALL if line is lines[0] else Layer.MARK  # the first keeps its colour
-            points = across + 1j * _down(dots, y_axis, line.values)
+        dots = self._plot_area(left, x_unit.name)
+        for number, line in enumerate(lines):
+            color, layer = line.color, Layer.MARK if number else Layer.BALL
+            if number >= present:
+                color = int(blend(np.array(color), self._palette.background, FADE))
+                layer = Layer.PAPER
+            across = x_axis.share(line.x / x_unit.size) * (dots.width - 1) + 0.5
+            points = across + 1j * _down(dots, y_axis, line.y / y_unit.size)
             is_drawn = np.isfinite(points)
             is_joined = is_drawn[:-1] & is_drawn[1:]
-            dots.points(points[is_drawn], line.color, layer)
-            dots.lines(points[:-1][is_joined], points[1:][is_joined], line.color, layer)
-            if marks_end:
+            dots.points(points[is_drawn], color, layer)
+            dots.lines(points[:-1][is_joined], points[1:][is_joined], color, layer)
+            if marks_end and number < present:
                 dots.discs(points[is_drawn][-1:], BLOB, self._palette.accent, Layer.CURSOR)
-        self._finish(dots, left, x_axis, x_unit)
+        self._finish(dots, left, x_axis, x_unit.name)
 
     @property
     def _y_intervals(self) -> int:
@@ -133,10 +191,13 @@ class Chart:
         intervals = min(self._rows // 2, self._y_intervals + 1)
         ticks = axis.ticks(min(intervals, int(axis.high)) if is_whole else intervals)
         if not self._has_label_row or not np.allclose((ticks[0], ticks[-1]), axis, atol=0):
-            ticks = [0.0, axis.low, axis.high]  # of two on one row, the later is shown
+            ticks = [
+                min(max(0.0, axis.low), axis.high),
+                *axis,
+            ]  # of two on one row, the later is shown
         last_dot = DOTS_DOWN * self._rows - 1
         rows = (int((1 - axis.share(tick)) * last_dot + 0.5) // DOTS_DOWN for tick in ticks)
-        labels = dict(zip(rows, map(significant, ticks), strict=True))
+        labels = dict(zip(rows, (significant(tick, DIGITS) for tick in ticks), strict=True))
         left = left or min(max(map(len, labels.values())) + 1, self.cells.width - 1)
         for row in range(self._rows):
             text = f"{labels[row]}┤" if row in labels else "│"
@@ -152,13 +213,47 @@ class Chart:
         cells.write(left - 1, row, "└" + "─" * plot.width, muted)
         cells.write(right + 1, label_row, unit, muted)
         for tick in reversed(x_axis.ticks(plot.width // COLUMNS_PER_TICK)):
-            label = significant(tick, TIME_DIGITS)
+            label = significant(tick, DIGITS)
             column = left + int(x_axis.share(tick) * (dots.width - 1) + 0.5) // DOTS_ACROSS
             start = min(max(column - len(label) // 2, left), left + plot.width - len(label))
             if start + len(label) <= right:
                 cells.write(column, row, "┬", muted)
                 cells.write(start, label_row, label, muted)
                 right = start - 1
+
+
+def _from_datums(lines: Sequence[Line], si: str) -> Sequence[Line]:
+    """Lines that vary little and lie far apart are each measured from a round number nearby."""
+    extents = {
+        datum: _extent(np.concatenate([line.y for line in lines if line.datum == datum]))
+        for datum in {line.datum for line in lines} - {""}
+    }
+    if all(_is_flat(*extent) for extent in extents.values()):
+        return lines
+    step = round_step(max(high - low for low, high in extents.values()))
+    zeros = {datum: round((low + high) / 2 / step) * step for datum, (low, high) in extents.items()}
+    moved = [_measured_from(zeros.get(line.datum, 0), line, si) for line in lines]
+    before, after = (
+        np.ptp(_extent(np.concatenate([n.y for n in each]))) for each in (lines, moved)
+    )
+    return moved if before > LEAST_GAIN * after else lines
+
+
+def _measured_from(zero: float, line: Line, si: str) -> Line:
+    if not zero:
+        return line
+    unit = unit_for(zero, si)
+    datum = f"{'−' if zero > 0 else '+'}{significant(abs(zero) / unit.size, DIGITS)} {unit.name}"
+    return line._replace(name=line.name + datum, short_name=f"Δ{line.short_name}", y=line.y - zero)
+
+
+def _extent(values: Floats) -> tuple[float, float]:
+    known = values[np.isfinite(values)]
+    return (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+
+
+def _is_flat(low: float, high: float) -> bool:
+    return high - low <= max(FLAT * max(-low, high), sys.float_info.min)
 
 
 def _down(dots: Dots, axis: Axis, values: Floats) -> Floats:

@@ -1,88 +1,139 @@
-"""The figures that the sidebar lists, as labels and values."""
+"""The figures that the sidebar lists. One that says nothing about the scene is left out."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
-from termbounce.physics.simulation import STEP_RATE, Simulation
+from termbounce.physics.arrays import Floats, Vectors
+from termbounce.physics.simulation import STEP, Simulation
+from termbounce.render.units import duration, pair, quantity, unit_for
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.scene.schema import Scene
+from termbounce.sandbox.state import State
+from termbounce.scene.schema import BallTraits, Scene
 from termbounce.terminal.meter import LinkStatus
 from termbounce.text import fitted, significant
 
 ARROWS = "↓↘→↗↑↖←↙"  # by tilt, in steps of 45 degrees
+ROOM_FOR_FOUR_FIGURES = 24  # columns
+BALANCED = 1e-5  # of the strongest force on a body; a smaller net force is the solver's rounding
+ESSENTIAL, USEFUL, MINOR = range(3)
 
-Fact = tuple[str, str]
+Number = TypeVar("Number", float, Floats)
+
+
+class Fact(NamedTuple):
+    label: str
+    value: str
+    rank: int = USEFUL  # in a low window, the highest are the first to go
 
 
 def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
     """The settings and the totals. `width` is the room for a value."""
     state, simulation = sandbox.state, sandbox.simulation
-    yield from _gravity_facts(state.gravity, width)
-    yield "Drag", _drag_text(sandbox)
-    yield "Friction", _range_text(*state.friction)
-    yield "Bounce", _range_text(*state.bounce)
-    method, tunnelled = state.method, simulation.ledger.tunnelled
-    yield "Method", method
-    if tunnelled or method != "continuous":
-        yield "Tunnelled", f" {tunnelled:,}"
-    yield "Balls", f"{len(simulation.balls):,}"
-    yield "Impacts", f"{simulation.ledger.collisions:,}"
-    yield "Energy", f"{fitted(simulation.kinetic() + simulation.potential(), 12)} J"
-    yield "Time", time_text(sandbox)
+    ledger = simulation.ledger
+    if state.gravity.strength or any(simulation.scene.world.gravity):
+        yield from _gravity_facts(state.gravity, width)
+    yield from _material_facts(state)
+    if state.method != "continuous":
+        yield Fact("Method", state.method)
+    if ledger.tunnelled:
+        yield Fact("Tunnelled", f" {ledger.tunnelled:,}")
+    yield Fact("Balls", f"{simulation.count:,}")
+    if ledger.collisions:
+        yield Fact("Impacts", f"{ledger.collisions:,}", MINOR)
+    if simulation.count:
+        yield Fact("Energy", quantity(simulation.kinetic() + simulation.potential(), "J", 4))
+    yield Fact("Time", time_text(sandbox), ESSENTIAL)
 
 
 def time_text(sandbox: Sandbox) -> str:
-    seconds = f"{sandbox.shown_step / STEP_RATE:.2f} s"
+    now, repeat = sandbox.shown_step * STEP, sandbox.repeats_at
+    text = duration(now, STEP)
     if sandbox.is_resting:
-        return f"{seconds} + rest"
-    repeat = sandbox.repeats_at
-    if repeat is None or sandbox.shown_step > math.ceil(repeat * STEP_RATE):
-        return seconds
-    return f"{seconds} of {significant(repeat, 4)}"
+        return f"{text} + rest"
+    if repeat is None or now >= repeat + STEP:
+        return text
+    name, size = unit_for(repeat, "s")
+    return f"{text} of {significant(repeat / size, 4)}" + f" {name}" * (name not in text.split())
 
 
 def link_facts(link: LinkStatus) -> Iterator[Fact]:
-    kilobytes = fitted(link.bytes_per_second / 1000, 4, decimals=1)
-    pictures = significant(round(link.pictures_per_second, int(link.pictures_per_second < 10)))
-    yield "Picture", f"{pictures} fps {kilobytes} kB/s"
+    if link.is_capped:
+        kilobytes = fitted(link.bytes_per_second / 1000, 4, decimals=1)
+        pictures = round(link.pictures_per_second, int(link.pictures_per_second < 10))
+        yield Fact("Picture", f"{significant(pictures)} fps {kilobytes} kB/s", ESSENTIAL)
     if link.is_capped and link.cap:
-        yield "Capped", f"at {significant(link.cap)} kbit/s"
+        yield Fact("Capped", f"at {significant(link.cap)} kbit/s", ESSENTIAL)
 
 
-def ball_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
-    """The inspector's figures for one ball. `width` is the room for a value."""
-    balls = simulation.balls
+def body_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
+    """The inspector's figures. `width` is the room for a value."""
+    balls, digits = simulation.balls, 3 + (width >= ROOM_FOR_FOUR_FIGURES)
     position, velocity = complex(balls.position[row]), complex(balls.velocity[row])
-    mass, radius, spin = float(balls.mass[row]), float(balls.radius[row]), float(balls.spin[row])
-    kinetic = mass * (abs(velocity) ** 2 + float(balls.inertia[row]) * (radius * spin) ** 2) / 2
-    potential = -mass * (simulation.gravity.conjugate() * position).real
-    half = (width - len(",  m/s")) // 2
-    decimals = 3 if half > 6 else 2
-
-    def pair(first: float, second: float) -> str:
-        return f"{fitted(first, half, decimals)}, {fitted(second, half, decimals)}"
-
-    yield "Position", f"{pair(position.real, position.imag)} m"
-    yield "Velocity", f"{pair(velocity.real, velocity.imag)} m/s"
-    yield "Spin", f"{fitted(spin, 9, decimals)} rad/s"
-    yield "Mass", f"{significant(mass, 4)} kg"
+    mass, angle, spin = float(balls.mass[row]), float(balls.angle[row]), float(balls.spin[row])
+    inertia = mass * float(balls.inertia[row] * balls.radius[row] ** 2)
+    force = _net(simulation.forces(int(balls.id[row])).values())
+    yield Fact("Position", pair(position, "m", 4), ESSENTIAL)
+    yield Fact("Velocity", pair(velocity, "m/s", digits), ESSENTIAL)
+    yield Fact("Accel.", pair(force / mass, "m/s²", digits), ESSENTIAL)
+    yield Fact("Net F", pair(force, "N", digits), ESSENTIAL)
+    if angle or spin:
+        yield Fact("Rotation", quantity(math.degrees(angle), "°", digits), ESSENTIAL)
+        yield Fact("Spin", quantity(spin, "rad/s", digits), ESSENTIAL)
+    turning = angular_momentum(position - pivot_of(simulation), mass * velocity, inertia * spin)
+    yield Fact("Ang. mom", quantity(turning, "kg m²/s", digits), ESSENTIAL)
+    yield Fact("Mass", quantity(mass, "kg", digits))
+    kinetic = (mass * abs(velocity) ** 2 + inertia * spin**2) / 2
     if _has_shared_energy(simulation.scene):
-        yield "Kinetic", f"{fitted(kinetic, 12, decimals)} J"
+        yield Fact("Kinetic", quantity(kinetic, "J", digits), ESSENTIAL)
     else:
-        yield "Energy", f"{fitted(kinetic + potential, 12, decimals)} J"
-    if math.isnan(balls.impact_time[row]):
-        yield "Impact", "none yet"
+        potential = -mass * (simulation.gravity.conjugate() * position).real
+        yield Fact("Energy", quantity(kinetic + potential, "J", digits), ESSENTIAL)
+    if not math.isnan(when := balls.impact_time[row]):
+        speeds = complex(balls.impact_speed_in[row], balls.impact_speed_out[row])
+        yield Fact("Impact", f"at {duration(when, STEP / 10)}")
+        yield Fact(" in, out", pair(speeds, "m/s", digits))
+
+
+def angular_momentum(arm: complex | Vectors, momentum: complex | Vectors, spin: Number) -> Number:
+    """`spin` is the part that the body has about its own centre."""
+    total: Number = spin + (arm.conjugate() * momentum).imag  # type: ignore[assignment]
+    return total
+
+
+def pivot_of(simulation: Simulation) -> complex:
+    """What angular momentum is taken about: the scene's one fixed centre, or else the origin."""
+    scene = simulation.scene
+    anchors = {end for link in scene.link for end in link.ends if isinstance(end, tuple)}
+    centres = anchors | {peg.position for peg in scene.peg if peg.pull}
+    return complex(*centres.pop()) if len(centres) == 1 else 0j
+
+
+def _net(forces: Iterable[complex]) -> complex:
+    net, least = sum(forces, 0j), BALANCED * max(map(abs, forces), default=0)
+    return complex(*(part if abs(part) > least else 0 for part in (net.real, net.imag)))
+
+
+def _material_facts(state: State) -> Iterator[Fact]:
+    simulation, law = state.simulation, state.friction_law
+    scene = simulation.scene
+    sources: tuple[BallTraits, ...] = (*scene.ball, *scene.swarm, *scene.emitter)
+    if law != "none":
+        yield Fact("Friction", "by two laws" if law == "mixed" else law)
+    if any(source.air_drag for source in sources):
+        yield Fact("Drag", "air")
+    has_surface = scene.world.edges == "bounce" or bool(scene.surfaces)
+    if not (simulation.count and (has_surface or simulation.ledger.collisions)):
         return
-    yield "Impact", f"at {balls.impact_time[row]:.3f} s"
-    yield " in, out", f"{pair(balls.impact_speed_in[row], balls.impact_speed_out[row])} m/s"
-
-
-def _drag_text(sandbox: Sandbox) -> str:
-    law, scene = sandbox.state.friction_law, sandbox.scene
-    if not any(source.air_drag for source in (*scene.ball, *scene.swarm, *scene.emitter)):
-        return law
-    return "air" if law == "none" else f"{law} + air"
+    stated = [surface.friction for surface in scene.surfaces if surface.friction is not None]
+    if any(frictions := [*state.friction, *stated]) and (simulation.gravity or law == "none"):
+        yield Fact("Friction" * (law == "none"), f"µ {_range_text(frictions)}", MINOR)
+    if any(
+        rolling := [each.rolling_resistance for each in sources or [state.traits] if each.rolls]
+    ):
+        yield Fact("Rolling", f"resistance {_range_text(rolling)}")
+    yield Fact("Bounce", _range_text(state.bounce), MINOR)
 
 
 def _has_shared_energy(scene: Scene) -> bool:
@@ -90,16 +141,16 @@ def _has_shared_energy(scene: Scene) -> bool:
     return has_springs or bool(scene.world.attraction) or any(peg.pull for peg in scene.peg)
 
 
-def _range_text(least: float, most: float) -> str:
-    low, high = significant(least, 3), significant(most, 3)
+def _range_text(values: Iterable[float]) -> str:
+    low, high = significant(min(values), 3), significant(max(values), 3)
     return low if low == high else f"{low} to {high}"
 
 
 def _gravity_facts(gravity: Gravity, width: int) -> Iterator[Fact]:
     arrow = ARROWS[round(gravity.tilt / 45) % len(ARROWS)] if gravity.strength else "·"
-    size = f"{arrow} {gravity.strength:.2f}"
-    with_unit = f"{size} m/s² {gravity.name}"
-    yield "Gravity", with_unit if len(with_unit) <= width else f"{size} {gravity.name}"
+    size, unit = quantity(gravity.strength, "m/s²").split(" ", 1)
+    texts = f"{arrow} {size} {unit} {gravity.name}", f"{arrow} {size} {gravity.name}"
+    yield Fact("Gravity", texts[len(texts[0]) > width and unit == "m/s²"], ESSENTIAL)
     if gravity.tilt:
         side = "" if gravity.tilt == 180 else " right" if gravity.tilt > 0 else " left"
-        yield "Tilt", f"{significant(abs(gravity.tilt), 4)}°{side}"
+        yield Fact("Tilt", f"{significant(abs(gravity.tilt), 4)}°{side}")

@@ -14,7 +14,7 @@ from termbounce.ui.header import Header
 from termbounce.ui.host import Host
 from termbounce.ui.key_bar import KeyBar
 from termbounce.ui.layout import lay_out
-from termbounce.ui.plots import PLOTS_OF_A_BALL, Plots
+from termbounce.ui.plots import PLOTS, Plots
 from termbounce.ui.sidebar import Sidebar
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 
@@ -124,7 +124,7 @@ class Stage(Screen[None]):
         self.app.theme = (LIGHT_THEME if self.app.current_theme.dark else DARK_THEME).name
 
     def _select_for_plots(self) -> None:
-        if self.plots.display and self.plots.shown[0] in PLOTS_OF_A_BALL:
+        if self.plots.display and PLOTS[self.plots.shown[0]].is_of_a_body:
             self.viewer.select_if_none()
 
     def _show_panels(self) -> None:

@@ -34,3 +34,9 @@ class Tour:
 
     def leave(self) -> None:
         self._sandbox.repeat = self._sandbox.scene.view.repeat
+
+
+def demo_after(path: Path | None) -> Path:
+    """The next demo in the list. After the last, or after any other scene, comes the first."""
+    paths = list(demo_paths().values())
+    return paths[(paths.index(path) + 1) % len(paths)] if path in paths else paths[0]

@@ -98,11 +98,11 @@ def test_a_replay_ends_where_the_last_rest_begins(rested, wall):
 
 def test_plots_stay_on_the_motion_during_a_rest_and_are_level_across_it(rested, wall):
     rested.catch_up()
-    height = rested.viewer.series.motion(rested.state, rested.shown_step, ball_id=0).position.imag
+    height = rested.viewer.series.motion(rested.shown_step, ball_id=0).position.imag
     assert (height[0], height[-1]) == pytest.approx((1.25, 0.25))
     rested.do(commands.Throw(0, (0, 9.81)))
     run(rested, wall, 1)
-    t, position, _, _ = rested.viewer.series.motion(rested.state, rested.shown_step, ball_id=0)
+    t, position, *_ = rested.viewer.series.motion(rested.shown_step, ball_id=0)
     assert t == pytest.approx(DAY - 9 + np.arange(601) / 60, abs=1e-6)
     flown = np.maximum(t - DAY, 0)
     assert position.imag == pytest.approx(0.25 + 9.81 * (flown - flown**2 / 2), abs=1e-5)

@@ -252,16 +252,12 @@ def test_restart_undoes_the_keys_and_stretches_from_the_scene_as_written():
 def test_the_series_follow_the_laws_of_free_flight():
     sandbox = Watched(THROW)
     sandbox.travel(30)
-    t, position, velocity, _ = sandbox.viewer.series.motion(sandbox.state, 30, ball_id=0)
+    t, position, velocity, *_ = sandbox.viewer.series.motion(30, ball_id=0)
     assert t == pytest.approx(np.arange(31) / 60)
     assert position == pytest.approx(2 + 5j + (3 + 4j) * t - 9.81j * t**2 / 2)
     assert velocity == pytest.approx(3 + 4j - 9.81j * t, abs=1e-6)
-    assert sandbox.viewer.series.momenta(sandbox.state, 30)[1] == pytest.approx(
-        5 + 8j - 3 * 9.81j * t
-    )
-    assert sandbox.viewer.series.energies(sandbox.state, 30).total == pytest.approx(
-        25.5 + 9.81 * 18
-    )
+    assert sandbox.viewer.series.totals(30).momentum == pytest.approx(5 + 8j - 3 * 9.81j * t)
+    assert sandbox.viewer.series.totals(30).total == pytest.approx(25.5 + 9.81 * 18)
 
 
 def test_the_acceleration_is_gravity_with_gaps_at_an_impact_and_a_throw():
@@ -269,7 +265,7 @@ def test_the_acceleration_is_gravity_with_gaps_at_an_impact_and_a_throw():
     sandbox.travel(40)
     sandbox.do(commands.Throw(0, (0, 5)))
     sandbox.travel(10)
-    acceleration = sandbox.viewer.series.motion(sandbox.state, 50, ball_id=0).acceleration
+    acceleration = sandbox.viewer.series.motion(50, ball_id=0).acceleration
     is_known = np.isfinite(acceleration)
     assert list(np.flatnonzero(~is_known)) == [0, math.ceil(60 * math.sqrt(2 / 9.81)), 40]
     assert acceleration[is_known] == pytest.approx(-9.81j, abs=1e-4)  # from 32-bit records
@@ -284,7 +280,7 @@ def test_the_total_stays_constant_through_losses_spawns_and_gravity():
     ):
         act()
         sandbox.travel(40)
-    energies = sandbox.viewer.series.energies(sandbox.state, 120)
+    energies = sandbox.viewer.series.totals(120)
     assert energies.lost[-1] > 1
     present_sum = energies.kinetic[-1] + energies.potential[-1] + energies.lost[-1]
     assert energies.total == pytest.approx(present_sum, rel=1e-5)
@@ -296,7 +292,7 @@ def test_the_series_show_the_new_future_only():
     sandbox.travel(-10)
     sandbox.do(commands.Throw(0, (-2, 0)))
     sandbox.travel(5)
-    velocity = sandbox.viewer.series.motion(sandbox.state, 15, ball_id=0).velocity
+    velocity = sandbox.viewer.series.motion(15, ball_id=0).velocity
     assert list(velocity) == [1] * 10 + [-2] * 6
 
 
@@ -305,7 +301,7 @@ def test_a_ball_far_down_the_list_is_tracked_once_selected():
     sandbox.travel(2)
     sandbox.viewer.select_next(-1)
     sandbox.travel(2)
-    height = sandbox.viewer.series.motion(sandbox.state, 4, sandbox.viewer.selected).position.imag
+    height = sandbox.viewer.series.motion(4, sandbox.viewer.selected).position.imag
     assert list(np.isfinite(height)) == [False, False, True, True, True]
 
 
@@ -353,7 +349,7 @@ def test_a_huge_world_is_recorded_less_often_and_its_last_step_always(monkeypatc
     monkeypatch.setattr("termbounce.sandbox.viewer.BALLS_PER_RECORD", 1)
     sandbox = Watched(THROW)
     sandbox.travel(7)
-    velocity = sandbox.viewer.series.motion(sandbox.state, 7, ball_id=1).velocity
+    velocity = sandbox.viewer.series.motion(7, ball_id=1).velocity
     assert -velocity.imag * 60 / 9.81 == pytest.approx([0, 0, 0, 3, 3, 3, 6, 7])
 
 
@@ -365,5 +361,5 @@ def test_the_plotted_total_rises_by_the_work_of_a_bumper():
         wall = [{points = [[5, 3], [5, 5]], kick = 1}]""")
     )
     sandbox.travel(60)
-    total = sandbox.viewer.series.energies(sandbox.state, 60).total
+    total = sandbox.viewer.series.totals(60).total
     assert (total[0], total[-1]) == pytest.approx((2**2 / 2, 3**2 / 2))

@@ -22,7 +22,7 @@ async def test_the_sidebar_follows_the_physics_keys():
             ("up", "2.62 m/s² Custom"),
             ("down", "Moon"),
             ("right", "Tilt 15° right"),
-            ("f", "Drag constant"),
+            ("f", "Friction constant"),
             ("minus", "Bounce 0.7"),
             ("plus", "Bounce 0.8"),
             ("m", "Method discrete"),
@@ -35,7 +35,7 @@ async def test_the_sidebar_follows_the_physics_keys():
             assert expected in words(sidebar), key
         assert app.sandbox.simulation.gravity.real > 0
         await pilot.press("r")
-        assert "Earth Drag none Friction 0.2 Bounce 0.8 Method continuous Balls 2" in words(sidebar)
+        assert "Earth Friction µ 0.2" in words(sidebar) and "Bounce 0.8 Balls 2" in words(sidebar)
 
 
 @in_event_loop
@@ -97,7 +97,7 @@ async def test_the_inspector_gives_the_last_impact():
     drop = parse("[[ball]]\nposition = [8, 1.25]")  # 1 m above the floor
     async with playing(drop) as (app, pilot):
         await pilot.press("i")
-        assert "Impact none yet" in words(app.playground.sidebar)
+        assert "Impact" not in words(app.playground.sidebar)
         await pilot.press("l")
         # t = sqrt(2h / g), v = sqrt(2gh), and 0.8 of that on the way out
         assert "Impact at 0.452 s in, out 4.43, 3.54 m/s" in words(app.playground.sidebar)

@@ -6,7 +6,7 @@ import pytest
 from termbounce.scene.demos import demos
 from termbounce.scene.loading import parse
 from termbounce.ui.explainer.screen import ExplainerScreen
-from termbounce.ui.plots import PLOT_SUBJECTS, maxwell_density
+from termbounce.ui.plots import PLOTS, maxwell_density
 from tests.sandbox.scenes import DRIFT, EMPTY, PADDLE, THROW, crowd
 from tests.ui.driving import in_event_loop, playing, toasts, until, words
 
@@ -73,9 +73,9 @@ async def test_the_sidebar_names_air_drag_and_no_repeat_that_is_past():
         sidebar = app.playground.sidebar
         assert "Drag air" in words(sidebar) and "0.00 s of 0.5" in words(sidebar)
         await pilot.press("l")
-        assert "1.00 s Picture" in words(sidebar)
+        assert words(sidebar).endswith("Time 1.00 s")
         await pilot.press("f")
-        assert "Drag constant + air" in words(sidebar)
+        assert "Friction constant Drag air" in words(sidebar)
 
 
 @in_event_loop
@@ -117,11 +117,11 @@ async def test_each_plot_can_be_had_and_only_as_many_show_as_can_be_read():
     async with playing() as (app, pilot):
         plots, seen = app.playground.plots, []
         await pilot.press("l", "p")
-        for _ in PLOT_SUBJECTS:
+        for _ in PLOTS:
             seen += plots.shown
-            assert words(plots).lower().startswith(seen[-1])
+            assert seen[-1].replace("_", " ") in words(plots).lower()[:16]
             await pilot.press("P")
-        assert sorted(seen) == sorted(PLOT_SUBJECTS)
+        assert sorted(seen) == sorted(PLOTS)
         assert plots.size.height >= 10
         app.playground.perform("plot-momentum")
         await pilot.press("s")
