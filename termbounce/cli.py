@@ -52,6 +52,7 @@ examples:
 
 SCENE_HELP = "a scene file, or the name of a demo"
 PICTURE_SUFFIXES = (".svg", ".png", ".pdf", ".gif")
+MOST_JOBS = 1_024
 
 
 class Parser(argparse.ArgumentParser):
@@ -89,7 +90,8 @@ class Parser(argparse.ArgumentParser):
 
     def add_seed(self) -> None:
         help_text = "the seed of all randomness (default: the scene's)"
-        self.add_argument("--seed", type=_seed, metavar="N", help=help_text)
+        seeds = _whole_number(0, limits.MAX_WHOLE_NUMBER)
+        self.add_argument("--seed", type=seeds, metavar="N", help=help_text)
 
     def add_overrides(self) -> None:
         help_text = "change a value of the scene, as in ball.1.mass=2; repeatable"
@@ -132,12 +134,15 @@ def _number(lowest: float, highest: float) -> Callable[[str], float]:
     return convert
 
 
-def _seed(word: str) -> int:
-    most = limits.MAX_WHOLE_NUMBER
-    if not (word.isdecimal() and len(word) <= len(str(most)) and int(word) <= most):
-        wanted = f"give a whole number {span(0, most)}"
-        raise argparse.ArgumentTypeError(f'"{shortened(word)}" will not do: {wanted}')
-    return int(word)
+def _whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    def convert(word: str) -> int:
+        is_number = word.isdecimal() and len(word) <= len(str(highest))
+        if not (is_number and lowest <= int(word) <= highest):
+            wanted = f"give a whole number {span(lowest, highest)}"
+            raise argparse.ArgumentTypeError(f'"{shortened(word)}" will not do: {wanted}')
+        return int(word)
+
+    return convert
 
 
 def _stats_file(word: str) -> Path:
@@ -216,6 +221,8 @@ def _run_parser() -> Parser:
         help="a run for each of [15,30,45] or of FROM:TO:STEP; several give every combination",
     )
     pace.add_argument("--realtime", action="store_true", help="go no faster than the clock")
+    at_once = "how many runs of a sweep go at once (default: one for each core)"
+    add("--jobs", type=_whole_number(1, MOST_JOBS), metavar="N", help=at_once)
     add(
         "--format",
         dest="form",
@@ -253,7 +260,7 @@ def _picture_parser() -> Parser:
 
 
 def _watch_parser() -> Parser:
-    purpose = "Follow the file that `termbounce --stats FILE` writes, as a live table. q quits."
+    purpose = "Follow the samples of --stats or `run`, or the events of `run`, as a live table."
     parser = Parser("watch", purpose)
     parser.add_argument("file", type=_stats_file, metavar="FILE", help="it need not exist yet")
     return parser

@@ -6,6 +6,10 @@ from pathlib import Path
 NOT_ON_WINDOWS = "the app and `watch` need a POSIX terminal: on Windows, use WSL or ssh, or `run`"
 
 
+class UsageError(Exception):
+    """What the command line asks for cannot be done. The text is one line: cause and cure."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class AppOptions:
     overrides: tuple[str, ...] = ()  # each PATH=VALUE, as typed after --set

@@ -55,6 +55,7 @@ class Sample(Struct):
     center_of_mass: Pair | None = None
     impulses: dict[str, float] = field(default_factory=dict)
     links: list[LinkSample] = field(default_factory=list)
+    scene: str | UnsetType = UNSET
     timestamp: float | UnsetType = UNSET  # s since the Unix epoch
     paused: bool | UnsetType = UNSET
     selected: int | UnsetType = UNSET

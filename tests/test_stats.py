@@ -7,6 +7,7 @@ from queue import Queue
 
 import pytest
 
+from termbounce.options import UsageError
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import json_line
 from termbounce.scene.loading import parse
@@ -41,7 +42,7 @@ def wait_until(condition):
 def write_lines(path, simulation, faults, count=3):
     writer = StatsWriter(path, faults.put)
     for _ in range(count):
-        writer.write(simulation, paused=False)
+        writer.write(simulation, "gas", paused=False)
     writer.close(PATIENCE)
 
 
@@ -65,10 +66,10 @@ def test_a_repeated_line_of_a_world_at_rest_is_what_a_new_one_would_be(tmp_path,
     while not resting.is_still:
         resting.step()
     writer = StatsWriter(tmp_path / "stats", faults.put)
-    writer.write(resting, paused=False)
+    writer.write(resting, "gas", paused=False)
     resting.wait(150)
     writer.repeat(resting)
-    writer.write(resting, paused=False)
+    writer.write(resting, "gas", paused=False)
     writer.close(PATIENCE)
     first, repeated, new = lines_of(tmp_path / "stats")
     assert repeated["t"] == pytest.approx(first["t"] + 2.5)
@@ -86,7 +87,7 @@ def test_each_line_has_the_wall_clocks_time(tmp_path, simulation, faults):
 def test_lines_follow_the_name(tmp_path, simulation, faults, fate):
     path, rotated = tmp_path / "stats", tmp_path / "stats.1"
     writer = StatsWriter(path, faults.put)
-    writer.write(simulation, paused=False, selected=1)
+    writer.write(simulation, "gas", paused=False, selected=1)
     wait_until(lambda: lines_of(path))
     if fate == "emptied":
         os.truncate(path, 0)
@@ -96,7 +97,7 @@ def test_lines_follow_the_name(tmp_path, simulation, faults, fate):
         path.rename(rotated)
         if fate != "renamed":
             path.touch()
-    writer.write(simulation, paused=False, selected=2)
+    writer.write(simulation, "gas", paused=False, selected=2)
     writer.close(PATIENCE)
     assert lines_of(path)[-1]["selected"] == 2
     assert 2 not in [line["selected"] for line in lines_of(rotated)]
@@ -109,7 +110,7 @@ def test_with_no_new_line_the_file_is_kept_fresh_and_is_made_again(
     monkeypatch.setattr("termbounce.stats.HEARTBEAT", 0.01)
     path = tmp_path / "stats"
     writer = StatsWriter(path, faults.put)
-    writer.write(simulation, paused=True)
+    writer.write(simulation, "gas", paused=True)
     lines = wait_until(lambda: lines_of(path))
     os.utime(path, (0, 0))
     wait_until(lambda: path.stat().st_mtime > 0)
@@ -145,10 +146,10 @@ def test_a_late_reader_gets_the_next_line(tmp_path, simulation, faults):
     path = tmp_path / "fifo"
     os.mkfifo(path)
     writer = StatsWriter(path, faults.put)
-    writer.write(simulation, paused=False)
+    writer.write(simulation, "gas", paused=False)
     faults.get(timeout=PATIENCE)
     with os.fdopen(os.open(path, os.O_RDWR), "rb") as reader:
-        writer.write(simulation, paused=True)
+        writer.write(simulation, "gas", paused=True)
         # Flushed: the writer is still open. The line that was missed may come first.
         assert any(json.loads(reader.readline())["paused"] for _ in range(2))
     writer.close()
@@ -160,7 +161,7 @@ def test_a_reader_that_stops_reading_holds_nothing_up(tmp_path, simulation, faul
     with os.fdopen(os.open(path, os.O_RDWR), "rb"):
         writer = StatsWriter(path, faults.put)
         for _ in range(500):  # far more than a pipe holds
-            writer.write(simulation, paused=False)
+            writer.write(simulation, "gas", paused=False)
         writer.close(wait=0)
         assert "not taking any more" in faults.get_nowait()
     writer.close(PATIENCE)
@@ -177,7 +178,7 @@ from termbounce.stats import StatsWriter
 simulation, writer = Simulation(Scene()), StatsWriter(pathlib.Path("stats"), print)
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 for _ in range(20):
-    writer.write(simulation, paused=False)
+    writer.write(simulation, "gas", paused=False)
 writer.close(60)
 """
     said = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
@@ -185,3 +186,33 @@ writer.close(60)
     lines = (tmp_path / "stats").read_text().splitlines(keepends=True)
     assert lines
     assert all(line.endswith("\n") and json.loads(line) for line in lines)
+
+
+@pytest.mark.parametrize("content", ["[[ball]]\n", "t,id\r\n0,1\r\n", '{"t": 1}\n', "\n", "\0\xff"])
+def test_a_file_that_holds_something_else_is_refused_and_left_alone(tmp_path, faults, content):
+    path = tmp_path / "results"
+    path.write_bytes(content.encode("latin-1"))
+    with pytest.raises(UsageError, match="something other than samples"):
+        StatsWriter(path, faults.put)
+    assert path.read_bytes() == content.encode("latin-1")
+
+
+def test_nor_is_one_written_to_that_takes_the_name_later(tmp_path, simulation, faults):
+    path, table = tmp_path / "stats", tmp_path / "table"
+    writer = StatsWriter(path, faults.put)
+    table.write_text("t,id\n")
+    table.replace(path)
+    writer.write(simulation, "gas", paused=False)
+    writer.close(PATIENCE)
+    assert "something other than samples" in faults.get_nowait()
+    assert path.read_text() == "t,id\n"
+
+
+def test_a_second_writer_is_refused_until_the_first_has_gone(tmp_path, simulation, faults):
+    path = tmp_path / "stats"
+    first = StatsWriter(path, faults.put)
+    with pytest.raises(UsageError, match="another termbounce"):
+        StatsWriter(path, faults.put)
+    first.close(PATIENCE)
+    write_lines(path, simulation, faults, count=1)
+    assert [line["scene"] for line in lines_of(path)] == ["gas"]

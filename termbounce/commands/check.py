@@ -4,9 +4,7 @@ from termbounce.commands.endings import EXIT_BAD_INPUT, complain
 from termbounce.commands.output import write_line
 from termbounce.commands.setup import Setup
 from termbounce.physics.simulation import Simulation
-from termbounce.scene.advice import warnings
 from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import located
 from termbounce.scene.schema import REPEATED_TABLES
 from termbounce.text import path_text
 
@@ -23,8 +21,7 @@ def check(scenes: list[str], overrides: list[str]) -> int:
             status = EXIT_BAD_INPUT
         else:
             write_line(f"{path_text(name)}: ok ({_contents(simulation)})")
-            for warning in warnings(simulation.scene):
-                complain(f"warning: {located(warning, setup.path)}")
+            setup.warn(simulation.scene)
     return status
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from io import TextIOWrapper
 
+from termbounce.options import UsageError
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
 
@@ -31,7 +32,7 @@ def exit_status_of(command: Callable[[], int]) -> int:
     try:
         status = command()
         sys.stdout.flush()
-    except SceneError as error:
+    except (SceneError, UsageError) as error:
         complain(error)
         return EXIT_BAD_INPUT
     except KeyboardInterrupt:

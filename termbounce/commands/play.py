@@ -1,18 +1,36 @@
 """`termbounce [SCENE]`: the app."""
 
+import shlex
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from termbounce.options import AppOptions
+from termbounce.options import AppOptions, UsageError
 from termbounce.scene.demos import DEFAULT_DEMO, demo_paths
+from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in, load, locate
 from termbounce.scene.overrides import overridden
 
 
 def play(scene: str | None, overrides: list[str], **options: Any) -> int:
-    path = demo_paths()[DEFAULT_DEMO] if scene is None else locate(scene)
-    loaded = load(path)
+    try:
+        path = demo_paths()[DEFAULT_DEMO] if scene is None else locate(scene)
+        loaded = load(path)
+    except SceneError:
+        if scene and _is_for_watch(Path(scene)):
+            cure = f"To follow it, use: termbounce watch {shlex.quote(scene)}"
+            raise UsageError(f"{scene}: this is a file of samples, not a scene. {cure}") from None
+        raise
     overridden(loaded, overrides)  # the app applies them itself, to keep them out of the file
     from termbounce.ui.launch import launch  # a bad scene is refused without waiting for Textual
 
     with errors_in(path):
         return launch(loaded, path, AppOptions(overrides=tuple(overrides), **options))
+
+
+def _is_for_watch(path: Path) -> bool:
+    from termbounce.stats import holds_samples  # slow to import
+
+    with suppress(OSError):
+        return path.suffix.lower() == ".jsonl" or (path.is_file() and holds_samples(path))
+    return False

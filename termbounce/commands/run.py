@@ -43,6 +43,7 @@ def run(
     seed: int | None,
     overrides: list[str],
     sweeps: list[str],
+    jobs: int | None,
     until: str | None,
     form: str | None,
     with_events: bool,
@@ -54,6 +55,7 @@ def run(
     swept = [parse_sweep(text) for text in sweeps]
     variants = combinations(swept)
     first = setup.simulation(variants[0])
+    setup.warn(first.scene)
     schedule = Schedule.at_rate(seconds, every, rate)
     content: Content = "events" if with_events else "balls" if with_balls else "totals"
     totals = TotalColumns(first, has_all=columns == "all")
@@ -63,7 +65,7 @@ def run(
         complain(f"--every {rounding}. Change --rate to have it exact.")
 
     runs = Runs(setup, variants, schedule, until, report, spelling)
-    return _sweep(runs) if swept else _run_once(runs, first, realtime)
+    return _sweep(runs, jobs) if swept else _run_once(runs, first, realtime)
 
 
 class Runs(NamedTuple):
@@ -141,7 +143,7 @@ def _run_once(runs: Runs, simulation: Simulation, realtime: bool) -> int:
     return 0
 
 
-def _sweep(runs: Runs) -> int:
+def _sweep(runs: Runs, jobs: int | None) -> int:
     from termbounce.commands.workers import WorkerLostError, Workers  # slow to import
 
     count = len(runs.variants)
@@ -152,7 +154,7 @@ def _sweep(runs: Runs) -> int:
         ):
             write(heading)
             label = f"{{task.completed:,.0f}} of {count:,} runs {done}"
-            with Workers(job, count) as workers, progress_bar(count, label) as show_progress:
+            with Workers(job, count, jobs) as workers, progress_bar(count, label) as show_progress:
                 for lines in workers.outputs():
                     write(lines)
                     show_progress(workers.done)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from termbounce.commands.endings import complain
 from termbounce.physics.simulation import Simulation
+from termbounce.scene.advice import warnings
 from termbounce.scene.errors import SceneError, shortened
 from termbounce.scene.loading import load, locate, located
 from termbounce.scene.overrides import Override, overridden, parse_override
@@ -33,3 +35,8 @@ class Setup(NamedTuple):
             if overrides:
                 error.source += f" with {shortened(', '.join(map(str, variant or overrides)))}"
             raise
+
+    def warn(self, scene: Scene) -> None:
+        """Point out the values that do nothing in the scene as it will run."""
+        for warning in warnings(scene):
+            complain(f"warning: {located(warning, self.path)}")

@@ -22,7 +22,10 @@ WITH_WIDTH = 11
 
 BALL_HEADINGS = ("x m", "y m", "vx m/s", "vy m/s", "speed", "spin")
 PLAIN_ROW = " ".join([f"{{:z{FIGURE_WIDTH}.{DECIMALS}f}}"] * len(BALL_HEADINGS))
-EVENT_HEADINGS = ("x m", "y m", "in m/s", "out m/s", "impulse")
+EVENT_COLUMNS = {
+    **{"t s": INSTANT_WIDTH, "kind": KIND_WIDTH, "ball": COUNT_WIDTH, "with": WITH_WIDTH},
+    **dict.fromkeys(("x m", "y m", "in m/s", "out m/s", "impulse"), FIGURE_WIDTH),
+}
 ENERGIES = ("kinetic", "potential", "energy", "lost", "added")
 COUNTERS = ("collisions", "tunnelled")
 
@@ -53,8 +56,7 @@ class TableFormat:
             parts = ["t s".rjust(TIME_WIDTH), "id".rjust(self._id_width), self._name("name")]
             parts += [heading.rjust(FIGURE_WIDTH) for heading in BALL_HEADINGS]
         else:
-            parts = [self._event_start("t s", "kind", "ball", "with")]
-            parts += [heading.rjust(FIGURE_WIDTH) for heading in EVENT_HEADINGS]
+            parts = [self._event_row(*EVENT_COLUMNS)]
         return self._encoded([self._label([each.path for each in report.sweeps]) + " ".join(parts)])
 
     def sample(self, state: Sample) -> bytes:
@@ -71,15 +73,7 @@ class TableFormat:
         return self._encoded(rows or [f"{time} {'-':>{self._id_width}}"])
 
     def events(self, events: list[EventSample]) -> bytes:
-        rows = []
-        for event in events:
-            time = figure(event.t, INSTANT_WIDTH, INSTANT_DECIMALS)
-            partner = event.against or f"ball {event.other}"
-            speeds = math.hypot(*event.velocity_in), math.hypot(*event.velocity_out)
-            impulse = () if event.impulse is None else (event.impulse,)
-            figures = " ".join(map(figure, (*event.position, *speeds, *impulse)))
-            rows.append(f"{self._event_start(time, event.kind, event.ball, partner)} {figures}")
-        return self._encoded(rows)
+        return self._encoded([self._event_row(*event_cells(event)) for event in events])
 
     def labelled(self, lines: bytes, variant: Variant) -> bytes:
         label = self._label([each.value for each in variant])
@@ -98,10 +92,11 @@ class TableFormat:
             cells.append((self._shown(key), text))
         return cells
 
-    def _event_start(self, time: str, kind: str, ball: int | str, partner: str) -> str:
-        ball = str(ball).rjust(max(self._id_width, len("ball")))
+    def _event_row(self, time: str, kind: str, ball: str, partner: str, *figures: str) -> str:
+        ball = ball.rjust(max(self._id_width, len("ball")))
         partner = _filling(self._shown(partner), WITH_WIDTH)
-        return f"{time:>{INSTANT_WIDTH}} {kind:<{KIND_WIDTH}} {ball} {partner}"
+        rest = " ".join(each.rjust(FIGURE_WIDTH) for each in figures)
+        return f"{time:>{INSTANT_WIDTH}} {kind:<{KIND_WIDTH}} {ball} {partner} {rest}"
 
     def _label(self, values: list[object]) -> str:
         cells = map(_to_the_right, map(self._shown, values), self._label_widths)
@@ -135,6 +130,16 @@ def _filling(text: str, width: int) -> str:
 def ball_figures(ball: BallSample) -> tuple[float, ...]:
     """The values under `BALL_HEADINGS`."""
     return (*ball.position, *ball.velocity, math.hypot(*ball.velocity), ball.spin)
+
+
+def event_cells(event: EventSample) -> list[str]:
+    """The texts under `EVENT_COLUMNS`. A gate or a drain has no impulse."""
+    time = figure(event.t, INSTANT_WIDTH, INSTANT_DECIMALS)
+    partner = printable(event.against or f"ball {event.other}")
+    speeds = math.hypot(*event.velocity_in), math.hypot(*event.velocity_out)
+    impulse = () if event.impulse is None else (event.impulse,)
+    figures = map(figure, (*event.position, *speeds, *impulse))
+    return [time, printable(event.kind), str(event.ball), partner, *figures]
 
 
 def figure(value: float, width: int = FIGURE_WIDTH, decimals: int = DECIMALS) -> str:

@@ -12,13 +12,13 @@ from rich.text import Text
 from termbounce.commands.endings import EXIT_BAD_INPUT, complain
 from termbounce.commands.following import Follower
 from termbounce.commands.output import write_line
-from termbounce.commands.watch_panel import panel
+from termbounce.commands.watch_panel import Window, panel
+from termbounce.samples import Sample
 from termbounce.terminal.page import Page
 from termbounce.terminal.profile import STDOUT, rich_console
-from termbounce.text import path_text
+from termbounce.text import path_text, printable
 
 POLL_INTERVAL = 0.1  # s, as often as the app writes by default
-QUIET_AFTER = 2.0  # s without a sign of life in the file before the app counts as gone
 
 
 def watch(file: Path) -> int:
@@ -29,13 +29,14 @@ def watch(file: Path) -> int:
         latest = LatestPanel(follower)
         if not os.isatty(STDOUT) or rich_console().is_dumb_terminal:
             _print_in_turn(latest)
-        Page(latest.draw).run(POLL_INTERVAL)
+        Page(latest.draw, latest.press).run(POLL_INTERVAL)
     return 0
 
 
 class LatestPanel:
     def __init__(self, follower: Follower) -> None:
         self._follower = follower
+        self._window = Window()
         self._subject: object = None
         self._panel: RenderableType = ""
 
@@ -44,8 +45,12 @@ class LatestPanel:
         self._follower.poll()
         subject = self._follower.latest, _status(self._follower), width, height
         if subject != self._subject:
-            self._subject, self._panel = subject, panel(*subject)
+            self._subject, self._panel = subject, panel(*subject, self._window)
         return self._panel
+
+    def press(self, key: str) -> None:
+        self._window.scroll(key)
+        self._subject = None
 
 
 def _print_in_turn(latest: LatestPanel) -> NoReturn:
@@ -65,10 +70,14 @@ def _status(follower: Follower) -> Text:
         reason = follower.trouble or "it has no sample yet"
         hint = f"\nStart the app with: termbounce --stats {name}\nq quits."
         return Text.assemble((f"Waiting for {name}", "bold"), f": {reason}.", (hint, "dim"))
-    if follower.trouble or time.time() - follower.touched_at > QUIET_AFTER:
-        state = "NO NEW SAMPLES", "bold red"
-    elif follower.latest.paused:
+    latest, is_alive = follower.latest, follower.is_alive
+    if is_alive is None:
+        state = "CHECKING", "bold"
+    elif not is_alive:
+        state = f"NO NEW {'EVENTS' if isinstance(latest, list) else 'SAMPLES'}", "bold red"
+    elif isinstance(latest, Sample) and latest.paused:
         state = "PAUSED", "bold yellow"
     else:
         state = "LIVE", "bold green"
-    return Text.assemble(state, f"  {name}", ("  q quits", "dim"))
+    scene = f"  {printable(latest.scene)}" if isinstance(latest, Sample) and latest.scene else ""
+    return Text.assemble(state, (scene, "bold"), f"  {name}", ("  q quits", "dim"))

@@ -5,7 +5,8 @@ import os
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from tempfile import SpooledTemporaryFile
 from threading import Thread
@@ -58,29 +59,29 @@ class Outbox:
 class Workers:
     """A context manager. Leaving it, for whatever reason, ends every process."""
 
-    def __init__(self, job: Job, count: int) -> None:
+    def __init__(self, job: Job, count: int, at_once: int | None = None) -> None:
         self._job = job
         self._count = count
+        self._at_once = min(at_once or cores(), count)
         self._processes: dict[Connection, multiprocessing.Process] = {}
         self._waiting: dict[int, SpooledTemporaryFile[bytes]] = {}
         self.done = 0
         self.remarks: dict[int, str] = {}  # by job
 
     def __enter__(self) -> Self:
-        # ctrl+c reaches every process of a command. The workers inherit this, and leave it to us.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
-            for _ in range(min(cores(), self._count)):
+            for _ in range(self._at_once):
                 ours, theirs = multiprocessing.Pipe()
                 process = multiprocessing.Process(target=_work, args=(self._job, theirs))
-                process.start()
-                theirs.close()
-                self._processes[ours] = process
+                with theirs, _interrupts_held():
+                    process.start()
+                    self._processes[ours] = process
         except OSError:  # a limit on processes: make do with those that there are
             if not self._processes:
                 raise WorkerLostError from None
-        finally:
-            signal.signal(signal.SIGINT, handler)
+        except KeyboardInterrupt:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -152,7 +153,23 @@ def _receive(connection: Connection) -> Message:
     return message
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """ctrl+c waits until the block ends. A process that is started in it never hears one."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    if multiprocessing.get_start_method() != "fork":
+        resource_tracker.ensure_running()  # starting it within the block would undo the mask
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 def _work(job: Job, connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it reaches every process; the parent ends us
     Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):  # the parent has gone
         while True:

@@ -1,5 +1,6 @@
 """A whole screen of Rich's text, for a command that has no need of Textual."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -11,8 +12,18 @@ from termbounce.terminal.port import Port, terminal_size
 from termbounce.terminal.profile import rich_console
 from termbounce.terminal.tenancy import Job, ScreenTenancy
 
-QUIT_KEYS = b"qQ\x03\x1c"  # with ctrl+c and ctrl+\
-SUSPEND_KEY, REDRAW_KEY = b"\x1a\x0c"  # ctrl+z and ctrl+l
+QUIT_KEYS = b"q", b"Q", b"\x03", b"\x1c"  # with ctrl+c and ctrl+\
+SUSPEND_KEY, REDRAW_KEY = b"\x1a", b"\x0c"  # ctrl+z and ctrl+l
+SCROLL_KEYS = {
+    "up": (b"\x1b[A", b"\x1bOA", b"k"),
+    "down": (b"\x1b[B", b"\x1bOB", b"j"),
+    "pageup": (b"\x1b[5~", b"b"),
+    "pagedown": (b"\x1b[6~", b" "),
+    "home": (b"\x1b[H", b"\x1bOH", b"\x1b[1~", b"\x1b[7~", b"g"),
+    "end": (b"\x1b[F", b"\x1bOF", b"\x1b[4~", b"\x1b[8~", b"G"),
+}
+KEY_NAMES = {code: name for name, codes in SCROLL_KEYS.items() for code in codes}
+KEY = re.compile(rb"\x1b[\[O][\d;]*[A-Za-z~]|.", re.DOTALL)
 
 
 class Page:
@@ -21,8 +32,11 @@ class Page:
     Only lines that have changed are sent, and none while the terminal is behind.
     """
 
-    def __init__(self, draw: Callable[[int, int], RenderableType]) -> None:
-        self._draw = draw
+    def __init__(
+        self, draw: Callable[[int, int], RenderableType], press: Callable[[str], None]
+    ) -> None:
+        """`press` is told the name of each key that scrolls."""
+        self._draw, self._press = draw, press
         self._console = rich_console()
         self._jobs: SimpleQueue[Job] = SimpleQueue()
         self._tenancy = ScreenTenancy(self, self._end, self._jobs.put)
@@ -74,7 +88,9 @@ class Page:
 
     def _take_keys(self) -> None:
         while self._port is not None and not self._port.incoming.empty():
-            keys, _ = self._port.incoming.get()
+            keys = KEY.findall(self._port.incoming.get()[0])
+            for name in filter(None, map(KEY_NAMES.get, keys)):
+                self._press(name)
             if not keys or any(key in keys for key in QUIT_KEYS):
                 self._has_ended = True
             elif SUSPEND_KEY in keys:

@@ -61,7 +61,7 @@ class TermbounceApp(LinkedApp):
         self.stats: StatsFeed | None = None
         if options.stats:
             on_fault = partial(self.notify, severity="error", timeout=ERROR_SECONDS)  # thread-safe
-            self.stats = StatsFeed(options, self.viewer, on_fault)
+            self.stats = StatsFeed(options, self.viewer, lambda: self.scene_name, on_fault)
         self.farewell: str | None = None  # a line to print once the screen is gone
         self._refusals: dict[str, float] = {}  # when each leaves the screen
         self.register_theme(DARK_THEME)

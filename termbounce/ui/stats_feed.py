@@ -14,12 +14,17 @@ class StatsFeed:
     """One sample an interval; while time stands still, one for each change instead."""
 
     def __init__(
-        self, options: AppOptions, viewer: Viewer, on_fault: Callable[[str], object]
+        self,
+        options: AppOptions,
+        viewer: Viewer,
+        scene_name: Callable[[], str],
+        on_fault: Callable[[str], object],
     ) -> None:
         assert options.stats is not None
         self._writer = StatsWriter(options.stats, on_fault, with_balls=options.with_balls)
         self._interval = options.stats_every
         self._viewer, self._sandbox = viewer, viewer.sandbox
+        self._scene_name = scene_name
         self._written: int | None = None  # the sandbox's revision
         self._changed, self._stopped = asyncio.Event(), asyncio.Event()
 
@@ -55,5 +60,5 @@ class StatsFeed:
             self._writer.repeat(sandbox.simulation)
             return
         self._written = sandbox.revision
-        selected = self._viewer.selected
-        self._writer.write(sandbox.simulation, paused=sandbox.is_stopped, selected=selected)
+        scene, selected = sandbox.scene.title or self._scene_name(), self._viewer.selected
+        self._writer.write(sandbox.simulation, scene, paused=sandbox.is_stopped, selected=selected)

@@ -237,3 +237,13 @@ def test_a_terminal_gets_a_table(start):
         start("run", "slopes", "--seconds", "0", stdout=terminal.slave)
         terminal.wait_for("vx m/s")
         assert "{" not in terminal.text
+
+
+def test_a_value_that_does_nothing_is_pointed_out_once(termbounce, scene_file):
+    path = scene_file(
+        "[[wall]]\npoints = [[1, 1], [2, 1]]\nmotion = { drive = 'swing', period = 2 }"
+    )
+    status, _, err = termbounce("run", path, "--seconds", 0, "--sweep", "world.seed=[1,2]")
+    assert (status, err.count("\n")) == (0, 1)
+    assert "never moves" in err
+    assert not termbounce("run", path, "--seconds", 0, "--set", "wall.1.motion.turn=9").err

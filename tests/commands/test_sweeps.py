@@ -143,3 +143,28 @@ def test_a_sweep_shows_its_progress(start):
     with Terminal() as terminal:
         start(*ENDLESS, stderr=terminal.slave, env=terminal.environment)
         terminal.wait_for("0 of 4 runs done")
+
+
+def process_id(_, outbox):
+    outbox.put(b"%d\n" % os.getpid())
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_jobs_says_how_many_processes_there_are(jobs):
+    with Workers(process_id, 6, jobs) as workers:
+        assert len(set(b"".join(workers.outputs()).split())) == jobs
+
+
+def test_an_interrupt_while_the_workers_start_is_not_lost(monkeypatch):
+    started = []
+
+    class Interrupted(multiprocessing.get_context("fork").Process):
+        def start(self):
+            signal.raise_signal(signal.SIGINT)
+            super().start()
+            started.append(self)
+
+    monkeypatch.setattr(multiprocessing, "Process", Interrupted)
+    with pytest.raises(KeyboardInterrupt), Workers(process_id, 2, 2):
+        pass
+    assert [process.is_alive() for process in started] == [False]

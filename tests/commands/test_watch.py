@@ -11,7 +11,7 @@ from rich.text import Text
 
 from termbounce.commands.following import Follower
 from termbounce.commands.watch import LatestPanel
-from termbounce.commands.watch_panel import panel
+from termbounce.commands.watch_panel import Window, panel
 from termbounce.samples import BallSample, Sample, json_line
 from tests.commands.terminal import PATIENCE, Terminal
 
@@ -95,11 +95,15 @@ def test_a_fifo_is_followed_without_waiting(path):
     follower.close()
 
 
-def drawn(state, width, height):
+def lines_of(renderable, width, height):
     console = Console(width=width, height=height, color_system=None)
     with console.capture() as capture:
-        console.print(panel(state, Text("LIVE"), width, height))
+        console.print(renderable)
     return capture.get().splitlines()
+
+
+def drawn(state, width, height):
+    return lines_of(panel(state, Text("LIVE"), width, height, Window()), width, height)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 50), (40, 12), (26, 9), (20, 5), (3, 2)])
@@ -112,7 +116,7 @@ def test_the_panel_fits_any_pane(size):
 def test_a_small_pane_keeps_the_selected_ball_and_its_velocity():
     lines = drawn(state_at(1, count=20, selected=19), 40, 12)
     assert lines[-2].split() == ["19", "ball", "3.000", "-4.000", "5.000"]
-    assert lines[-1] == "and 17 more"
+    assert lines[-1] == "and 17 more; up and down scroll"
 
 
 def test_names_are_shown_as_typed():
@@ -130,9 +134,10 @@ def test_in_a_terminal_it_follows_and_then_restores_it(start, path, ending):
         terminal.wait_for("Waiting for")
         append(path, line_at(12.5, paused=True))
         terminal.wait_until(lambda: "12.500 s" in terminal.text and "PAUSED" in terminal.text)
-        append(path, line_at(0.5, paused=False))
-        os.utime(path, (0, 0))
-        terminal.wait_for("NO NEW SAMPLES")
+        append(path, line_at(0.5, count=100, scene="Gas"))
+        terminal.wait_for("LIVE  Gas")
+        os.write(terminal.master, b"\x1b[F")
+        terminal.wait_for("99 ball")
         if isinstance(ending, bytes):
             os.write(terminal.master, ending)
         else:
@@ -142,12 +147,57 @@ def test_in_a_terminal_it_follows_and_then_restores_it(start, path, ending):
         assert termios.tcgetattr(terminal.slave) == settings
 
 
-def test_a_pause_is_shown_only_while_the_app_keeps_the_file_fresh(path):
-    latest = LatestPanel(Follower(path))
+@pytest.mark.parametrize("skew", [0, -3600, 3600])
+def test_life_is_told_by_changes_whatever_the_file_servers_clock_says(path, skew):
+    clock = [0.0]
+    latest = LatestPanel(Follower(path, lambda: clock[0]))
     append(path, line_at(1, paused=True))
-    for age, state in [(0, "PAUSED"), (3, "NO NEW SAMPLES"), (0, "PAUSED")]:
-        os.utime(path, (time.time() - age,) * 2)
-        assert latest.draw(80, 24).renderables[0].plain.startswith(state)
+
+    def state_after(seconds, is_touched):
+        clock[0] += seconds
+        if is_touched:
+            os.utime(path, (time.time() + skew + clock[0],) * 2)
+        return latest.draw(80, 24).renderables[0].plain.split("  ")[0]
+
+    assert state_after(0, True) == ("CHECKING" if skew else "PAUSED")
+    assert [state_after(1, True) for _ in range(4)] == ["PAUSED"] * 4
+    assert state_after(3, False) == "NO NEW SAMPLES"
+    assert state_after(1, True) == "PAUSED"
+
+
+def test_scrolling_reaches_every_ball_and_stops_at_the_ends(path):
+    append(path, line_at(1, count=50, selected=49))
+    latest = LatestPanel(Follower(path))
+
+    def ids_after(*keys):
+        for key in keys:
+            latest.press(key)
+        rows = map(str.split, lines_of(latest.draw(80, 24), 80, 24))
+        return [int(row[0]) for row in rows if row[1:2] == ["ball"] and row[0].isdigit()]
+
+    room = len(ids_after())
+    assert ids_after("up", "down") == list(range(1, room + 1))
+    assert ids_after("pagedown") == list(range(room + 1, 2 * room + 1))
+    assert ids_after("end", "down") == list(range(50 - room, 50))
+    assert ids_after("home")[0] == 0
+
+
+def test_the_events_of_a_run_are_followed_newest_first(termbounce, scene_file, path):
+    scene = scene_file("[[ball]]\nposition = [3, 5.155]\nrestitution = 0.5")  # it falls for 1 s
+    path.write_text(termbounce("run", scene, "--events", "--seconds", 2.2).out)
+    lines = lines_of(LatestPanel(Follower(path)).draw(80, 24), 80, 24)
+    assert [line.split()[:2] for line in lines[2:4]] == [
+        ["2.000000", "impact"],
+        ["1.000000", "impact"],
+    ]
+
+
+@pytest.mark.parametrize("name", ["stats.jsonl", "numbers"])
+def test_opening_a_stats_file_as_a_scene_suggests_watch(termbounce, tmp_path, name):
+    append(tmp_path / name, line_at(1))
+    status, _, err = termbounce(tmp_path / name)
+    assert status == 2
+    assert f"termbounce watch {tmp_path / name}" in err
 
 
 def test_into_a_pipe_it_prints_plain_panels(start, path):

@@ -18,3 +18,4 @@ async def test_a_long_interval_still_tells_of_a_pause_and_its_end_at_once(tmp_pa
     app.stats.close()
     assert [line["paused"] for line in lines_of(path)] == [False, True, False]
     assert not any("balls" in line for line in lines_of(path))
+    assert {line["scene"] for line in lines_of(path)} == {"Untitled"}
