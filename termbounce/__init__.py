@@ -5,9 +5,11 @@
 
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from termbounce.scene.errors import SceneError
     from termbounce.scene.loading import load, loads
     from termbounce.scene.schema import Scene
@@ -26,16 +28,30 @@ _HOMES = {
 }
 
 
-def play(scene: "Scene") -> None:
-    """Open the app on a scene, and return when the user quits it.
+def play(
+    scene: "Scene | World",
+    *,
+    on_step: "Callable[[World], object] | None" = None,
+    on_event: "Callable[[World, dict[str, Any]], object] | None" = None,
+    on_key: "Callable[[World, str], object] | None" = None,
+) -> None:
+    """Open the app on a scene or a world, and return when the user quits it.
 
+    What a callback changes is recorded for rewind. What it raises ends the app, and is raised here.
     Raises `RuntimeError` where there is no terminal to draw on, as in a notebook.
     """
     from termbounce.options import NOT_ON_WINDOWS, AppOptions
     from termbounce.scene.schema import Scene
+    from termbounce.world import Played, World
 
-    if not isinstance(scene, Scene):
-        raise TypeError(f'play takes a scene, as in play(load("slopes")), not {type(scene)}')
+    if not isinstance(scene, Scene | World):
+        problem = f'play takes a scene, as in play(load("slopes")), or a World, not {type(scene)}'
+        raise TypeError(problem)
+    script = None
+    if isinstance(scene, World) or (on_step, on_event, on_key) != (None, None, None):
+        world = scene if isinstance(scene, World) else World(scene)
+        script = Played(world, on_step, on_event, on_key)
+        scene = script.origin.simulation.scene
     if sys.platform == "win32":
         raise RuntimeError(NOT_ON_WINDOWS)
     from termbounce.terminal.profile import unusable_reason
@@ -43,7 +59,9 @@ def play(scene: "Scene") -> None:
 
     if reason := unusable_reason():
         raise RuntimeError(reason)
-    launch(scene, None, AppOptions())
+    launch(scene, None, AppOptions(), script)
+    if script and script.failure:
+        raise script.failure
 
 
 if not TYPE_CHECKING:  # type checkers would take any misspelt name for a lazy one

@@ -1,7 +1,7 @@
 """The public face of the physics."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast, get_args
 
@@ -10,20 +10,35 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from termbounce.experiments.building import Builder, ball_of
 from termbounce.experiments.columns import Recorder, TotalColumns
 from termbounce.experiments.events import event_samples
 from termbounce.experiments.schedule import Schedule
 from termbounce.experiments.stopping import Stop
 from termbounce.physics.arrays import Vectors
+from termbounce.physics.readings import BallReading
 from termbounce.physics.records import Event
 from termbounce.physics.simulation import STEP, STEP_RATE, Simulation
 from termbounce.pictures import HOW_TO_INSTALL, has_matplotlib
 from termbounce.samples import ALL_BALLS, pair, sample
+from termbounce.sandbox import calls, commands
+from termbounce.sandbox.script import Recorded, Script
+from termbounce.sandbox.state import State
 from termbounce.scene import limits
 from termbounce.scene.errors import SceneError, span
 from termbounce.scene.explanations import shown
-from termbounce.scene.schema import Ball, BallTraits, Scene, Side, Table, WorldSettings
+from termbounce.scene.schema import (
+    REPEATED_TABLES,
+    Arc,
+    Ball,
+    BallTraits,
+    Link,
+    Peg,
+    Scene,
+    Side,
+    Table,
+    Wall,
+    WorldSettings,
+)
 from termbounce.scene.tables import table_from_data
 from termbounce.scene.validation import table_at
 
@@ -55,9 +70,9 @@ class World:
     def __init__(self, scene: Scene | None = None, *, events: bool = False) -> None:
         if not isinstance(scene, Scene | None):
             raise TypeError(f'World takes a scene, as in World(load("slopes")), not {shown(scene)}')
-        self._simulation = Simulation(scene or Scene())
+        self._state = State.start(scene or Scene())
+        self._sandbox: Recorded | None = None  # the app's, while it plays this world
         self._simulation.is_recording = bool(events)
-        self._builder = Builder(self._simulation)
         self._events: Sequence[Event] = ()
 
     def __repr__(self) -> str:
@@ -66,17 +81,38 @@ class World:
     def copy(self) -> Self:
         """An independent world in the same state, with the same future."""
         twin = object.__new__(type(self))
-        simulation = self._simulation.copy()
-        builder = self._builder.copy_for(simulation)
-        twin.__dict__.update(self.__dict__, _simulation=simulation, _builder=builder)
+        twin.__dict__.update(self.__dict__, _state=self._present.copy(), _sandbox=None)
         return twin
 
     __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_state": self._present, "_sandbox": None}
+
+    @property
+    def _present(self) -> State:
+        return self._sandbox.state if self._sandbox else self._state
+
+    @property
+    def _simulation(self) -> Simulation:
+        return self._present.simulation
+
+    def _do(self, command: commands.Command) -> Any:
+        """In the app it is recorded, as a key's command is."""
+        if self._sandbox:
+            return self._sandbox.do(command, hand=None)
+        command.check(self._state)
+        return command.apply(self._state)
+
+    def _refuse_in_app(self) -> None:
+        if self._sandbox:
+            raise RuntimeError("the app keeps this world's time: step a copy() of it instead")
 
     # Time
 
     def step(self, dt: float = STEP) -> None:
         """Advance by `dt` seconds."""
+        self._refuse_in_app()
         self._simulation.step(_number(dt, "dt", SHORTEST_STEP, LONGEST_STEP, "s"))
         self._events = self._simulation.events
 
@@ -91,6 +127,7 @@ class World:
         columns: Literal["usual", "all"] = "usual",
     ) -> dict[str, NDArray[Any]]:
         """Go on as `termbounce run` would, and return the columns of its CSV as arrays."""
+        self._refuse_in_app()
         simulation = self._simulation
         schedule = Schedule.at_rate(
             _number(seconds, "seconds", 0, limits.MAX_DURATION, "s"),
@@ -120,60 +157,92 @@ class World:
     def add_ball(self, position: Vector, **keys: Any) -> int:
         """Add a ball, described by the keys of a scene's `[[ball]]`, and return its id."""
         ball = table_at("ball", {"position": position, **keys}, self._simulation.scene.world)
-        return self._simulation.add_ball(cast(Ball, ball))
+        return int(self._do(calls.AddBody(cast(Ball, ball))))
 
     def remove_ball(self, ball_id: int) -> None:
         """Take a ball out, and its links with it. Its id is never used again."""
-        ball_of(self._simulation, ball_id)
-        self._simulation.remove_balls([int(ball_id)])
+        self._body(ball_id)
+        self._do(commands.Remove(int(ball_id)))
 
     def set_velocity(self, ball_id: int, velocity: Vector) -> None:
         """In m/s."""
-        ball_of(self._simulation, ball_id)
+        self._body(ball_id)
         traits = table_from_data(BallTraits, {"velocity": _plain(velocity)})
-        self._simulation.set_velocity(int(ball_id), complex(*traits.velocity))
+        self._do(commands.Throw(int(ball_id), traits.velocity))
 
     def apply_impulse(self, ball_id: int, impulse: Vector) -> None:
         """Add `impulse`, in N s, to a ball's momentum."""
-        ball = ball_of(self._simulation, ball_id)
+        ball = self._body(ball_id)
         push = complex(*table_from_data(Push, {"impulse": _plain(impulse)}).impulse)
         after = ball.velocity + push / ball.mass
         if max(abs(after.real), abs(after.imag)) > limits.MAX_SPEED:
             problem = f"{shown(impulse)} would send the ball off at {abs(after):,.0f} m/s"
             raise SceneError(problem, place="impulse", cure=f"The limit is {limits.MAX_SPEED:,g}.")
-        self._simulation.apply_impulse(int(ball_id), push)
+        self._do(calls.ApplyImpulse(int(ball_id), push))
 
     def press(self, key: Side) -> None:
         """Press "left" or "right" for the surfaces that flip or are steered."""
-        self._simulation.press(cast(Side, _choice(key, "key", get_args(Side))))
+        side = cast(Side, _choice(key, "key", get_args(Side)))
+        if side in self._present.controls:
+            self._do(commands.Press(side))
 
     def add_wall(self, points: Points, **keys: Any) -> int:
         """Add a wall, described by the keys of a scene's `[[wall]]`, and return its id."""
-        return self._builder.add_surface("wall", {"points": points, **keys})
+        return self._add_surface("wall", {"points": points, **keys})
 
     def add_peg(self, position: Vector, **keys: Any) -> int:
         """Add a peg, described by the keys of a scene's `[[peg]]`, and return its id."""
-        return self._builder.add_surface("peg", {"position": position, **keys})
+        return self._add_surface("peg", {"position": position, **keys})
 
     def add_arc(self, position: Vector, **keys: Any) -> int:
         """Add an arc, described by the keys of a scene's `[[arc]]`, and return its id."""
-        return self._builder.add_surface("arc", {"position": position, **keys})
+        return self._add_surface("arc", {"position": position, **keys})
 
     def add_link(self, ends: Sequence[int | Vector], **keys: Any) -> int:
         """Add a `[[link]]` whose two ends are each a ball's id or a point, and return its id."""
-        return self._builder.add_link(ends.tolist() if isinstance(ends, np.ndarray) else ends, keys)
+        ends = ends.tolist() if isinstance(ends, np.ndarray) else ends
+        if not isinstance(ends, list | tuple) or len(ends) != 2 or str in map(type, ends):
+            cure = "Give two, each a ball's id or a point, like (0, (8, 8))."
+            raise SceneError(f"{shown(ends)} is not a link's ends", place="ends", cure=cure)
+        for end in filter(_is_id, ends):
+            if self._body(end).discrete:
+                problem = f"ball {end} uses the discrete method, which knows nothing of links"
+                raise SceneError(problem, place="ends", cure='Give it method="continuous".')
+        named = [str(end) if _is_id(end) else end for end in ends]
+        link = cast(Link, table_at("link", {**keys, "ends": named}, self._simulation.scene.world))
+        first, last = (int(end) if isinstance(end, str) else complex(*end) for end in link.ends)
+        return int(self._do(calls.AddLink(link, (first, last))))
 
     def remove_wall(self, wall_id: int) -> None:
-        self._builder.remove_surface("wall", wall_id)
+        self._remove_surface("wall", wall_id)
 
     def remove_peg(self, peg_id: int) -> None:
-        self._builder.remove_surface("peg", peg_id)
+        self._remove_surface("peg", peg_id)
 
     def remove_arc(self, arc_id: int) -> None:
-        self._builder.remove_surface("arc", arc_id)
+        self._remove_surface("arc", arc_id)
 
     def remove_link(self, link_id: int) -> None:
-        self._builder.remove_link(link_id)
+        ids = [link.id for link in self._simulation.links()]
+        self._do(calls.RemoveLink(_one_of(ids, "link", link_id)))
+
+    def _add_surface(self, kind: str, data: Mapping[str, Any]) -> int:
+        table = table_at(kind, data, self._simulation.scene.world)
+        return int(self._do(calls.AddSurface(cast(Wall | Peg | Arc, table))))
+
+    def _remove_surface(self, kind: str, surface_id: int) -> None:
+        surfaces = self._simulation.surfaces()
+        ids = [each.id for each in surfaces if isinstance(each.table, REPEATED_TABLES[kind])]
+        self._do(calls.RemoveSurface(_one_of(ids, kind, surface_id)))
+
+    def _body(self, body_id: Any) -> BallReading:
+        """Refuses anything but the id of a body that exists."""
+        simulation = self._simulation
+        is_issued = _is_id(body_id) and 0 <= body_id < simulation.next_id
+        if is_issued and (body := simulation.ball(int(body_id))):
+            return body
+        cure = "World.ids lists the balls that there are."
+        raise SceneError(f"there is no ball with the id {shown(body_id)}", cure=cure)
 
     @property
     def gravity(self) -> tuple[float, float]:
@@ -183,7 +252,7 @@ class World:
     @gravity.setter
     def gravity(self, gravity: Vector) -> None:
         settings = table_from_data(WorldSettings, {"gravity": _plain(gravity)})
-        self._simulation.set_gravity(complex(*settings.gravity))
+        self._do(calls.SetGravity(complex(*settings.gravity)))
 
     # Reading
 
@@ -225,9 +294,7 @@ class World:
     @property
     def events(self) -> list[dict[str, Any]]:
         """Those of the last `step` or `run`, as `termbounce run --events` has them."""
-        if not self._events:
-            return []
-        return msgspec.json.decode(msgspec.json.encode(event_samples(self._events)), type=list)
+        return _as_dicts(self._simulation.events if self._sandbox else self._events)
 
     def sample(self, *, balls: bool = True) -> dict[str, Any]:
         """What a line of `termbounce run` holds: energies, counts and, if asked, every ball."""
@@ -255,6 +322,55 @@ class World:
         from termbounce.pictures.figures import snapshot
 
         return snapshot(self._simulation)
+
+
+class Played(Script):
+    """A world with its callbacks, as `termbounce.play` hands it to the app."""
+
+    def __init__(
+        self,
+        world: World,
+        on_step: Callable[[World], object] | None,
+        on_event: Callable[[World, dict[str, Any]], object] | None,
+        on_key: Callable[[World, str], object] | None,
+    ) -> None:
+        for name, callback in {"on_step": on_step, "on_event": on_event, "on_key": on_key}.items():
+            if callback is not None and not callable(callback):
+                raise TypeError(f"{name} takes a function, not {shown(callback)}")
+        world._refuse_in_app()
+        super().__init__(world._state)
+        self._world = world
+        if on_step:
+            self.on_step = lambda: on_step(world)
+        if on_event:
+            self.on_event = lambda event: [on_event(world, each) for each in _as_dicts([event])]
+        if on_key:
+            self.on_key = lambda key: on_key(world, key)
+
+    def attach(self, sandbox: Recorded | None) -> None:
+        world = self._world
+        world._state, world._sandbox = world._present, sandbox
+        if sandbox is None:
+            world._simulation.is_recording = self.origin.simulation.is_recording
+            world._events = world._simulation.events if world._simulation.is_recording else ()
+
+
+def _as_dicts(events: Sequence[Event]) -> list[dict[str, Any]]:
+    if not events:
+        return []
+    return msgspec.json.decode(msgspec.json.encode(event_samples(events)), type=list)
+
+
+def _is_id(value: object) -> bool:
+    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+    return is_whole and not hasattr(value, "__len__")
+
+
+def _one_of(ids: list[int], kind: str, wanted: Any) -> int:
+    if not _is_id(wanted) or wanted not in ids:
+        cure = f"Those that there are have the ids {shown(ids)}." if ids else "The world has none."
+        raise SceneError(f"there is no {kind} with the id {shown(wanted)}", cure=cure)
+    return int(wanted)
 
 
 def _as_pairs(vectors: Vectors) -> NDArray[np.float64]:

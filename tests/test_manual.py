@@ -1,11 +1,9 @@
 """The manual's examples run as printed, and its tables agree with the code."""
 
 import contextlib
-import curses
 import re
 import shlex
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 
@@ -77,20 +75,3 @@ def test_every_key_of_a_line_is_listed(heading, record):
 def test_every_member_of_world_is_listed():
     listed = names_under("`World(scene=None, *, events=False)`", "python.md")
     assert set(listed) == {name for name in dir(World) if not name.startswith("_")}
-
-
-@pytest.mark.parametrize(("is_steered", "ending"), [(True, "Landed!\n"), (False, "Crashed.\n")])
-def test_the_game_has_twenty_lines_and_can_be_won(monkeypatch, capsys, is_steered, ending):
-    program = re.search(r"# lander.py\n(.*?)```", page("python.md"), re.DOTALL)[1]
-    assert len(list(filter(None, program.splitlines()))) <= 20
-    names = {}
-
-    def pilot():
-        """The ship drifts at 1 m/s, so sinking at 0.65 m/s brings it to the pad."""
-        return curses.KEY_UP if is_steered and names["world"].velocities[0, 1] < -0.85 else -1
-
-    screen = Mock(getch=pilot)
-    monkeypatch.setattr(curses, "wrapper", lambda game: game(screen))
-    monkeypatch.setattr(curses, "napms", lambda _: None)
-    exec(program, names)
-    assert capsys.readouterr().out == ending

@@ -3,7 +3,6 @@ import io
 import json
 import math
 import pickle
-import sys
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,6 @@ from pytest import approx
 import termbounce
 from termbounce import Scene, SceneError, World, load, loads
 from termbounce.cli import main
-from tests.terminal.harness import Terminal
 
 G = 9.81
 ARRAYS = "ids", "positions", "velocities", "spins", "radii", "masses"
@@ -324,17 +322,3 @@ def test_run_goes_on_from_where_it_stopped():
 def test_run_warns_that_every_is_rounded():
     with pytest.warns(UserWarning, match="0.02 is rounded to 0.0166667 s"):
         assert len(World().run(1, 0.02, balls=False)["t"]) == 61
-
-
-def test_play_opens_the_app_and_returns():
-    program = "import termbounce as t; t.play(t.load({'title': 'Mine'})); print('Back again')"
-    with Terminal([sys.executable, "-c", program]) as terminal:
-        terminal.wait_for_text("Mine")
-        terminal.send("q")
-        assert (terminal.wait_for_exit(), terminal.left_behind()) == (0, [])
-        assert "Back again" in terminal.text
-
-
-def test_play_needs_a_terminal():
-    with pytest.raises(RuntimeError, match="terminal"):
-        termbounce.play(load("slopes"))

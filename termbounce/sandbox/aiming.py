@@ -33,12 +33,8 @@ class Aim:
         self._ball_id = ball_id
         self.velocity = 0j
 
-    def grab(self) -> None:
-        if self._ball_id is not None:
-            self._viewer.select(self._ball_id)
-
-    def drag_to(self, pointer: complex) -> None:
-        velocity = (pointer - self._start) * SPEED_PER_METRE
+    def drag_to(self, point: complex) -> None:
+        velocity = (point - self._start) * SPEED_PER_METRE
         self.velocity = velocity * MAX_SPEED / max(abs(velocity), MAX_SPEED)
 
     def path(self) -> Vectors:

@@ -10,12 +10,14 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from termbounce.sandbox import spawning
+from termbounce.sandbox import effects, spawning, strokes
 from termbounce.sandbox.gravity import DECIMALS, Gravity
 from termbounce.sandbox.state import FrictionLaw, State
-from termbounce.scene.schema import Point, Side, Velocity, WholeNumber
+from termbounce.scene.rules import placed
+from termbounce.scene.schema import Point, Side, Velocity, Wall, WholeNumber
 
 HANDFUL = 50  # balls
+MOST_CORNERS = 64  # of a drawn wall
 DECELERATION = 1.5  # m/s^2, under the constant law
 DAMPING = 0.5  # 1/s, under the proportional law
 NEXT_FRICTION_LAW: dict[str, FrictionLaw] = {
@@ -31,8 +33,12 @@ class RefusalError(Exception):
 
 
 class Command(Struct, frozen=True, tag=True, forbid_unknown_fields=True):
+    def is_idle(self, state: State) -> bool:
+        """Whether it would change nothing, and so need not be recorded."""
+        return False
+
     def check(self, state: State) -> None:
-        """Raises RefusalError if it cannot be done. A replay does not ask again."""
+        """Raises RefusalError or SceneError if it cannot be done. A replay does not ask again."""
 
     def apply(self, state: State) -> int | None:
         """Returns the id or the number of what it has added, if it adds anything."""
@@ -80,7 +86,11 @@ class ShiftBounce(Command, frozen=True):
 
     def apply(self, state: State) -> None:
         restitution = round(state.traits.actual_restitution + self.change, DECIMALS)
-        state.traits = replace(state.traits, restitution=min(max(restitution, 0.0), 1.0))
+        restitution = min(max(restitution, 0.0), 1.0)
+        friction = state.traits.friction
+        if 1 in (restitution, state.traits.restitution):  # where the default friction would change
+            friction = state.traits.actual_friction
+        state.traits = replace(state.traits, restitution=restitution, friction=friction)
         state.simulation.shift_restitution(self.change)
 
 
@@ -167,6 +177,77 @@ class Gesture(Command, frozen=True, kw_only=True):
     hand: WholeNumber = 0
 
 
+class Pour(Gesture, frozen=True):
+    at: Point
+    delay: Annotated[int, Meta(ge=0, le=60)] = 0  # steps
+
+    def check(self, state: State) -> None:
+        _check_room(state, 1)
+
+    def apply(self, state: State) -> None:
+        first_step = state.simulation.steps + self.delay + 1
+        state.effects[self.hand] = effects.Stream(complex(*self.at), first_step)
+
+
+class Move(Gesture, frozen=True):
+    to: Point
+
+    def apply(self, state: State) -> None:
+        if isinstance(stream := state.effects.get(self.hand), effects.Stream):
+            state.effects[self.hand] = stream._replace(at=complex(*self.to))
+
+
+class LetGo(Gesture, frozen=True):
+    def apply(self, state: State) -> None:
+        state.effects.pop(self.hand, None)
+
+
+class Burst(Gesture, frozen=True):
+    at: Point
+
+    def apply(self, state: State) -> None:
+        state.effects["ring", self.hand] = effects.burst(state, complex(*self.at))
+
+
+class Shake(Command, frozen=True):
+    def is_idle(self, state: State) -> bool:
+        return "shake" in state.effects
+
+    def apply(self, state: State) -> None:
+        state.effects["shake"] = effects.Shaking(state.simulation.steps + 1)
+
+
+class DrawWall(Command, frozen=True):
+    points: Annotated[tuple[Point, ...], Meta(min_length=2, max_length=MOST_CORNERS)]
+
+    def check(self, state: State) -> None:
+        wall = Wall(points=self.points)
+        placed(wall, state.simulation.scene.world, ())
+        state.builder.check_surface(wall)
+
+    def apply(self, state: State) -> None:
+        state.builder.add_surface(Wall(points=self.points))
+
+
+class RubOut(Command, frozen=True):
+    """Remove the surfaces that come within reach of a straight stroke."""
+
+    start: Point
+    end: Point
+    reach: Annotated[float, Meta(gt=0)]
+
+    def is_idle(self, state: State) -> bool:
+        return not self._rubbed(state)
+
+    def apply(self, state: State) -> None:
+        for surface_id in self._rubbed(state):
+            state.simulation.remove_surface(surface_id)
+
+    def _rubbed(self, state: State) -> list[int]:
+        start, end = complex(*self.start), complex(*self.end)
+        return strokes.surfaces_near(state.simulation, start, end, self.reach)
+
+
 Play = (
     Tilt
     | Strengthen
@@ -180,5 +261,12 @@ Play = (
     | Remove
     | Clear
     | Press
+    | Pour
+    | Move
+    | LetGo
+    | Burst
+    | Shake
+    | DrawWall
+    | RubOut
 )
 """What a guest who may play can send."""

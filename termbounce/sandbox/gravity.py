@@ -17,11 +17,12 @@ class Gravity:
 
     strength: float  # m/s^2
     tilt: float  # degrees from straight down, positive toward the right, -180 < tilt <= 180
+    unit: float = 1.0  # m/s^2 for a press of a key
 
     @classmethod
-    def of(cls, vector: complex) -> Self:
+    def of(cls, vector: complex, unit: float = 1.0) -> Self:
         tilt = math.degrees(math.atan2(vector.real, -vector.imag)) if vector else 0.0
-        return cls(abs(vector), 0.0).tilted(tilt)
+        return cls(abs(vector), 0.0, unit).tilted(tilt)
 
     @property
     def vector(self) -> complex:

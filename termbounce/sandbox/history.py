@@ -74,7 +74,7 @@ class History:
     @property
     def is_at_rest(self) -> bool:
         """Whether nothing moves, and no recorded command lies ahead to change that."""
-        return self.state.simulation.is_still and self._command_step_after(self.now) is None
+        return self.state.is_still and self._command_step_after(self.now) is None
 
     def do(self, command: Command) -> int | None:
         """Carry out a command now. In the past, that starts a new future."""
@@ -106,7 +106,7 @@ class History:
             self._forget_future()  # which holds nothing but more of this rest
         if not self._keyframes:
             self._keep_keyframe()
-        self.state.simulation.wait(steps)
+        self.state.wait(steps)
         self.latest = self.now
 
     def go_to(self, step: int) -> None:
@@ -155,9 +155,9 @@ class History:
     def _play(self, state: State, limit: int) -> None:
         """One step or, in a rest, all of those up to the next command or the limit."""
         simulation = state.simulation
-        if simulation.is_still:
+        if state.is_still:
             now = simulation.steps
-            simulation.wait(min(self._command_step_after(now) or limit, limit) - now)
+            state.wait(min(self._command_step_after(now) or limit, limit) - now)
         else:
             state.step()
         for command in self._commands.get(simulation.steps, ()):

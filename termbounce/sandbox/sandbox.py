@@ -1,14 +1,16 @@
 """A running world: its scene, its history and its clock. Any number of viewers may watch it."""
 
 import time
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from termbounce.physics.simulation import STEP, Simulation
+from termbounce.render.overlays import Pointer
 from termbounce.sandbox.clock import Clock
-from termbounce.sandbox.commands import Command, Gesture, RefusalError
+from termbounce.sandbox.commands import Command, Gesture, LetGo, Move, RefusalError
 from termbounce.sandbox.history import History
+from termbounce.sandbox.script import Script
 from termbounce.sandbox.sliders import Slider, sliders_of
 from termbounce.sandbox.state import State
 from termbounce.scene.schema import Scene
@@ -27,15 +29,6 @@ class Watcher(Protocol):
         """A command has been done, or time has jumped."""
 
 
-class Pointer(NamedTuple):
-    """Where a person points, and with what."""
-
-    at: complex
-    tool: str
-    reach: float = 0.0  # m
-    name: str = ""
-
-
 class Sandbox:
     """Every change to the world is a command, given to `do` and kept by the history."""
 
@@ -46,6 +39,7 @@ class Sandbox:
         self.watchers: list[Watcher] = []
         self.pointers: dict[int, Pointer] = {}  # by hand
         self.scene = Scene()
+        self.script: Script | None = None
         self._is_held = False
         self.load(scene, aspect)
 
@@ -54,11 +48,27 @@ class Sandbox:
         state = _start_of(scene, aspect)
         if not scene.view.speed == self.scene.view.speed == 1:  # else the user's choice stays
             self.clock.set_speed(scene.view.speed)
+        self.end_script()
         self.scene, self.repeat = scene, scene.view.repeat
         self._start(state, aspect, is_new_scene=True)
 
+    def follow(self, script: Script) -> None:
+        """Play a program's world in place of the scene's own, until another scene is loaded."""
+        self.script, self.repeat = script, None
+        self.restart()
+        script.attach(self)
+
+    def end_script(self) -> None:
+        """The program gets its world back, as it is now."""
+        if self.script:
+            self.catch_up()
+            self._let_go()
+            self.script.attach(None)
+            self.script = None
+
     def restart(self, aspect: float | None = None) -> None:
-        self._start(_start_of(self.scene, aspect), aspect, is_new_scene=False)
+        state = self.script.start() if self.script else _start_of(self.scene, aspect)
+        self._start(state, aspect, is_new_scene=False)
 
     def _start(self, state: State, aspect: float | None, is_new_scene: bool) -> None:
         self.aspect = aspect
@@ -83,16 +93,33 @@ class Sandbox:
 
     # Changes
 
-    def do(self, command: Command, hand: int = 0) -> int | None:
-        """Carry out a person's command, and return what it does. Raises RefusalError."""
+    def do(self, command: Command, hand: int | None = 0) -> int | None:
+        """Carry out the command of a person or, with no hand, of the script.
+
+        Returns what the command does, and raises what its check does.
+        """
         if isinstance(command, Gesture):
             command = replace(command, hand=hand)
+            if isinstance(command, Move | LetGo) and not self.is_down(command.hand):
+                return None
         self.catch_up()
+        if command.is_idle(self.state):
+            return None
         command.check(self.state)
+        if self.history.now < self.history.latest:
+            self._let_go()  # in the new future, nobody is there to do it
         result = self.history.do(command)
-        self.is_touched = True
+        self.is_touched |= hand is not None
         self._note_change()
         return result
+
+    def is_down(self, hand: int) -> bool:
+        """Whether a hand pours or holds now. Those of the past are only a recording."""
+        return self.history.now == self.history.latest and hand in self.state.hands_down
+
+    def _let_go(self) -> None:
+        for hand in self.state.hands_down:
+            self.history.do(LetGo(hand=hand))
 
     def point(self, hand: int, pointer: Pointer | None) -> None:
         """Show everyone where a person points. It changes nothing, and is not recorded."""
@@ -103,6 +130,7 @@ class Sandbox:
 
     def leave(self, hand: int) -> None:
         """A person has gone."""
+        self.do(LetGo(), hand)
         self.point(hand, None)
 
     def _note_change(self) -> None:
@@ -184,6 +212,8 @@ class Sandbox:
         if not self.paused:
             self.toggle_pause()
         history = self.history
+        if steps < 0 and history.now == history.latest:
+            self._let_go()
         target = history.now + steps
         was_at_start = history.now == history.earliest
         history.go_to(target)
@@ -196,10 +226,13 @@ class Sandbox:
             raise RefusalError("The recorded past ends here.")
 
     def _advance(self) -> None:
+        is_new = self.history.now == self.history.latest
         self.history.advance()
         self.revision += 1
         for watcher in self.watchers:
             watcher.on_step()
+        if self.script and is_new:
+            self.script.after_step(self.simulation.events)
 
     def _reset_clock(self) -> None:
         self.clock.stop()

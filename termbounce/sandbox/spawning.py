@@ -1,5 +1,6 @@
 """How large new balls are, where they go and how they start."""
 
+import cmath
 import math
 from collections.abc import Iterable
 
@@ -12,9 +13,11 @@ from termbounce.scene.schema import Region, Swarm
 SMALLEST_CANVAS = (102, 84)  # dots, in an 80x24 window beside the sidebar
 LARGE_RADIUS = 3.0  # dots on that canvas; a ball looks round from 2.5
 SMALL_RADIUS = 0.9  # dots on that canvas
+POURED_RADIUS = 1.1  # dots on that canvas
 WIDEST_BALL = 0.25  # radius over the world's shorter side, which binds in a long, thin world
 DROP_ZONE = 0.35  # the share of the world, from the top, where new balls go if there is room
 START_SPEED = 0.2  # world sizes a second: enough to tell the balls apart at once
+SPOUT = 4.0  # radii: half the side of the square that poured balls come from
 SEARCH_REACHES = (1.001, 1.5, 2.5, 4.0)  # radii: ever wider squares about a click
 
 
@@ -26,7 +29,7 @@ def anywhere(state: State, count: int) -> int:
     """Add one large ball or many small ones, near the top if they fit. Returns how many did."""
     size = state.simulation.size
     radius = _radius(size, LARGE_RADIUS if count == 1 else SMALL_RADIUS)
-    speed = START_SPEED * math.sqrt(size.real * size.imag)
+    speed = START_SPEED * state.brisk_speed
     top = ((0.0, size.imag * (1 - DROP_ZONE)), (size.real, size.imag))
     swarms = (_swarm(state, region, radius, speed=speed) for region in (top, None))
     return _add(state, count, swarms)
@@ -38,6 +41,15 @@ def near(state: State, point: complex, velocity: complex) -> int:
     radius = large_radius(size)
     regions = (_square_inside(size, point, reach * radius) for reach in SEARCH_REACHES)
     return _add(state, 1, (_swarm(state, region, radius, velocity) for region in regions))
+
+
+def pour(state: State, point: complex) -> None:
+    """Add a small ball by the point, if there is room. It leaves briskly, to make more."""
+    size, gravity = state.simulation.size, state.gravity
+    radius, speed = _radius(size, POURED_RADIUS), START_SPEED * state.brisk_speed
+    down = cmath.rect(1.5 * speed, math.radians(gravity.tilt - 90)) if gravity.strength else 0j
+    spout = _square_inside(size, point, SPOUT * radius)
+    _add(state, 1, [_swarm(state, spout, radius, down, speed / 4 if down else 2 * speed)])
 
 
 def _add(state: State, count: int, swarms: Iterable[Swarm]) -> int:

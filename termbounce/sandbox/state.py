@@ -1,19 +1,30 @@
 """Everything that a rewind brings back."""
 
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from statistics import median_low
-from typing import Literal, Self
+from typing import Literal, Protocol, Self
 
 import numpy as np
 
 from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import Simulation
+from termbounce.sandbox.building import Builder
 from termbounce.sandbox.game import Standing
 from termbounce.sandbox.gravity import Gravity
 from termbounce.scene.limits import MAX_ATTRACTING, MAX_BALLS
 from termbounce.scene.schema import BallTraits, Drive, Method, Scene, Side
 
 FrictionLaw = Literal["none", "constant", "proportional"]
+ROLLING_RESISTANCE = 0.01  # of balls added to an empty scene, so that they come to rest
+
+
+class Effect(Protocol):
+    """Something that goes on for a while. It never changes, so copies of a state share it."""
+
+    def act(self, state: "State") -> bool:
+        """Called after each step. Returns whether it goes on."""
 
 
 @dataclass(slots=True)
@@ -21,10 +32,11 @@ class State:
     """The simulation, and the settings that the keys keep beside it."""
 
     simulation: Simulation
+    builder: Builder
     gravity: Gravity
     traits: BallTraits  # of the balls spawned from now on
-    controls: dict[Side, Drive]  # the player's keys that move something in the scene, and how
     game: Standing | None = None
+    effects: dict[Hashable, Effect] = field(default_factory=dict)  # a hand's under its number
     # A step is active if something moved in it or a command was given. Only those steps take up
     # room in the history and the plots' records, so a long rest pushes nothing out of them.
     active_steps: int = 0
@@ -35,21 +47,61 @@ class State:
     def start(cls, scene: Scene) -> Self:
         simulation = Simulation(scene)
         gravity = Gravity.of(simulation.gravity)
-        return cls(simulation, gravity, _typical_traits(scene), _controls_of(scene))
+        return cls(simulation, Builder(simulation), gravity, _typical_traits(scene))
 
     def copy(self) -> Self:
-        return replace(self, simulation=self.simulation.copy())
+        simulation = self.simulation.copy()
+        builder = self.builder.copy_for(simulation)
+        return replace(self, simulation=simulation, builder=builder, effects=self.effects.copy())
+
+    @property
+    def is_still(self) -> bool:
+        """Whether a step would change nothing but the time."""
+        return not self.effects and self.simulation.is_still
 
     def step(self) -> None:
-        was_still = self.simulation.is_still
+        """Only for a world that is not still."""
         self.simulation.step()
-        if not was_still:
-            self.mark_active()
+        self.mark_active()
+        for key, effect in list(self.effects.items()):
+            if not effect.act(self):
+                del self.effects[key]
+
+    def wait(self, steps: int) -> None:
+        """Only for a world that is still."""
+        self.simulation.wait(steps)
+        self.simulation.events = []
 
     def mark_active(self) -> None:
         if self.last_active_step < self.simulation.steps:
             self.last_active_step = self.simulation.steps
             self.active_steps += 1
+
+    @property
+    def controls(self) -> dict[Side, Drive]:
+        """The player's keys that move something, and how."""
+        controls: dict[Side, Drive] = {}
+        for motion in (surface.table.motion for surface in self.simulation.moving_surfaces()):
+            if motion and motion.drive == "flip":
+                controls[motion.key] = "flip"
+            elif motion and motion.drive == "steer":
+                controls["left"] = controls["right"] = "steer"
+        return controls
+
+    @property
+    def hands_down(self) -> list[int]:
+        """Those that pour, or hold a body."""
+        return [key for key in self.effects if isinstance(key, int)]
+
+    @property
+    def length(self) -> float:
+        """The world's size, as one number."""
+        return math.sqrt(self.simulation.size.real * self.simulation.size.imag)
+
+    @property
+    def brisk_speed(self) -> float:
+        """One that crosses the world in a second of play."""
+        return self.length
 
     @property
     def most_bodies(self) -> int:
@@ -86,24 +138,15 @@ def _range_of(values: Floats, if_none: float) -> tuple[float, float]:
     return (float(values.min()), float(values.max())) if len(values) else (if_none, if_none)
 
 
-def _controls_of(scene: Scene) -> dict[Side, Drive]:
-    controls: dict[Side, Drive] = {}
-    for motion in (surface.motion for surface in scene.surfaces if surface.motion):
-        if motion.drive == "flip":
-            controls[motion.key] = "flip"
-        elif motion.drive == "steer":
-            controls["left"] = controls["right"] = "steer"
-    return controls
-
-
 def _typical_traits(scene: Scene) -> BallTraits:
     """Traits that fit in with the scene's own balls, so that an elastic gas stays elastic."""
     sources: tuple[BallTraits, ...] = (*scene.ball, *scene.swarm, *scene.emitter)
     if not sources:
-        return BallTraits()
+        return BallTraits(rolling_resistance=ROLLING_RESISTANCE)
+    middle = (len(sources) - 1) // 2
     return BallTraits(
-        restitution=median_low(source.actual_restitution for source in sources),
-        friction=median_low(source.actual_friction for source in sources),
+        restitution=sorted(sources, key=lambda each: each.actual_restitution)[middle].restitution,
+        friction=sorted(sources, key=lambda each: each.actual_friction)[middle].friction,
         deceleration=median_low(source.deceleration for source in sources),
         damping=median_low(source.damping for source in sources),
         rolling_resistance=median_low(source.rolling_resistance for source in sources),

@@ -126,15 +126,6 @@ class Viewer:
         if self.selected_row is None:
             self.select_next()
 
-    def ball_at(self, point: complex, margin: float) -> int | None:
-        """The id of the ball nearest to a point, if its rim is within the margin."""
-        balls = self.sandbox.simulation.balls
-        if not len(balls):
-            return None
-        gap = np.abs(balls.position - point) - balls.radius
-        nearest = gap.argmin()
-        return int(balls.id[nearest]) if gap[nearest] <= margin else None
-
     def rows_near_selected(self, count: int) -> slice:
         """At most `count` rows of the bodies' arrays, with the selected one in the middle."""
         total = len(self.sandbox.simulation.balls)

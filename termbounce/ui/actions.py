@@ -8,6 +8,7 @@ from termbounce.physics.simulation import STEP_RATE
 from termbounce.sandbox import commands, viewing
 from termbounce.sandbox.aiming import KeyAim
 from termbounce.sandbox.commands import HANDFUL, Command
+from termbounce.sandbox.hand import TOOLS
 from termbounce.sandbox.viewer import Role
 from termbounce.ui.plots import PLOTS
 from termbounce.ui.stage import Stage
@@ -22,7 +23,7 @@ class Action(NamedTuple):
     title: str
     run: Callable[[Stage], object]
     needs: Role = "watch"
-    keeps_aim: bool = False  # whether a throw that is being aimed by keys outlasts it
+    keeps_aim: bool = False  # whether a throw that is being aimed outlasts it
     steps: int = 0  # that it moves through time; presses that queue up are then done as one
 
     def perform(self, stage: Stage) -> None:
@@ -69,49 +70,87 @@ def _pan(key: str, way: str, right: int, down: int) -> Action:
     return _look(f"pan-{way}", keys, f"Pan {way}", lambda s: s.camera.pan(right, down))
 
 
+def _point(key: str, way: str, right: int, down: int) -> Action:
+    title = f"Move the pointer {way}"
+    return _look(f"point-{way}", key, title, lambda s: s.canvas.move_pointer(right, down))
+
+
+def _take(tool: str) -> Action:
+    return Action(
+        f"tool-{tool}", "", f"Tool: {TOOLS[tool]}", lambda s: s.canvas.take_tool(tool), "play"
+    )
+
+
+# The first page of help, and then the second.
 # fmt: off
-GROUPS: dict[str, tuple[Topic, ...]] = {
-    "Balls": (
-        Topic(f"add one ball / {HANDFUL}",
+ESSENTIALS: dict[str, tuple[Topic, ...]] = {
+    "Play": (
+        Topic(f"add a ball / {HANDFUL}",
             Action("spawn", "b", "Add a ball", lambda s: s.viewer.spawn(), "play"),
             Action("spawn-many", "B", f"Add {HANDFUL} small balls",
                    lambda s: s.viewer.spawn(HANDFUL), "play")),
-        Topic("select next / none",
-            Action("select-next", "tab", "Select the next ball", lambda s: s.viewer.select_next()),
-            Action("select-none", "backspace", "Select no ball", lambda s: s.viewer.select(None))),
-        Topic("aim; again to throw",
-            Action("throw", "enter", "Throw the selected ball", lambda s: s.canvas.aim_or_throw(),
-                   "play", keeps_aim=True)),
-        Topic("remove selected / all",
-            Action("remove", "x", "Remove the selected ball",
-                   lambda s: s.viewer.remove_selected(), "play"),
-            _do("clear", "c", "Clear the balls",
-                commands.Clear())),
-    ),
-    "Physics": (
-        Topic("tilt / invert gravity",
-            _do("tilt-left", "left", "Tilt gravity to the left",
-                commands.Tilt(-TILT_STEP)),
-            _do("tilt-right", "right", "Tilt gravity to the right",
-                commands.Tilt(TILT_STEP)),
-            _do("turn-over", "u", "Turn gravity upside down",
-                commands.Tilt(180.0))),
-        Topic("stronger / weaker",
-            _do("stronger", "up", "Make gravity stronger",
-                commands.Strengthen(1)),
-            _do("weaker", "down", "Make gravity weaker",
-                commands.Strengthen(-1))),
+        Topic("tilt gravity; steer",
+            _do("tilt-left", "left", "Tilt gravity to the left", commands.Tilt(-TILT_STEP)),
+            _do("tilt-right", "right", "Tilt gravity to the right", commands.Tilt(TILT_STEP))),
         Topic("Earth, Moon, Mars, ...",
             _do("gravity", "g", "Next gravity: Earth, Moon, Mars, Jupiter, none",
                 commands.NextGravity())),
-        Topic("next law of drag",
-            _do("friction", "f", "Next drag (friction law): none, constant, proportional",
+        Topic("burst / shake",
+            Action("burst", "!", "Set off a burst at the pointer", lambda s: s.canvas.burst(),
+                   "play"),
+            _do("shake", "U", "Shake the world", commands.Shake())),
+        Topic("aim; again to throw",
+            Action("throw", "enter", "Throw the selected body",
+                   lambda s: s.canvas.hand.aim_or_throw(), "play", keeps_aim=True)),
+    ),
+    "In hand": (
+        Topic("pour, wall, rub, burst",
+            Action("tool", "H", "Next tool: hand, pour, wall, rub, burst",
+                   lambda s: s.canvas.take_tool(), "play")),
+        Topic("move the pointer",
+            _point("w", "up", 0, -1), _point("a", "left", -1, 0),
+            _point("s", "down", 0, 1), _point("d", "right", 1, 0)),
+        Topic("use it; again to stop",
+            _look("use", "E", "Use the tool at the pointer, or stop",
+                  lambda s: s.canvas.use_tool())),
+    ),
+    "Time": (
+        Topic("pause / restart",
+            Action("pause", "space", "Pause or resume", lambda s: s.sandbox.toggle_pause(), "host"),
+            Action("restart", "r", "Restart the scene", Stage.restart, "host")),
+        Topic("rewind a second", _travel("second-back", "j", "Rewind one second", -STEP_RATE)),
+        Topic("why? explain an impact",
+            Action("explain", "y", "Explain the selected body's last impact",
+                   Stage.explain_impact)),
+    ),
+    "Scenes": (
+        Topic("next demo / any scene",
+            _of_app("next-demo", "N", "Go to the next demo", "next_demo", "host"),
+            _of_app("open", "o", "Open a demo or a file", "open_scene", "host")),
+        Topic("edit", _of_app("edit", "e", "Edit the scene", "edit", "host")),
+        Topic("help / quit",
+            _of_app("help", "?,f1", "Help", "help"), _of_app("quit", "q", "Quit", "leave")),
+    ),
+}
+OTHERS: dict[str, tuple[Topic, ...]] = {
+    "Bodies and physics": (
+        Topic("select next / none",
+            Action("select-next", "tab", "Select the next body", lambda s: s.viewer.select_next()),
+            Action("select-none", "backspace", "Select no body", lambda s: s.viewer.select(None))),
+        Topic("remove selected / all",
+            Action("remove", "x", "Remove the selected body",
+                   lambda s: s.viewer.remove_selected(), "play"),
+            _do("clear", "c", "Clear the bodies", commands.Clear())),
+        Topic("more, less, invert g",
+            _do("stronger", "up", "Make gravity stronger", commands.Strengthen(1)),
+            _do("weaker", "down", "Make gravity weaker", commands.Strengthen(-1)),
+            _do("turn-over", "u", "Turn gravity upside down", commands.Tilt(180.0))),
+        Topic("next law of friction",
+            _do("friction", "f", "Next law of friction: none, constant, proportional",
                 commands.NextFrictionLaw())),
         Topic("less / more bounce",
-            _do("less-bounce", "-,_", "Less bounce",
-                commands.ShiftBounce(-BOUNCE_STEP)),
-            _do("more-bounce", "+,=", "More bounce",
-                commands.ShiftBounce(BOUNCE_STEP))),
+            _do("less-bounce", "-,_", "Less bounce", commands.ShiftBounce(-BOUNCE_STEP)),
+            _do("more-bounce", "+,=", "More bounce", commands.ShiftBounce(BOUNCE_STEP))),
         Topic("continuous or discrete",
             _do("method", "m", "Switch the method: continuous or discrete",
                 commands.SwitchMethod())),
@@ -122,23 +161,16 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
                 commands.Press("right"))),
     ),
     "Time": (
-        Topic("pause / restart",
-            Action("pause", "space", "Pause or resume", lambda s: s.sandbox.toggle_pause(), "host"),
-            Action("restart", "r", "Restart the scene", Stage.restart, "host")),
         Topic("step back / forward",
             _travel("step-back", "comma", "Step back", -1),
             _travel("step-forward", ".", "Step forward", 1)),
-        Topic("the same by 1 s / 10 s",
-            _travel("second-back", "j", "Rewind one second", -STEP_RATE),
+        Topic("1 s on; 10 s back / on",
             _travel("second-forward", "l", "Skip forward one second", STEP_RATE),
             _travel("ten-back", "J", "Rewind ten seconds", -10 * STEP_RATE),
             _travel("ten-forward", "L", "Skip forward ten seconds", 10 * STEP_RATE)),
         Topic("back to last impact",
-            Action("last-impact", "k", "Rewind to the selected ball's last impact",
+            Action("last-impact", "k", "Rewind to the selected body's last impact",
                    lambda s: s.viewer.rewind_to_impact(), "host")),
-        Topic("why? explain it",
-            Action("explain", "y", "Explain the selected ball's last impact",
-                   Stage.explain_impact)),
         Topic("slower / faster",
             Action("slower", "<", "Run slower", lambda s: s.sandbox.change_speed(-1), "host"),
             Action("faster", ">", "Run faster", lambda s: s.sandbox.change_speed(1), "host")),
@@ -149,21 +181,21 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
             _look("zoom-out", "O,pagedown", "Zoom out", lambda s: s.camera.zoom(-1)),
             _look("whole", "h,home", "Show the whole world",
                   lambda s: s.camera.show_whole_world())),
-        Topic("pan / follow the ball",
+        Topic("pan / follow the body",
             _pan("W", "up", 0, -1), _pan("A", "left", -1, 0),
             _pan("S", "down", 0, 1), _pan("D", "right", 1, 0),
-            _look("follow", "F", "Follow the selected ball", lambda s: s.camera.toggle_follow())),
+            _look("follow", "F", "Follow the selected body", lambda s: s.camera.toggle_follow())),
         Topic("trails / whole flights",
             _look("trails", "t", "Show or hide trails", lambda s: s.viewer.toggle_trails()),
-            _look("long-trails", "T", "Long trails: of all balls, the selected one, none",
+            _look("long-trails", "T", "Long trails: of all bodies, the selected one, none",
                   lambda s: s.viewer.look(viewing.with_next_long_trails(s.viewer.view)))),
         Topic("velocities / forces",
             _switch("arrows", "v", "velocity arrows"),
-            _look("forces", "V", "Show or hide the forces on the selected ball",
+            _look("forces", "V", "Show or hide the forces on the selected body",
                   lambda s: s.viewer.toggle_forces())),
         Topic("names / axes",
-            _switch("labels", "n", "the balls' names"),
-            _switch("axes", "X", "axes in metres")),
+            _switch("labels", "n", "the bodies' names"),
+            _switch("axes", "X", "the axes")),
         Topic("strobe / centre of mass",
             _look("strobe", "G", "Strobe ghosts: ten a second, one a frame, none",
                   lambda s: s.viewer.look(viewing.with_next_strobe(s.viewer.view))),
@@ -172,37 +204,33 @@ GROUPS: dict[str, tuple[Topic, ...]] = {
             _look("plots", "p", "Show or hide the plots", Stage.toggle_plots),
             _look("next-plot", "P", "Enlarge the next plot", Stage.enlarge_next_plot)),
         Topic("sidebar / inspector",
-            Action("sidebar", "s", "Show or hide the sidebar", Stage.toggle_sidebar),
+            Action("sidebar", "|", "Show or hide the sidebar", Stage.toggle_sidebar),
             _look("inspector", "i", "Show or hide the inspector", Stage.toggle_inspector)),
         Topic("the canvas alone",
-            Action("bare", "w", "Bare mode: the canvas alone", Stage.toggle_bare)),
+            Action("bare", "M", "Bare mode: the canvas alone", Stage.toggle_bare)),
         Topic("glyphs / dark or light",
-            _look("glyphs", "a", "Next glyphs: braille, blocks, ASCII", Stage.next_glyphs),
-            _look("theme", "d", "Switch the theme: dark or light", Stage.switch_theme)),
+            _look("glyphs", "@", "Next glyphs: braille, blocks, ASCII", Stage.next_glyphs),
+            _look("theme", "*", "Switch the theme: dark or light", Stage.switch_theme)),
     ),
-    "Scenes and more": (
-        Topic("open / edit / save",
-            _of_app("open", "o", "Open a demo or a file", "open_scene", "host"),
-            _of_app("edit", "e", "Edit the scene", "edit", "host"),
-            _of_app("save", "ctrl+s", "Save the scene", "save", "host")),
+    "More": (
+        Topic("save", _of_app("save", "ctrl+s", "Save the scene", "save", "host")),
         Topic("search all commands",
             _of_app("palette", "ctrl+p", "Search all commands", "command_palette")),
-        Topic("this help / quit",
-            _of_app("help", "?,f1", "Help", "help"),
-            _of_app("quit", "q", "Quit", "leave")),
     ),
 }
 NOT_IN_HELP = (
-    Action("select-previous", "shift+tab", "Select the previous ball",
+    Action("select-previous", "shift+tab", "Select the previous body",
            lambda s: s.viewer.select_next(-1)),
     _look("redraw", "ctrl+l", "Redraw the screen", lambda s: s.linked_app.action_redraw()),
     _of_app("tour", "", "Tour the demos", "tour", "host"),
+    *map(_take, TOOLS),
     *(_look(f"plot-{plot}", "", f"Plot {kind.subject}", partial(Stage.show_plot, plot=plot))
       for plot, kind in PLOTS.items()),
 )
 # fmt: on
 
-_IN_HELP = (action for topics in GROUPS.values() for topic in topics for action in topic.actions)
+_TOPICS = (topic for page in (ESSENTIALS, OTHERS) for group in page.values() for topic in group)
+_IN_HELP = (action for topic in _TOPICS for action in topic.actions)
 ACTIONS = {action.id: action for action in (*_IN_HELP, *NOT_IN_HELP)}
 
 # What these actions' keys do instead while a throw is being aimed.

@@ -16,24 +16,25 @@ from textual.screen import Screen
 from termbounce.options import AppOptions
 from termbounce.render.viewport import canvas_aspect
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.script import Script
 from termbounce.sandbox.viewer import Viewer
+from termbounce.scene.advice import warnings
 from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import errors_in, load
+from termbounce.scene.loading import errors_in, load, located
 from termbounce.scene.overrides import overridden
 from termbounce.scene.schema import Scene
 from termbounce.terminal.app import LinkedApp
 from termbounce.text import path_text, printable
-from termbounce.ui.actions import ACTIONS
 from termbounce.ui.command_palette import QuietPalette
 from termbounce.ui.editor.controller import EditorController
 from termbounce.ui.layout import Panels, lay_out
 from termbounce.ui.playground import Playground
 from termbounce.ui.stats_feed import StatsFeed
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
-from termbounce.ui.tour import Tour
+from termbounce.ui.tour import Tour, demo_after
 
 REFUSAL_SECONDS, ERROR_SECONDS = 3.0, 15.0  # that a toast stays
-NOT_IN_PALETTE = ("palette", "edit", "save")  # the palette itself, and what the editor brings
+MOST_ADVICE = 3  # warnings in one toast
 
 
 class TermbounceApp(LinkedApp):
@@ -64,11 +65,16 @@ class TermbounceApp(LinkedApp):
             self.stats = StatsFeed(options, self.viewer, lambda: self.scene_name, on_fault)
         self.farewell: str | None = None  # a line to print once the screen is gone
         self._refusals: dict[str, float] = {}  # when each leaves the screen
+        self._advice: list[str] = []  # the last that was given
         self.register_theme(DARK_THEME)
         self.register_theme(LIGHT_THEME)
         # Assigning the theme would have every style sheet parsed again before the first frame.
         self.set_reactive(TermbounceApp.theme, DARK_THEME.name)
         self.stylesheet.set_variables(self.get_css_variables())
+
+    def follow(self, script: Script) -> None:
+        script.on_failure = self.exit
+        self.sandbox.follow(script)
 
     def get_default_screen(self) -> Playground:
         if self.stats:
@@ -78,6 +84,7 @@ class TermbounceApp(LinkedApp):
 
     def on_mount(self) -> None:
         self.editor.start()
+        self._advise(self.sandbox.scene, self.scene_path)
         if self.options.tour:
             self.action_tour()
 
@@ -108,14 +115,14 @@ class TermbounceApp(LinkedApp):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
             self.playground.held_keys.pressed_at = event.time
+            is_for_script = self.screen_stack == [self.playground] and not event.is_forwarded
+            if is_for_script and self.playground.offer_to_script(event):
+                return
         await super().on_event(event)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
         if isinstance(screen, Playground):
-            for action in ACTIONS.values():
-                if action.id not in NOT_IN_PALETTE:
-                    key = f"Key: {action.key_label}" if action.keys else ""
-                    yield SystemCommand(action.title, key, partial(screen.perform, action.id))
+            yield from screen.commands()
             yield from self.editor.commands()
         elif not self.editor.is_open:
             yield SystemCommand("Quit", "Leave termbounce", self.action_leave)
@@ -195,6 +202,16 @@ class TermbounceApp(LinkedApp):
     def action_save(self) -> None:
         self.editor.save()
 
+    def action_next_demo(self) -> None:
+        def visit() -> None:
+            if self._tour:
+                self._visit_next_demo(self._tour)
+            else:
+                path = demo_after(self.scene_path)
+                self._open(load(path), path)
+
+        self.editor.when_safe(visit)
+
     def action_help(self) -> None:
         from termbounce.ui.help_screen import HelpScreen
 
@@ -227,10 +244,24 @@ class TermbounceApp(LinkedApp):
         aspect = self.canvas_aspect(dataclasses.replace(self.panels, plots=has_plots))
         self.sandbox.load(self._seeded(scene), aspect)
         self.panels.plots, self.scene_path = has_plots, path
-        self.playground.canvas.drop_aim()
+        self.playground.canvas.drop()
         self.playground.plots.show_all()
         self.playground.arrange_panels()
         self.playground.show_changes()
+        self._advise(scene, path)
+
+    def _advise(self, scene: Scene, path: Path | None) -> None:
+        """Point out the values that do nothing, unless that has just been done."""
+        found = warnings(scene)
+        advice = [str(warning) for warning in found]
+        if advice and advice != self._advice:
+            lines = [str(located(each, path) if path else each) for each in found[:MOST_ADVICE]]
+            if len(found) > MOST_ADVICE:
+                lines.append("termbounce check lists more.")
+            self.call_later(
+                self.notify, "\n".join(lines), severity="warning", timeout=ERROR_SECONDS
+            )
+        self._advice = advice
 
     def _visit_next_demo(self, tour: Tour) -> None:
         path = tour.next_demo()

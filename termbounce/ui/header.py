@@ -17,6 +17,7 @@ class Header(SandboxWidget):
         super().__init__(viewer)
         self.scene_name = ""  # shown when the scene has no title
         self.is_unsaved = False
+        self.tool = "hand"
         self.stands_in_for_sidebar = False
 
     def draw(self, width: int, height: int) -> Cells:
@@ -49,6 +50,8 @@ class Header(SandboxWidget):
     def _notes(self) -> list[str]:
         """From right to left, the most important first."""
         sandbox, viewer, notes = self.sandbox, self.viewer, []
+        if self.tool != "hand":
+            notes.append(f"in hand: {self.tool}")
         if sandbox.seconds_rewound and not sandbox.is_resting:
             notes.append(f"{sandbox.seconds_rewound:.2f} s back")
         if sandbox.clock.speed != 1:

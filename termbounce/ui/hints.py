@@ -1,51 +1,62 @@
 """Which keys the footer offers, in order of importance."""
 
-from termbounce.sandbox.aiming import Aim, KeyAim
-from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.aiming import KeyAim
+from termbounce.sandbox.hand import Hand
 from termbounce.sandbox.viewer import Viewer
+from termbounce.ui.actions import ACTIONS
 from termbounce.ui.key_bar import Hint
 
 CONTROL_KEYS = {"left": "z", "right": "/"}
 ALWAYS = (("?", "help"), ("q", "quit"))
+TOOL_VERBS = {"hand": "grab", "pour": "pour", "wall": "draw", "rub": "rub out", "burst": "burst"}
 # fmt: off
 RUNNING = (
-    ("b", "ball"), ("t", "trails"), ("p", "plots"), ("y", "why"), ("o", "demos"), ("e", "edit"),
-    ("r", "restart"), ("g", "planet"), ("←→", "tilt"), ("enter", "throw"), ("I O", "zoom"),
-    (", .", "step"), ("tab", "select"), ("v", "arrows"), ("f", "drag"), ("- +", "bounce"),
-    ("m", "method"), ("< >", "speed"), ("ctrl+p", "commands"),
+    ("b B", "balls"), ("←→", "tilt"), ("H", "tool"), ("N", "next"), ("y", "why"), ("o", "demos"),
+    ("!", "burst"), ("U", "shake"), ("t", "trails"), ("p", "plots"), ("e", "edit"),
+    ("r", "restart"), ("g", "planet"), ("enter", "throw"), ("I O", "zoom"), (", .", "step"),
+    ("tab", "select"), ("v", "arrows"), ("f", "friction"), ("- +", "bounce"), ("m", "method"),
+    ("< >", "speed"), ("ctrl+p", "commands"),
 )
 PAUSED = (
     (", .", "step"), ("j l", "1 s"), ("k", "impact"), ("y", "why"), ("I O", "zoom"), ("e", "edit"),
     ("p", "plots"), ("T", "paths"), ("tab", "select"), ("i", "inspect"), ("V", "forces"),
-    ("J L", "10 s"), ("r", "restart"), ("enter", "throw"), ("b", "ball"), ("o", "demos"),
+    ("J L", "10 s"), ("r", "restart"), ("enter", "throw"), ("b B", "balls"), ("o", "demos"),
     ("ctrl+p", "commands"),
 )
 AT_REST = (
-    ("r", "restart"), ("enter", "throw"), ("b", "ball"), ("u", "turn over"), ("o", "demos"),
-    ("e", "edit"), ("k", "impact"), ("y", "why"), ("T", "paths"), ("p", "plots"), ("j J", "rewind"),
-    ("tab", "select"), ("space", "pause"), ("ctrl+p", "commands"),
+    ("r", "restart"), ("b B", "balls"), ("←→", "tilt"), ("U", "shake"), ("N", "next"),
+    ("y", "why"), ("H", "tool"), ("enter", "throw"), ("o", "demos"), ("e", "edit"), ("k", "impact"),
+    ("T", "paths"), ("p", "plots"), ("j J", "rewind"), ("tab", "select"), ("space", "pause"),
+    ("ctrl+p", "commands"),
 )
 # fmt: on
+NEEDS = {action.key_label: action.needs for action in ACTIONS.values()}
+NEEDS["←→"] = NEEDS["left"]
 
 
-def hints_for(viewer: Viewer, aim: Aim | None, has_plots: bool) -> tuple[Hint, ...]:
-    if isinstance(aim, KeyAim):
+def hints_for(viewer: Viewer, hand: Hand, has_plots: bool) -> tuple[Hint, ...]:
+    if isinstance(aim := hand.aim, KeyAim):
         steps = ("f", "coarse steps" if aim.is_fine else "fine steps")
         return ("←→", "angle"), ("↑↓", "speed"), ("enter", "throw"), ("esc", "cancel"), steps
     sandbox = viewer.sandbox
-    first: list[Hint] = [*ALWAYS]
+    hints: list[Hint] = [*ALWAYS]
+    if hand.tool != "hand" or hand.at is not None:
+        use = "finish" if hand.drag else TOOL_VERBS[hand.tool]
+        hints += [("w a s d", "point"), ("E", use), ("H", "tool"), ("esc", "put down")]
     if not sandbox.is_resting:
-        first.append(("space", "play " if sandbox.paused else "pause"))
-    first += _control_hints(sandbox)
+        hints.append(("space", "play " if sandbox.paused else "pause"))
+    if controls := sandbox.state.controls:
+        keys = " ".join(CONTROL_KEYS[side] for side in sorted(controls))
+        hints += [(keys, "steer" if "steer" in controls.values() else "flip"), ("r", "restart")]
     if viewer.view.zoom != sandbox.scene.view.zoom:
-        first += [("W A S D", "pan"), ("h", "whole")]
+        hints += [("W A S D", "pan"), ("h", "whole")]
     if has_plots:
-        first.append(("P", "next plot"))
-    others = PAUSED if sandbox.paused else AT_REST if sandbox.is_resting else RUNNING
-    return tuple(dict.fromkeys((*first, *others)))
-
-
-def _control_hints(sandbox: Sandbox) -> list[Hint]:
-    keys = " ".join(CONTROL_KEYS[side] for side in sorted(sandbox.state.controls))
-    verb = "steer" if "steer" in sandbox.state.controls.values() else "flip"
-    return [(keys, verb), ("r", "restart")] if keys else []
+        hints.append(("P", "next plot"))
+    hints += PAUSED if sandbox.paused else AT_REST if sandbox.is_resting else RUNNING
+    by_keys: dict[str, Hint] = {}
+    for hint in hints:
+        if viewer.may(NEEDS.get(hint[0].split()[0], "watch")):
+            by_keys.setdefault(hint[0], hint)
+    if sandbox.script and sandbox.script.on_key:
+        by_keys.pop("←→", None)
+    return tuple(by_keys.values())

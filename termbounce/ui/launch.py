@@ -6,13 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from termbounce.options import AppOptions
+from termbounce.sandbox.script import Script
 from termbounce.scene.schema import Scene
 from termbounce.terminal.profile import unusable_reason
 
 EXIT_BAD_USAGE = 2
 
 
-def launch(scene: Scene, path: Path | None, options: AppOptions) -> int:
+def launch(
+    scene: Scene, path: Path | None, options: AppOptions, script: Script | None = None
+) -> int:
     """Returns the exit status. Raises SceneError, before any screen, if the scene cannot run."""
     # Modules live as long as the program. Keeping the collector away from them shortens the start,
     # and later its pauses, which would otherwise cost a frame.
@@ -27,9 +30,12 @@ def launch(scene: Scene, path: Path | None, options: AppOptions) -> int:
         print(reason, file=sys.stderr)
         return EXIT_BAD_USAGE
     try:
+        if script:
+            app.follow(script)
         app.run()
     finally:
         app.keep_unsaved_edits()
+        app.sandbox.end_script()
         if app.stats:
             app.stats.close()
         if app.farewell:

@@ -1,9 +1,11 @@
 """The main screen: the stage, with the keys that act on it and the passing of time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
+from textual import events
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 
 from termbounce import compiled
@@ -19,6 +21,9 @@ from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.stage import Stage
 
 ADVICE_SECONDS = 15.0  # that a toast stays
+NOT_IN_PALETTE = ("palette", "edit", "save")  # the palette itself, and what the editor brings
+ARROWS = ("left", "right", "up", "down")
+QUIT_KEYS = ("q", "ctrl+c")
 
 
 class Playground(Stage):
@@ -51,8 +56,7 @@ class Playground(Stage):
         self.run_worker(self._runner.run())
 
     def on_screen_suspend(self) -> None:
-        self.canvas.drop_aim()
-        self.show_changes()
+        self.change(self.canvas.drop)
 
     def on_screen_resume(self) -> None:
         self.arrange_panels()
@@ -71,16 +75,36 @@ class Playground(Stage):
             self.app.call_later(self._travel_as_owed)
 
     def perform(self, action_id: str) -> None:
-        action, aim = ACTIONS[action_id], self.canvas.aim
+        action, aim = ACTIONS[action_id], self.canvas.hand.aim
         if isinstance(aim, KeyAim) and action_id in WHILE_AIMING:
             self.change(partial(WHILE_AIMING[action_id], aim))
             return
-        if not (isinstance(aim, KeyAim) and action.keeps_aim):
-            self.canvas.drop_aim()
+        if aim and not action.keeps_aim:
+            self.canvas.drop()
         self.change(partial(action.perform, self))
 
     def key_escape(self) -> None:
-        self.canvas.drop_aim()
+        self.change(self.canvas.put_down)
+
+    def offer_to_script(self, event: events.Key) -> bool:
+        """Returns whether the key was the script's: an arrow, or one that it acted on."""
+        sandbox, script = self.sandbox, self.sandbox.script
+        if not script or not script.on_key or event.key in QUIT_KEYS or self.canvas.hand.aim:
+            return False
+        is_plain = event.is_printable and event.key != "space"
+        revision = sandbox.revision
+        is_claimed = script.offer_key(
+            event.character if is_plain and event.character else event.key
+        )
+        self.show_changes()
+        return is_claimed or sandbox.revision != revision or event.key in ARROWS
+
+    def commands(self) -> Iterator[SystemCommand]:
+        """For the command palette."""
+        for action in ACTIONS.values():
+            if action.id not in NOT_IN_PALETTE and self.viewer.may(action.needs):
+                key = f"Key: {action.key_label}" if action.keys else ""
+                yield SystemCommand(action.title, key, partial(self.perform, action.id))
 
     def change(self, change: Callable[[], object]) -> None:
         """Make a change and show its result, or the reason why it could not be made."""
@@ -92,7 +116,7 @@ class Playground(Stage):
 
     def show_changes(self) -> None:
         if self.viewer.may("host"):
-            self.sandbox.hold(self.host.is_editing or self.canvas.aim is not None)
+            self.sandbox.hold(self.host.is_editing or self.canvas.hand.aim is not None)
         self.canvas.invalidate()
         self.show_readouts()
         self.host.note_change()
@@ -106,7 +130,8 @@ class Playground(Stage):
     def show_readouts(self) -> None:
         self.header.scene_name = self.host.scene_name
         self.header.is_unsaved = self.host.has_unsaved_edits
-        self.key_bar.show(hints_for(self.viewer, self.canvas.aim, self.panels.plots))
+        self.header.tool = self.canvas.hand.tool
+        self.key_bar.show(hints_for(self.viewer, self.canvas.hand, self.panels.plots))
         for widget in (self.header, self.sidebar, self.plots):
             widget.invalidate()
         if self._owes_advice and self.sandbox.clock.is_slowed:

@@ -113,7 +113,7 @@ class Stage(Screen[None]):
         else:
             self.panels.bare = True
             self.arrange_panels()
-            self.notify("w brings the panels back.", timeout=NOTE_SECONDS)
+            self.notify("M brings the panels back.", timeout=NOTE_SECONDS)
         self._refit()
 
     def next_glyphs(self) -> None:

@@ -95,14 +95,14 @@ def test_the_keys_that_show_on_the_screen(terminal, stats):
         ("--", "0.6", True),
         (">", "×2", True),
         ("<", "×2", False),
-        ("s", "Gravity", False),
-        ("s", "Gravity", True),
+        ("|", "Gravity", False),
+        ("|", "Gravity", True),
         (" ", "PAUSED", False),
     ]:
         terminal.send(keys)
         terminal.wait_for_text(text, is_shown)
     terminal.wait_for(lambda: newest(stats)["paused"] is False)
-    terminal.send("a")
+    terminal.send("@")
     terminal.wait_for(lambda: braille_count(terminal.text) == 0)
 
 

@@ -309,7 +309,6 @@ def test_a_ball_far_down_the_list_is_tracked_once_selected():
 def test_a_throw_follows_its_preview(start, ball_id):
     sandbox = Watched(THROW)
     aim = Aim(sandbox.viewer, start, ball_id)
-    aim.grab()
     aim.drag_to(start + 1 - 2j)
     path = aim.path()
     assert (len(sandbox.simulation.balls), sandbox.simulation.steps) == (2, 0)

@@ -8,7 +8,7 @@ from termbounce.terminal.app import LinkedApp
 from termbounce.ui.actions import ACTIONS
 
 KEY_LABELS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "comma": ",", "f1": "F1"}
-KEY_LABELS |= {"slash": "/"}
+KEY_LABELS |= {"slash": "/", "|": "\\|"}
 FLAGS = {"overrides": "set", "with_balls": "no-balls"}
 PAGE = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
 

@@ -42,17 +42,29 @@ async def test_a_drag_previews_and_throws():
 
 
 @in_event_loop
-async def test_time_waits_for_a_drag_and_escape_calls_it_off():
+async def test_holding_the_button_pours_while_time_runs_and_escape_ends_it():
     async with playing(DRIFT, paused=False) as (app, pilot):
-        canvas = app.playground.canvas
+        canvas, sandbox = app.playground.canvas, app.sandbox
         await pilot.mouse_down(canvas, (10, 5))
-        steps = app.sandbox.simulation.steps
-        await pilot.hover(canvas, (20, 5))
-        assert app.sandbox.simulation.steps == steps
+        await until(lambda: sandbox.simulation.count > 3)
         await pilot.press("escape")
+        steps, count = sandbox.simulation.steps, sandbox.simulation.count
         await pilot.mouse_up(canvas, (20, 5))
-        await until(lambda: app.sandbox.simulation.steps > steps)
-        assert len(app.sandbox.simulation.balls) == 1
+        await until(lambda: sandbox.simulation.steps > steps + 5)
+        assert sandbox.simulation.count == count
+
+
+@in_event_loop
+async def test_the_keys_draw_a_wall_and_the_mouse_rubs_it_out():
+    async with playing(DRIFT) as (app, pilot):
+        canvas, cell = app.playground.canvas, view_of(app).cell_size
+        await pilot.press("H", "H", "E", "d", "d", "E")
+        assert "in hand: wall" in words(app.playground.header)
+        [(start, end)] = app.sandbox.simulation.surfaces()[0].table.segments
+        assert complex(*end) - complex(*start) == pytest.approx(4 * cell.real)
+        await pilot.press("H")
+        await pilot.click(canvas, view_of(app).to_cell(complex(*end)))
+        await until(lambda: not app.sandbox.simulation.surfaces())
 
 
 @in_event_loop

@@ -58,7 +58,7 @@ async def test_it_runs_until_paused_and_says_so_without_the_sidebar_too():
     async with playing(DRIFT, paused=False) as (app, pilot):
         await until(lambda: app.sandbox.simulation.steps > 5)
         assert "PAUSED" not in words(app.playground.header)
-        await pilot.press("s", "space")
+        await pilot.press("|", "space")
         steps = app.sandbox.simulation.steps
         await pilot.press("t", "v")
         assert not app.playground.sidebar.display
@@ -172,9 +172,9 @@ async def test_users_text_is_shown_as_typed():
 @in_event_loop
 async def test_glyphs_and_theme_switch():
     async with playing() as (app, pilot):
-        await pilot.press("a")
+        await pilot.press("@")
         assert "█" in app.playground.canvas.cells.text()
-        await pilot.press("a", "d")
+        await pilot.press("@", "*")
         assert app.playground.canvas.cells.text().isascii()
         assert not app.current_theme.dark
 
@@ -239,7 +239,7 @@ async def test_quitting(keys):
 async def test_stats_while_paused_are_one_line_for_each_change(tmp_path):
     path = tmp_path / "stats.jsonl"
     async with playing(THROW, stats=path) as (app, pilot):
-        await pilot.press("t", "full_stop", "s", "g", "p")
+        await pilot.press("t", "full_stop", "|", "g", "p")
         await asyncio.sleep(0.25)  # two intervals, in which nothing more may come
     app.stats.close()
     await until(lambda: path.exists() and path.read_text().count("\n") >= 3)

@@ -23,9 +23,10 @@ HALF_A_SECOND = 30  # steps, before either ball meets anything
     [
         pytest.param((80, 24), [], id="start"),
         pytest.param((80, 24), ["p"], id="plots"),
-        pytest.param((140, 40), ["p", "v", "d"], id="wide-light"),
+        pytest.param((140, 40), ["p", "v", "*"], id="wide-light"),
         pytest.param((40, 10), ["g"], id="small"),
         pytest.param((80, 24), ["question_mark"], id="help"),
+        pytest.param((80, 24), ["question_mark", "tab"], id="more-help"),
         pytest.param((80, 24), ["o", "down"], id="picker"),
     ],
 )

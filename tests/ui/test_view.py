@@ -44,7 +44,7 @@ async def test_a_ball_is_thrown_by_keys_alone():
         await pilot.press("enter")
         velocity = app.sandbox.simulation.balls.velocity[0]
         assert velocity == pytest.approx(9.1 * np.exp(1j * np.radians(9.5)))
-        assert canvas.aim is None
+        assert canvas.hand.aim is None
 
 
 @in_event_loop
@@ -81,18 +81,18 @@ async def test_the_sidebar_names_air_drag_and_no_repeat_that_is_past():
 @in_event_loop
 async def test_bare_mode_is_the_canvas_alone():
     async with playing() as (app, pilot):
-        await pilot.press("p", "w")
+        await pilot.press("p", "M")
         assert app.playground.canvas.size == (80, 24)
-        await pilot.press("w")
+        await pilot.press("M")
         assert app.playground.sidebar.display and app.playground.plots.display
 
 
 @in_event_loop
 async def test_a_stretched_scene_says_so_and_takes_the_sidebars_room_if_nothing_is_lost():
     async with playing(parse("[world]\nsize = [10, 10]\nstretch = true")) as (app, pilot):
-        await pilot.press("s")
+        await pilot.press("|")
         assert "stretched to 19.3 × 10 m" in words(app.playground.header)  # 158 by 82 dots
-        await pilot.press("b", "s")
+        await pilot.press("b", "|")
         await until(lambda: toasts(app))
         assert len(app.sandbox.simulation.balls) == 1
 
@@ -107,7 +107,7 @@ async def test_names_are_not_cut(count):
 
 @in_event_loop
 async def test_the_footer_offers_what_fits_the_moment():
-    for scene, offered in ((DRIFT, "t trails"), (DRIFT, "o demos"), (EMPTY, "r restart")):
+    for scene, offered in ((DRIFT, "←→ tilt"), (DRIFT, "o demos"), (EMPTY, "r restart")):
         async with playing(scene, paused=False) as (app, _):
             assert offered in words(app.playground.key_bar)
 
@@ -124,7 +124,7 @@ async def test_each_plot_can_be_had_and_only_as_many_show_as_can_be_read():
         assert sorted(seen) == sorted(PLOTS)
         assert plots.size.height >= 10
         app.playground.perform("plot-momentum")
-        await pilot.press("s")
+        await pilot.press("|")
         assert plots.shown == ("momentum", "height")
 
 
@@ -183,6 +183,6 @@ async def test_the_tour_goes_from_demo_to_demo_until_the_panels_are_asked_for(mo
     async with playing(paused=False, tour=True) as (app, pilot):
         await until(lambda: app.scene_path == demos()[2].path)
         assert app.playground.canvas.size == (80, 24)
-        await pilot.press("w")
+        await pilot.press("M")
         assert app.playground.sidebar.display
         assert app.sandbox.repeat == app.sandbox.scene.view.repeat
