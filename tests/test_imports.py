@@ -18,7 +18,7 @@ LAYERS = [
     {"commands", "__init__"},
     {"ui", "world"},
     {"terminal", "editing", "sandbox", "stats", "experiments", "pictures"},
-    {"render", "samples", "options"},
+    {"render", "samples", "moment", "options"},
     {"physics"},
     {"scene"},
     {"text", "files", "compiled"},

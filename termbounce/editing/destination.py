@@ -18,7 +18,12 @@ def suggested_name(document: Document) -> str:
     """The document's own path, or else a free name in the current folder."""
     if document.own_path:
         return os.fspath(document.own_path)
-    stem = f"my-{document.path.stem if document.path else 'scene'}"
+    return free_name(document)
+
+
+def free_name(document: Document) -> str:
+    """One that no file has, for a copy of the document."""
+    stem = f"my-{document.path.stem.removeprefix('my-') if document.path else 'scene'}"
     names = (f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 

@@ -12,8 +12,9 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from termbounce.editing.draft import HEADING, KINDS, Draft, Entry
+from termbounce.editing.draft import HEADING, KINDS, Draft, Entry, changes_between, stated
 from termbounce.files import write_atomically
+from termbounce.moment import Moment
 from termbounce.scene.demos import is_demo
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import BYTE_ORDER_MARK, parse, read_text
@@ -73,6 +74,10 @@ class Document:
     def is_modified(self) -> bool:
         return self.draft != self.saved
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
     def scene_of(self, draft: Draft) -> Scene:
         """Raises SceneError if the draft is no valid scene."""
         scene = self.tables_of(draft)
@@ -93,6 +98,24 @@ class Document:
             changed = tuple(table_at(kind, entries[row].values, world, row) for row in rows)
             scene = replace(scene, **{kind: known[:head] + changed + known[len(known) - tail :]})
         return scene
+
+    def draft_at(self, moment: Moment) -> Draft:
+        """The draft of a moment of this scene's run. What has not changed stays as written."""
+        draft = self.draft
+        for name in SINGLE_TABLES:
+            was, now = getattr(self.scene, name), getattr(moment.scene, name)
+            draft = draft.changing(name, changes_between(was, now))
+        for kind in KINDS:
+            written, entries = getattr(self.scene, kind), []
+            for now, row in zip(getattr(moment.scene, kind), moment.origins[kind], strict=True):
+                if row is None or row >= len(written):
+                    entries.append(Entry(stated(now)))
+                else:
+                    entries.append(
+                        draft.things[kind][row].changing(changes_between(written[row], now))
+                    )
+            draft = draft.holding(kind, tuple(entries))
+        return draft
 
     def apply(self, draft: Draft) -> None:
         """Make an edit. Raises SceneError, and changes nothing, if the result is no valid scene."""
@@ -125,12 +148,14 @@ class Document:
             return None
         return Document.from_text(text, self.path)
 
-    def adopt(self, newer: "Document") -> None:
-        """Take the file's newer version. Undo brings back any unsaved edits that it replaced."""
+    def adopt(self, newer: "Document", played: Draft | None = None) -> None:
+        """Take the file's newer version. Undo brings back the play and edits that it replaced."""
         if self.is_modified:
             self._past.append(self.draft)
         else:  # Or a long session in a text editor would pile up every version of the text.
             self._past.clear()
+        if played:
+            self._past.append(played)
         self._future.clear()
         self.draft = self.saved = newer.draft
         self.scene, self.text_on_disk = newer.scene, newer.text_on_disk

@@ -33,6 +33,9 @@ class Entry(Struct, frozen=True):
     values: Values
     origin: int | None = None  # its row in the source text; None if the editor added it
 
+    def changing(self, changes: Changes) -> Self:
+        return replace(self, values=_changed(self.values, changes)) if changes else self
+
 
 class Draft(Struct, frozen=True):
     """The values of a scene, and the text that they started from.
@@ -85,11 +88,11 @@ class Draft(Struct, frozen=True):
     def changing(self, table: Ref | str, changes: Changes) -> Self:
         if not changes:
             return self
-        values = _changed(self.values(table), changes)
         if not isinstance(table, Ref):
+            values = _changed(self.values(table), changes)
             return replace(self, singles=without_empty({**self.singles, table: values}))
         entries = list(self.things[table.kind])
-        entries[table.row] = replace(entries[table.row], values=values)
+        entries[table.row] = entries[table.row].changing(changes)
         return self.holding(table.kind, tuple(entries))
 
     def removing(self, ref: Ref) -> Self:

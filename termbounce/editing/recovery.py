@@ -1,4 +1,7 @@
-"""Keep unsaved edits when the app is ended from outside, and find them at the next start."""
+"""Keep unsaved edits and play when the app is ended from outside, and find them at the next start.
+
+Edits are kept as JSON, with their file's name and text. A world is kept as an ordinary scene file.
+"""
 
 import json
 import os
@@ -14,6 +17,10 @@ import msgspec
 from termbounce.editing.document import Document
 from termbounce.editing.draft import KINDS, Draft, Values, without_empty
 from termbounce.files import write_atomically
+from termbounce.scene.errors import SceneError
+from termbounce.scene.loading import read_text
+
+EDITS, WORLD = ".json", ".toml"
 
 
 class _Record(msgspec.Struct):
@@ -23,10 +30,14 @@ class _Record(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class KeptEdits:
+class Kept:
     file: Path
     document: Document
     kept_at: datetime
+
+    @property
+    def is_world(self) -> bool:
+        return self.file.suffix == WORLD
 
     def discard(self) -> None:
         with suppress(OSError):  # At worst they are offered once more.
@@ -41,38 +52,50 @@ def folder() -> Path:
 
 
 def keep(document: Document) -> Path:
-    """Write the edits to a file that no other running app can choose. Raises OSError."""
+    """Raises OSError."""
     path = os.fspath(document.path.absolute()) if document.path else None
     draft = document.draft
     parts = {"source": draft.source, "things": draft.things, **draft.singles}
     record = _Record(parts, path, document.text_on_disk)
-    file = folder() / f"{time.time_ns()}-{os.getpid()}.json"
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Unlike msgspec's, this encoder can carry a path that is not valid UTF-8.
-    write_atomically(file, json.dumps(msgspec.to_builtins(record)).encode())
+    return _write(json.dumps(msgspec.to_builtins(record)), EDITS)
+
+
+def keep_world(text: str) -> Path:
+    """Raises OSError."""
+    return _write(text, WORLD)
+
+
+def _write(text: str, suffix: str) -> Path:
+    """To a file that no other running app can choose."""
+    file = folder() / f"{time.time_ns()}-{os.getpid()}{suffix}"
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_atomically(file, text.encode())
     return file
 
 
 def kept_files() -> list[Path]:
     """The newest first."""
     with suppress(OSError):
-        return sorted(folder().glob("*.json"), reverse=True)
+        files = (file for file in folder().iterdir() if file.suffix in (EDITS, WORLD))
+        return sorted(files, reverse=True)
     return []
 
 
-def kept_edits() -> Iterator[KeptEdits]:
+def kept() -> Iterator[Kept]:
     """A file that cannot be read is passed over, and left in place."""
     for file in kept_files():
-        with suppress(OSError, ValueError, KeyError, TypeError, msgspec.ValidationError):
-            yield _read(file)
+        with suppress(OSError, ValueError, KeyError, TypeError, SceneError):
+            is_world = file.suffix == WORLD
+            document = Document.from_text(read_text(file)) if is_world else _read_edits(file)
+            document.saved = None
+            yield Kept(file, document, datetime.fromtimestamp(file.stat().st_mtime))
 
 
-def _read(file: Path) -> KeptEdits:
+def _read_edits(file: Path) -> Document:
     record = msgspec.convert(json.loads(file.read_bytes()), _Record)
     path = Path(record.path) if record.path else None
     source, things = record.draft.pop("source"), record.draft.pop("things")
     parts = {"source": source, "singles": without_empty(record.draft)}
     draft = msgspec.convert(parts | {"things": dict.fromkeys(KINDS, ()) | things}, Draft)
-    document = Document(draft, path, record.text_on_disk)
-    document.saved = None
-    return KeptEdits(file, document, datetime.fromtimestamp(file.stat().st_mtime))
+    return Document(draft, path, record.text_on_disk)

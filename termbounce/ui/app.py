@@ -104,7 +104,7 @@ class TermbounceApp(LinkedApp):
         return self.editor.has_unsaved_edits
 
     def before_forced_exit(self) -> None:
-        self.keep_unsaved_edits()
+        self.farewell = self.editor.keep_unsaved(play_too=True)
 
     def is_working(self) -> bool:
         return self.editor.is_working

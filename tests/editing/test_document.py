@@ -188,13 +188,13 @@ def test_kept_edits_of_two_apps_both_come_back_newest_first(path):
         recovery.keep(edited(path, mass))
     (recovery.folder() / "0-cut.json").write_text('{"draft": 1')
     (recovery.folder() / "0-foreign.json").write_text('{"draft": 1}')
-    newer, older = recovery.kept_edits()
+    newer, older = recovery.kept()
     assert [kept.document.scene.ball[0].mass for kept in (newer, older)] == [3, 2]
     assert newer.document.is_modified
     assert newer.document.clash_at(path) is None
     assert checked_text(newer.document.draft).text == TEXT + "mass = 3.0\n"
     newer.discard()
-    assert [kept.file for kept in recovery.kept_edits()] == [older.file]
+    assert [kept.file for kept in recovery.kept()] == [older.file]
 
 
 def test_kept_edits_find_their_file_from_another_folder(path, monkeypatch):
@@ -203,7 +203,7 @@ def test_kept_edits_find_their_file_from_another_folder(path, monkeypatch):
     recovery.keep(edited(Path(odd.name)))
     monkeypatch.chdir("/")
     odd.write_text("# changed meanwhile")
-    (kept,) = recovery.kept_edits()
+    (kept,) = recovery.kept()
     assert kept.document.path == odd
     assert kept.document.clash_at(odd) is Clash.CHANGED_ON_DISK
 
@@ -218,7 +218,7 @@ def test_edits_kept_by_the_first_release_come_back_whole(path):
     record = {"draft": draft, "path": str(path), "text_on_disk": source}
     recovery.folder().mkdir(parents=True)
     (recovery.folder() / "1-1.json").write_text(json.dumps(record))
-    (kept,) = recovery.kept_edits()
+    (kept,) = recovery.kept()
     assert kept.document.path == path
     assert checked_text(kept.document.draft).text == (
         f'title = "T"\n{TEXT}mass = 2.0\n\n[world]\nseed = 1\n\n'

@@ -13,6 +13,9 @@ from textual.app import App, SystemCommand
 from termbounce.editing import recovery
 from termbounce.editing.document import Document, Original
 from termbounce.editing.draft import Draft
+from termbounce.moment import Moment, moment_of
+from termbounce.sandbox.sandbox import Sandbox
+from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in
 from termbounce.scene.schema import Scene
 from termbounce.text import path_text, printable
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 
 class Host(Protocol):
     cell_aspect: float
+    sandbox: Sandbox
     scene_path: Path | None
 
     def canvas_aspect(self) -> float: ...
@@ -32,6 +36,24 @@ class Host(Protocol):
         """Raises SceneError, and keeps the running scene, if this one cannot run."""
 
     def resume(self) -> None: ...
+
+
+class PlayWatch:
+    """Notes whether the running world holds play that no file has."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self.is_unsaved = sandbox.is_touched
+        sandbox.watchers.append(self)
+
+    def on_start(self, is_new_scene: bool) -> None:
+        self.is_unsaved = False
+
+    def on_step(self) -> None:
+        pass
+
+    def on_change(self) -> None:
+        self.is_unsaved = self._sandbox.is_touched
 
 
 class EditorController:
@@ -45,7 +67,8 @@ class EditorController:
         self._screen: EditorScreen | None = None
         self._is_filing = False  # a save, or a question about one, is under way
         self._after_filing: Callable[[], object] | None = None
-        self._restored: recovery.KeptEdits | None = None
+        self._play = PlayWatch(host.sandbox)
+        self._restored: recovery.Kept | None = None
         self._given_up: Draft | None = None
         self.opened(scene, path)
 
@@ -80,20 +103,37 @@ class EditorController:
     def start(self) -> None:
         self.reloader.start()
         if recovery.kept_files():
-            self._file(self._offer_kept_edits)
+            self._file(self._offer_kept)
 
     def commands(self) -> Iterator[SystemCommand]:
         yield SystemCommand("Edit the scene", "Key: e", self.edit)
+        yield SystemCommand("Edit this moment", "The world as it is now", self.edit_moment)
         yield SystemCommand("New scene", "Start editing an empty world", self.new)
         yield SystemCommand("Save the scene", "Key: ctrl+s", self.save)
         yield SystemCommand("Save the scene as", "Write it to another file", self.save_as)
+        yield SystemCommand("Save this moment", "The world as it is now", self.save_moment)
         if recovery.kept_files():
-            offer = partial(self.when_safe, partial(self._file, self._offer_kept_edits))
-            yield SystemCommand("Restore kept edits", "From a run that was cut off", offer)
+            offer = partial(self.when_safe, partial(self._file, self._offer_kept))
+            yield SystemCommand("Restore kept work", "From a run that was cut off", offer)
 
     # Entering and leaving
 
     def edit(self) -> None:
+        self._choose("Edit", self.edit_moment, self._edit_as_written)
+
+    def edit_moment(self, moment: Moment | None = None) -> None:
+        """The moment becomes an edit like any other, so undo gives the scene as written."""
+        moment = moment or moment_of(self.host.sandbox.simulation)
+
+        async def edit() -> None:
+            document = await self.load_document()
+            document.apply(document.draft_at(moment))
+            self._play.is_unsaved = False
+            self._show(document)
+
+        self._file(edit)
+
+    def _edit_as_written(self) -> None:
         async def after_loading() -> None:
             self._show(await self.load_document())
 
@@ -152,33 +192,92 @@ class EditorController:
 
             await filing.save(self._app, await self.load_document(), ask_name=ask_name)
 
-        self._file(save)
+        self._choose("Save", self.save_moment, partial(self._file, save))
 
     def save_as(self) -> None:
         self.save(ask_name=True)
 
-    def adopt(self, newer: Document) -> None:
-        """Run and edit the file's newer version. Raises SceneError if it cannot run."""
+    def save_moment(self, moment: Moment | None = None) -> None:
+        """To a file of its own. The open scene stays, and play goes on."""
+        moment = moment or moment_of(self.host.sandbox.simulation)
+
+        async def save() -> None:
+            from termbounce.ui.editor import filing
+
+            document = await self.load_document()
+            if await filing.save_copy(self._app, document, document.draft_at(moment)):
+                self._play.is_unsaved = False
+                if self._is_restored_world:
+                    document.saved = document.draft
+
+        self._file(save)
+
+    def _choose(
+        self, verb: str, of_moment: Callable[[Moment], None], as_written: Callable[[], None]
+    ) -> None:
+        """Ask which version is meant, if play has changed the world."""
+        sandbox = self.host.sandbox
+        if self.is_open or not sandbox.is_touched:
+            as_written()
+            return
+        from termbounce.ui.editor import filing
+
+        def answered(answer: str | None) -> None:
+            if answer == "m":
+                of_moment(moment_of(then))
+            elif answer == "w":
+                as_written()
+
+        then = sandbox.simulation.copy()  # Time runs on behind the question.
+        self._app.push_screen(filing.which_version(verb), answered)
+
+    def adopt(self, newer: Document) -> bool:
+        """Run and edit the file's newer version, and say whether that has ended unsaved play.
+
+        Raises SceneError if it cannot run.
+        """
         assert self._document and newer.path
+        played = self._unsaved_play()
         with errors_in(newer.path):
             self._run(newer)
-        self._document.adopt(newer)
+        self._document.adopt(newer, played)
         self._catch_up()
+        return played is not None
 
-    def keep_unsaved(self) -> str | None:
-        """Put unsaved edits aside for the next start, and return a line that says so."""
-        document = self._document
-        if not document or not document.is_modified or document.draft is self._given_up:
-            self._forget_restored()
-            return None
+    def keep_unsaved(self, *, play_too: bool = False) -> str | None:
+        """Put unsaved work aside for the next start, and return a line that says so."""
+        document, kept = self._document, []
+        edits = document if document and document.is_modified else None
+        if edits and edits.draft is self._given_up:
+            edits = None
         try:
-            recovery.keep(document)
-        except OSError as error:
-            where = path_text(recovery.folder())
-            return f"Unsaved edits could not be kept in {where}: {error.strerror}."
-        self._given_up = document.draft
+            if edits and not self._is_restored_world:
+                recovery.keep(edits)
+                kept.append("edits")
+                self._given_up, edits = edits.draft, None
+            if world := (play_too and self._unsaved_play()) or (edits and edits.draft):
+                from termbounce.editing.writing import checked_text
+
+                recovery.keep_world(checked_text(world).text)
+                kept.append("play")
+                self._given_up = document.draft if document else None
+        except Exception as error:  # After a crash the world may be in any state.
+            reason = getattr(error, "strerror", error)
+            return f"Unsaved work could not be kept in {path_text(recovery.folder())}: {reason}."
         self._forget_restored()
-        return "Unsaved edits were kept; termbounce will offer them at its next start."
+        return f"Unsaved {' and '.join(kept)} will be offered at the next start." if kept else None
+
+    def _unsaved_play(self) -> Draft | None:
+        if not self._play.is_unsaved or self.is_open:  # Whoever is editing has chosen already.
+            return None
+        document = self._document or self._original.document()
+        return document.draft_at(moment_of(self.host.sandbox.simulation))
+
+    @property
+    def _is_restored_world(self) -> bool:
+        """Whether the document is a kept world, with no edits since."""
+        kept, document = self._restored, self._document
+        return bool(kept and kept.is_world and document and not document.can_undo)
 
     def _show(self, document: Document) -> None:
         from termbounce.ui.editor.screen import EditorScreen
@@ -205,12 +304,18 @@ class EditorController:
         if self._screen:
             self._screen.show(self._document)
 
-    async def _offer_kept_edits(self) -> None:
+    async def _offer_kept(self) -> None:
         from termbounce.ui.editor import filing
 
-        if kept := await filing.choose_kept_edits(self._app):
+        if not (kept := await filing.choose_kept(self._app)):
+            return
+        if kept.is_world:
+            self._run(kept.document)
+            self.opened(kept.document.scene, None)
+            self._document = kept.document
+        else:
             self._show(kept.document)
-            self._restored = kept  # Its file stays until the edits are saved or given up.
+        self._restored = kept  # Its file stays until it is saved or given up.
 
     def _forget_restored(self) -> None:
         if self._restored:
@@ -225,7 +330,8 @@ class EditorController:
                 await job()
             except Exception as error:  # The edits are still here, and would go with the app.
                 self._after_filing = None
-                problem = printable(f"That failed, and nothing is lost: {error!r}")
+                cause = str(error) if isinstance(error, SceneError) else repr(error)
+                problem = printable(f"That failed, and nothing is lost: {cause}")
                 self._app.notify(problem, severity="error", markup=False)
             finally:
                 self._is_filing = False

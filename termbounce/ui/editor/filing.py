@@ -7,27 +7,32 @@ from typing import Any
 
 from textual.app import App
 
-from termbounce.editing.destination import suggested_name
+from termbounce.editing import recovery
+from termbounce.editing.destination import free_name, suggested_name
 from termbounce.editing.document import Clash, Document
 from termbounce.editing.draft import Draft
-from termbounce.editing.recovery import KeptEdits, kept_edits
 from termbounce.scene.errors import SceneError
-from termbounce.text import path_text
+from termbounce.text import path_text, printable
 from termbounce.ui.editor.dialogs import FileNameDialog, Question
 
 
 async def save(app: App[Any], document: Document, *, ask_name: bool = False) -> bool:
     path = None if ask_name else document.own_path
-    name, problem = suggested_name(document), ""
+    return await _save(app, document, path, suggested_name(document))
+
+
+async def save_copy(app: App[Any], document: Document, draft: Draft) -> bool:
+    """Save another version of the document to a file of its own."""
+    copy = await asyncio.to_thread(Document, draft)
+    return await _save(app, copy, None, free_name(document))
+
+
+async def _save(app: App[Any], document: Document, path: Path | None, name: str) -> bool:
+    problem = ""
     while path := path or await app.push_screen_wait(FileNameDialog(name, problem)):
         name, problem, draft = str(path), "", document.draft
-        try:
-            text, keeps_layout = await asyncio.to_thread(
-                _text_of, draft
-            )  # A large file takes seconds.
-        except SceneError as error:
-            app.notify(f"Not saved: {error}", severity="error", markup=False)
-            return False
+        # In a thread, since a large file takes seconds.
+        text, keeps_layout = await asyncio.to_thread(_text_of, draft)
         answer = await _may_write(app, document, path, keeps_layout)
         if answer is None:
             return False
@@ -82,12 +87,25 @@ async def settle_edits(app: App[Any], document: Document) -> bool:
     return True
 
 
-async def choose_kept_edits(app: App[Any]) -> KeptEdits | None:
+def which_version(verb: str) -> Question:
+    """Answers "m" for this moment, or "w" for the scene as written."""
+    loss = "drops your play" if verb == "Edit" else "leaves your play out"
+    message = (
+        f"You have changed this world. {verb} it as it is at this moment, "
+        f"or the scene as it was written, which {loss}?"
+    )
+    return Question(verb, message, {"m": "This moment", "w": "As written"})
+
+
+async def choose_kept(app: App[Any]) -> recovery.Kept | None:
     """Offer what earlier runs kept, one by one. Only an explicit Discard removes anything."""
-    for kept in kept_edits():
-        when = f"{kept.kept_at:%Y-%m-%d} at {kept.kept_at:%H:%M}"
-        message = f"termbounce was stopped on {when} with unsaved edits to {kept.document.name}."
-        question = Question("Edits kept", message, {"r": "Restore", "d": "Discard"}, escape="Later")
+    for kept in recovery.kept():
+        title, what = "Edits kept", f"unsaved edits to {kept.document.name}"
+        if kept.is_world:
+            name = printable(kept.document.scene.title)
+            title, what = "World kept", "a world that you had changed" + (name and f": {name}")
+        message = f"termbounce was stopped on {kept.kept_at:%Y-%m-%d at %H:%M} with {what}."
+        question = Question(title, message, {"r": "Restore", "d": "Discard"}, escape="Later")
         match await app.push_screen_wait(question):
             case "r":
                 return kept

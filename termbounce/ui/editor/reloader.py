@@ -25,7 +25,7 @@ class Owner(Protocol):
 
     async def load_document(self) -> Document: ...
 
-    def adopt(self, newer: Document) -> None: ...
+    def adopt(self, newer: Document) -> bool: ...
 
 
 class Reloader:
@@ -73,8 +73,8 @@ class Reloader:
             self._report_problem(f"{document.name} changed on disk. {EDITS_KEPT}")
         elif newer or self._is_file_broken:
             undo = " Press u to get your edits back." if newer and document.is_modified else ""
-            if newer:
-                self._editor.adopt(newer)
+            if newer and self._editor.adopt(newer):
+                undo = " To get your play back, press e and then u."
             self._app.clear_notifications()
             self._app.notify(f"Reloaded {document.name}.{undo}", markup=False)
         self._is_file_broken = False

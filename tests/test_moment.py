@@ -1,0 +1,73 @@
+"""A moment's scene goes on as the world that it was taken from does."""
+
+import numpy as np
+import pytest
+
+from termbounce.editing.document import Document
+from termbounce.editing.writing import checked_text, dumps
+from termbounce.moment import moment_of, scene_at
+from termbounce.physics.simulation import Simulation
+from termbounce.scene.demos import demo_paths
+from termbounce.scene.loading import load, loads
+
+BALL = "[[ball]]\nposition = [7, 6]\nname = 'a'\nrestitution = 0.9\n"
+SCENES = {
+    "a throw": BALL + "speed = 5\nangle = 30\nspin = 4\nair_drag = 0.1",
+    "a stretched spring": BALL + "[[link]]\nends = [[8, 8], 'a']\nkind = 'spring'",
+    "a slack string": BALL + "velocity = [2, 6]\n[[link]]\nends = ['a', [8, 8]]\nkind = 'string'",
+    "a rod": BALL + "[[link]]\nends = ['a', [8, 8]]",
+    "a swarm": "[[swarm]]\ncount = 5\nspeed = 3\nradius = 0.4\nmass = 2\ninertia = 1",
+    "an emitter": "[[emitter]]\nposition = [1, 8]\nvelocity = [9, 0]\nrate = 2.5\nlimit = 3",
+    "a wall that breaks": BALL + "[[wall]]\npoints = [[6, 5], [8, 5]]\nhits = 2",
+    "a mill": BALL + "[[wall]]\npoints = [[5, 2], [9, 2]]\n"
+    "motion = {drive = 'steady', period = 2, turn = 30, shift = [0, 1]}",
+    "a turning bowl": BALL + "[[arc]]\nposition = [8, 6]\nradius = 3\nangles = [170, 10]\n"
+    "motion = {drive = 'steady', period = 2, turn = -40}",
+    "a lift": BALL + "[[wall]]\npoints = [[5, 2], [9, 2]]\n"
+    "motion = {drive = 'once', period = 1, turn = 5, shift = [0, 1], pivot = [7, 2]}",
+    "a lift at the top": BALL + "[[peg]]\nposition = [7.1, 1]\nradius = 1\n"
+    "motion = {drive = 'once', period = 0.5, shift = [0, 1]}",
+}
+
+
+def run(simulation, steps):
+    for _ in range(steps):
+        simulation.step()
+    return simulation
+
+
+@pytest.mark.parametrize("text", SCENES.values(), ids=SCENES)
+def test_it_has_the_same_future(text):
+    world = run(Simulation(loads(text)), 48)
+    twin = Simulation(loads(dumps(scene_at(world))))
+    one, other = (run(each, 60).balls for each in (world, twin))
+    assert len(one) == len(other) > 0
+    assert np.allclose(one.position, other.position, atol=1e-4)
+    assert np.allclose(one.spin, other.spin, atol=1e-3)
+
+
+@pytest.mark.parametrize("name", demo_paths())
+def test_every_demo_can_be_kept(name):
+    world = run(Simulation(load(name)), 3)
+    document = Document.from_text(demo_paths()[name].read_text("utf-8"))
+    moment = moment_of(world)
+    assert document.scene_of(document.draft_at(moment)) == moment.scene
+    assert np.allclose(Simulation(moment.scene).kinetic(), world.kinetic())
+
+
+def test_only_what_play_changed_is_rewritten():
+    text = (
+        "# Lesson 3\n[[ball]]\nposition = [1, 8]  # gone\n\n"
+        "[[ball]]\nposition = [2, 8]  # thrown\nmass = 2.00\n\n[[wall]]\npoints = [[1,1], [2,1]]\n"
+    )
+    document = Document.from_text(text)
+    world = Simulation(document.scene)
+    world.remove_balls([0])
+    world.set_gravity(-1.62j)
+    world.set_velocity(1, 3)
+    world.shift_restitution(0.1)
+    assert checked_text(document.draft_at(moment_of(world))).text == (
+        "# Lesson 3\n\n[[ball]]\nposition = [2, 8]  # thrown\nmass = 2.00\nvelocity = [3.0, 0.0]\n"
+        "restitution = 0.9\n\n[[wall]]\npoints = [[1,1], [2,1]]\n\n"
+        "[world]\ngravity = [0.0, -1.62]\n"
+    )

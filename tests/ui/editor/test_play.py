@@ -1,0 +1,73 @@
+"""What was played is offered when saving, editing, and starting again after a hang-up."""
+
+from termbounce.editing import recovery
+from termbounce.scene.loading import load
+from tests.terminal.harness import TERMBOUNCE, Terminal
+from tests.ui.driving import in_event_loop, until
+from tests.ui.editor.driving import RAMP, dialog, edited, opened, toast
+
+PLAY = "b", "b", "g"
+
+
+def has_the_play(scene):
+    return len(scene.ball) == 3 and scene.world.gravity == (0, -1.62)
+
+
+@in_event_loop
+async def test_saving_offers_this_moment_and_leaves_the_scene_alone(path):
+    async with opened(path, *PLAY, "ctrl+s", "enter") as (app, pilot):
+        await dialog(app, "Save as")
+        await pilot.press("enter")
+        await toast(app, "Saved my-ramp.toml")
+        assert app.sandbox.simulation.count == 3
+        assert app.editor.keep_unsaved(play_too=True) is None
+    assert has_the_play(load("my-ramp.toml"))
+    assert "# high up" in path.with_name("my-ramp.toml").read_text()
+    assert path.read_text() == RAMP
+
+
+@in_event_loop
+async def test_editing_offers_this_moment_and_undo_gives_the_scene_as_written(path):
+    async with opened(path, *PLAY, "e", "escape") as (app, pilot):
+        assert app.screen is app.playground and app.sandbox.simulation.count == 3
+        await pilot.press("e", "m")
+        await until(lambda: app.editor.is_open)
+        assert has_the_play(edited(app)) and app.editor.has_unsaved_edits
+        await pilot.press("u")
+        assert edited(app) == load(path)
+        await pilot.press("e", "b", "e", "w")
+        assert edited(app) == load(path)
+
+
+@in_event_loop
+async def test_play_that_a_reload_ends_can_be_had_back(path):
+    async with opened(path, *PLAY) as (app, pilot):
+        path.write_text('title = "Theirs"\n')
+        await toast(app, "press e and then u")
+        await pilot.press("e", "u")
+        assert has_the_play(edited(app))
+
+
+def test_a_changed_world_outlasts_a_hang_up_as_a_scene_file(path):
+    command = [*TERMBOUNCE, str(path), "--paused"]
+    with Terminal(command) as terminal:
+        terminal.wait_for_text("PAUSED")
+        terminal.send("".join(PLAY))
+        terminal.wait_for_text("Moon")
+        terminal.hang_up()
+        terminal.wait_for_exit()
+    (file,) = recovery.kept_files()
+    assert has_the_play(load(file))
+
+    with Terminal(command) as terminal:
+        terminal.wait_for_text("World kept")
+        terminal.send("r")
+        terminal.wait_for_text("Moon")
+        terminal.send("q")
+        terminal.wait_for_text("not saved")
+        terminal.send("s")
+        terminal.wait_for_text("File name")
+        terminal.send(f"{path.parent}/kept\r")
+        assert terminal.wait_for_exit() == 0
+    assert has_the_play(load("kept.toml"))
+    assert recovery.kept_files() == []
