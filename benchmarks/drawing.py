@@ -13,7 +13,7 @@ from math import inf
 
 import numpy as np
 
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.render.escapes import Encoder
 from termbounce.render.overlays import Overlays, Snapshot
 from termbounce.render.painter import Painter
@@ -26,7 +26,7 @@ from termbounce.terminal.replies import probe
 from termbounce.terminal.sender import Sender, Wanted
 
 STEPS_PER_FRAME = 2
-TRAIL_STEPS = 72
+TRAIL_SECONDS = 1.2
 CELL_ASPECT = 2.0
 HEAVY_FRAMES = 10  # at most, for the loads whose physics is slow
 
@@ -63,8 +63,8 @@ def loads() -> list[Load]:
     walls = f"[[wall]]\npoints = {np.column_stack([spiral.real, spiral.imag]).tolist()}"
     welcome, crowd = load("welcome"), parse(gas(2_000, 0.04))
     return [
-        Load("10 balls", welcome, (80, 24), "700 B"),
-        Load("10 balls, trails and arrows", welcome, (80, 24), has_marks=True),
+        Load("10 balls with trails", welcome, (80, 24), "775 B"),
+        Load("10 balls with trails and arrows", welcome, (80, 24), has_marks=True),
         Load("200 balls", parse(gas(200, 0.12)), (80, 24)),
         Load("2,000 balls", crowd, (200, 50), "22,000 B, 5 ms"),
         Load("2,000 balls, trails and arrows", crowd, (200, 50), has_marks=True),
@@ -81,13 +81,14 @@ def measure(case: Load, frames: int) -> tuple[float, float]:
     view = Viewport(simulation.size, columns, rows, CELL_ASPECT)
     painter, sender, encoder = Painter(), Sender(), Encoder()
     is_picture = np.ones((rows, columns), bool)
-    trails = deque(maxlen=TRAIL_STEPS)
-    overlays = Overlays(trails=trails, arrows=case.has_marks)
+    seconds = case.scene.view.trails or TRAIL_SECONDS * case.has_marks
+    trails = deque(maxlen=round(seconds * STEP_RATE))
+    overlays = Overlays(trails=trails, trail_seconds=seconds, arrows=case.has_marks)
     sizes, times = [], []
     for _ in range(1 + (min(frames, HEAVY_FRAMES) if case.is_heavy else frames)):
         for _ in range(STEPS_PER_FRAME):
             simulation.step()
-            if case.has_marks:
+            if seconds:
                 trails.append(Snapshot.of(simulation))
         start = time.process_time()
         cells = painter.paint(simulation, view, DARK, "braille", overlays)

@@ -48,6 +48,8 @@ def test_a_demo_runs_with_a_balanced_ledger(demo):
     assert warnings(scene) == []
     run(simulation, 1.5)
     tolerance = 1e-4 if why_not_stretch(scene) else 1e-9  # curves and links are integrated
+    if demo.name == "four-steps":
+        tolerance = 0.02  # the discrete method loses m (g dt)^2 / 2 in each step of a fall
     assert books(simulation) == approx(start, rel=tolerance, abs=tolerance)
     assert (simulation.ledger.tunnelled > 0) == (demo.name == "tunnelling")
 

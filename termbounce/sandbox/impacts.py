@@ -1,4 +1,4 @@
-"""Finds a ball's last impact by playing the recorded past again, with events on."""
+"""Finds a body's last impact by playing the recorded past again, or its next one in a copy."""
 
 import math
 import time
@@ -13,6 +13,7 @@ from termbounce.sandbox.history import History
 
 GLANCING = 0.1  # of a ball's speed: the little hops along a track change its velocity by less
 LONGEST_SEARCH = 1.0  # CPU seconds
+LOOK_AHEAD = 10 * STEP_RATE  # steps
 
 
 class Sighting(NamedTuple):
@@ -42,6 +43,24 @@ def stand_at(history: History, sighting: Sighting) -> tuple[Simulation, Event]:
     state.simulation.is_recording = True
     state.simulation.step(until=lambda event: _key(event) == _key(sighting.event))
     return state.simulation, sighting.event
+
+
+def look_ahead(
+    history: History, ball_id: int | None, kinds: tuple[str, ...]
+) -> tuple[Simulation, Event] | None:
+    """A copy of the world at the next such event, if it is left alone and one comes soon."""
+
+    def is_wanted(event: Event) -> bool:
+        return event.kind in kinds and (ball_id is None or ball_id in (event.ball, event.other))
+
+    simulation, deadline = history.state.simulation.copy(), time.thread_time() + LONGEST_SEARCH
+    simulation.is_recording = True
+    for _ in range(LOOK_AHEAD):
+        if simulation.step(until=is_wanted):
+            return simulation, next(filter(is_wanted, simulation.events))
+        if simulation.is_still or time.thread_time() > deadline:
+            break
+    return None
 
 
 def _newest_first(history: History, end: int, ball_id: int | None) -> Iterator[Sighting]:

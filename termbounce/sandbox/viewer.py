@@ -5,8 +5,6 @@ from typing import Literal, get_args
 import numpy as np
 from msgspec.structs import replace
 
-from termbounce.physics.records import Event
-from termbounce.physics.simulation import Simulation
 from termbounce.samples import pair
 from termbounce.sandbox import commands, impacts, viewing
 from termbounce.sandbox.commands import Command, RefusalError
@@ -149,15 +147,6 @@ class Viewer:
         sandbox.catch_up()
         sighting = self._last_sighting(sandbox.history.now - 1, ("impact", "tunnel", "gate"))
         sandbox.travel(sighting.step - sandbox.history.now)
-
-    def last_impact(self) -> tuple[Simulation, Event]:
-        """The last impact, with a copy of the world at its instant. The host's world pauses."""
-        sandbox = self.sandbox
-        sandbox.catch_up()
-        sighting = self._last_sighting(sandbox.history.now, ("impact", "tunnel"))
-        if self.may("host"):
-            sandbox.travel(0)
-        return impacts.stand_at(sandbox.history, sighting)
 
     def _last_sighting(self, end: int, kinds: tuple[str, ...]) -> impacts.Sighting:
         """Of the selected body or else of any, which is then selected."""

@@ -12,7 +12,7 @@ DEFAULT_DEMO = "welcome"
 
 # Demos are offered in this order.
 TOPICS = {
-    "Bouncing": ("welcome", "edges", "tunnelling", "friction"),
+    "Bouncing": ("welcome", "edges", "four-steps", "tunnelling", "friction"),
     "Collisions": ("cradle", "billiards", "pi"),
     "Slopes and rolling": ("slopes", "rolling", "race", "brachistochrone", "loop"),
     "Pendulums and springs": ("pendulum", "chaos", "springs", "atwood"),

@@ -9,7 +9,6 @@ from termbounce.physics.simulation import STEP, Simulation
 from termbounce.render.units import duration, pair, quantity, unit_for
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.state import State
 from termbounce.scene.schema import BallTraits, Scene
 from termbounce.terminal.meter import LinkStatus
 from termbounce.text import fitted, significant
@@ -34,7 +33,7 @@ def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
     ledger = simulation.ledger
     if state.gravity.strength or any(simulation.scene.world.gravity):
         yield from _gravity_facts(state.gravity, width)
-    yield from _material_facts(state)
+    yield from _material_facts(sandbox)
     if state.method != "continuous":
         yield Fact("Method", state.method)
     if ledger.tunnelled:
@@ -115,19 +114,23 @@ def _net(forces: Iterable[complex]) -> complex:
     return complex(*(part if abs(part) > least else 0 for part in (net.real, net.imag)))
 
 
-def _material_facts(state: State) -> Iterator[Fact]:
-    simulation, law = state.simulation, state.friction_law
+def _material_facts(sandbox: Sandbox) -> Iterator[Fact]:
+    state, simulation, law = sandbox.state, sandbox.simulation, sandbox.state.friction_law
     scene = simulation.scene
     sources: tuple[BallTraits, ...] = (*scene.ball, *scene.swarm, *scene.emitter)
     if law != "none":
         yield Fact("Friction", "by two laws" if law == "mixed" else law)
     if any(source.air_drag for source in sources):
         yield Fact("Drag", "air")
-    has_surface = scene.world.edges == "bounce" or bool(scene.surfaces)
-    if not (simulation.count and (has_surface or simulation.ledger.collisions)):
+    has_surface = scene.world.edges == "bounce" or bool(scene.wall or scene.arc)
+    may_touch = (
+        sandbox.is_touched or simulation.ledger.collisions or (has_surface and not scene.link)
+    )
+    if not (simulation.count and may_touch):
         return
     stated = [surface.friction for surface in scene.surfaces if surface.friction is not None]
-    if any(frictions := [*state.friction, *stated]) and (simulation.gravity or law == "none"):
+    rubs = state.method != "discrete" and (simulation.gravity or law == "none")
+    if any(frictions := [*state.friction, *stated]) and rubs:
         yield Fact("Friction" * (law == "none"), f"µ {_range_text(frictions)}", MINOR)
     if any(
         rolling := [each.rolling_resistance for each in sources or [state.traits] if each.rolls]

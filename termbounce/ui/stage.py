@@ -68,10 +68,15 @@ class Stage(Screen[None]):
         self.sandbox.restart(self.host.canvas_aspect())
 
     def explain_impact(self) -> None:
+        from termbounce.ui.explainer.explanation import explain_to
         from termbounce.ui.explainer.screen import ExplainerScreen
 
-        simulation, event = self.viewer.last_impact()
-        self.app.push_screen(ExplainerScreen(simulation, event, self.host.options.cell_aspect))
+        simulation, explanation = explain_to(self.viewer)
+        if self.viewer.may("host"):
+            self.sandbox.travel(0)  # which pauses it
+        self.app.push_screen(
+            ExplainerScreen(simulation, explanation, self.host.options.cell_aspect)
+        )
 
     def toggle_sidebar(self) -> None:
         self.panels.sidebar = not self.sidebar.display

@@ -83,7 +83,7 @@ def test_samples_come_at_the_start_each_interval_and_the_end(
 
 def test_the_seed_alone_decides_the_bits(termbounce):
     def last_line(*options):
-        return termbounce("run", "welcome", "--seconds", 1, *options).out.splitlines()[-1]
+        return termbounce("run", "gas", "--seconds", 1, *options).out.splitlines()[-1]
 
     assert last_line("--every", 0.01) == last_line("--every", 0.7)
     assert last_line("--seed", 1) == last_line("--seed", 1) != last_line("--seed", 2)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from termbounce import load
-from termbounce.sandbox import commands
+from termbounce.sandbox import commands, impacts
 from termbounce.sandbox.aiming import SPEED_PER_METRE, Aim, KeyAim
 from termbounce.sandbox.commands import RefusalError
 from termbounce.sandbox.series import TRACKED_BALLS
@@ -179,19 +179,26 @@ def test_rewinding_passes_over_a_glancing_impact_and_stops_at_a_gate():
     assert sandbox.simulation.steps == math.ceil(60 * 2.1 / 4)
 
 
+def last_impact(sandbox):
+    history, kinds = sandbox.history, ("impact", "tunnel")
+    sighting = impacts.last_sighting(history, history.now, sandbox.viewer.selected, kinds)
+    return sighting and impacts.stand_at(history, sighting)
+
+
 def test_the_last_impact_comes_with_the_world_at_its_instant():
     sandbox = Watched(parse("ball = [{position = [2, 8]}, {position = [8, 1.25]}]"))
     sandbox.travel(40)
-    with pytest.raises(RefusalError, match="no earlier impact"):
-        sandbox.viewer.last_impact()
+    assert last_impact(sandbox) is None
+    _, coming = impacts.look_ahead(sandbox.history, 0, ("impact",))
+    assert coming.t == pytest.approx(math.sqrt(2 * 7.75 / 9.81))
     sandbox.viewer.select(None)
-    simulation, event = sandbox.viewer.last_impact()
+    simulation, event = last_impact(sandbox)
     assert simulation.time == event.t == pytest.approx(math.sqrt(2 / 9.81))
     assert simulation.balls.position[1] == pytest.approx(8 + 0.25j)
     assert event.velocity_in == pytest.approx(-1j * math.sqrt(2 * 9.81))
-    assert (sandbox.viewer.selected, sandbox.simulation.steps) == (1, 40)
+    assert sandbox.simulation.steps == 40
     sandbox.viewer.rewind_to_impact()
-    assert sandbox.viewer.last_impact()[1].t == event.t
+    assert last_impact(sandbox)[1].t == event.t
 
 
 def test_an_impact_is_found_after_a_long_flight_and_a_long_rest():
@@ -202,7 +209,7 @@ def test_an_impact_is_found_after_a_long_flight_and_a_long_rest():
     )
     sandbox.travel(1200)
     sandbox.history.rest(100_000)
-    assert sandbox.viewer.last_impact()[1].t == pytest.approx(-math.log(1 - 0.75 / 2), abs=1e-3)
+    assert last_impact(sandbox)[1].t == pytest.approx(-math.log(1 - 0.75 / 2), abs=1e-3)
 
 
 def test_a_tunnelling_counts_as_an_impact():
@@ -213,7 +220,7 @@ def test_a_tunnelling_counts_as_an_impact():
         wall = [{points = [[4, 0], [4, 9]]}]""")
     )
     sandbox.travel(4)
-    assert sandbox.viewer.last_impact()[1].kind == "tunnel"
+    assert last_impact(sandbox)[1].kind == "tunnel"
 
 
 def test_the_players_keys_are_kept_in_rewind_and_stop_the_repeats():

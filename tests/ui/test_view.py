@@ -146,8 +146,6 @@ async def test_the_players_keys_are_offered_and_wake_a_scene_at_rest():
 @in_event_loop
 async def test_one_key_pauses_and_explains_the_last_impact():
     async with playing(parse("[[ball]]\nposition = [8, 1.25]")) as (app, pilot):
-        await pilot.press("y")
-        await until(lambda: toasts(app))
         await pilot.press("l", "y")
         assert isinstance(app.screen, ExplainerScreen)
         await pilot.press("escape")

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from termbounce.physics.records import Bounce, Event
-from termbounce.physics.simulation import STEP
 from termbounce.ui.explainer.stages import (
     ARROW_RADII,
     NOISE,
@@ -53,10 +52,12 @@ class Party(NamedTuple):
 class Solved:
     """Velocities across and along the contact are the first ball's, as seen from what it hit."""
 
-    def __init__(self, event: Event, bounce: Bounce, bodies: list[Body], since: float) -> None:
+    def __init__(
+        self, event: Event, bounce: Bounce, bodies: list[Body], since: float, frame: float
+    ) -> None:
         """`since` is when the path that led here began: a frame's start, or an earlier impact."""
         assert event.normal is not None and event.impulse is not None
-        self.event, self.bounce, self.since = event, bounce, since
+        self.event, self.bounce, self.since, self.frame = event, bounce, since, frame
         self.normal, self.impulse = event.normal, event.impulse
         self.parties = _parties(event, bounce, bodies)
         self.ball, self.is_pair = self.parties[0], len(bodies) == 2
@@ -91,7 +92,7 @@ class Solved:
 
     def _instant(self) -> Stage:
         time = self.event.t
-        last_frame = math.floor(time / STEP - FRAME_NOISE) * STEP if time else 0.0
+        last_frame = math.floor(time / self.frame - FRAME_NOISE) * self.frame if time else 0.0
         marks: list[Mark] = [*self._named_outlines()]
         ways_in: list[Mark] = []
         for each, part in zip(self.parties, self.parts, strict=True):
@@ -103,7 +104,7 @@ class Solved:
                     Role.FAINT,
                     "last frame" * (self.since <= last_frame),
                 ),
-                (last_frame + STEP, Role.FAULT, "if unchecked"),
+                (last_frame + self.frame, Role.FAULT, "if unchecked"),
             ):
                 if abs(shift := each.velocity_in * (when - time)) > LEAST_SHIFT * part.radius:
                     label = "" if self.is_pair else label
@@ -117,7 +118,7 @@ class Solved:
             [
                 Number("last frame", last_frame, "s", Role.FAINT, TIME_DIGITS),
                 Number("impact", time, "s", Role.PLAIN, TIME_DIGITS),
-                Number("next frame", last_frame + STEP, "s", Role.FAULT, TIME_DIGITS),
+                Number("next frame", last_frame + self.frame, "s", Role.FAULT, TIME_DIGITS),
                 *(Number(f"{self._whose(each)}centre", each.at, "m") for each in self.parties),
             ],
             [*marks, *ways_in],

@@ -16,6 +16,7 @@ from termbounce.render.palette import Palette
 from termbounce.render.scales import round_step
 from termbounce.render.scenery import draw_edges
 from termbounce.render.surfaces import draw_surfaces
+from termbounce.render.units import unit_for
 from termbounce.render.viewport import Viewport
 from termbounce.text import significant
 from termbounce.ui.explainer.stages import Circle, Line, Mark, Role, Stage
@@ -144,5 +145,8 @@ def _boxes(view: Viewport, mark: Mark, marks: Sequence[Mark]) -> list[Box]:
 
 def _scale_bar(view: Viewport, palette: Palette) -> Label:
     metres = round_step(SCALE_BAR * view.cell_size.real)
+    unit, size = unit_for(metres, "m")
     bar = "─" * (round(metres / view.cell_size.real) - 1)
-    return Label(1, view.rows - 1, (f"└{bar}┘ {significant(metres)} m",), palette.muted, 0)
+    return Label(
+        1, view.rows - 1, (f"└{bar}┘ {significant(metres / size)} {unit}",), palette.muted, 0
+    )

@@ -4,7 +4,6 @@ import cmath
 import math
 
 from termbounce.physics.records import Event, Mending
-from termbounce.physics.simulation import STEP
 from termbounce.ui.explainer.stages import (
     REBOUND,
     Body,
@@ -26,24 +25,30 @@ STEEPEST = 0.3  # of along over across; the way in and out of a steeper bounce w
 FRAME_DOT = 0.04  # of a frame's jump: the radius of the ring that marks a centre at a frame
 HATCHES = 15  # lines that shade the part of the ball that is in the wall
 CLOSE_UP = 0.3  # radii; the least half width of a close-up, in which the rim still looks round
+SIDES = {"x": "width", "y": "height"}
+MOVE = ("vel += gravity * dt", "pos += vel * dt")
+TEST = ("clear = (pos - on_wall).dot(normal)", "hit = abs(clear) < radius")
 
 
 class Mended:
     """A ball that stepped into a wall or an edge, and was put right."""
 
-    def __init__(self, event: Event, mending: Mending, ball: Body, gravity: complex) -> None:
+    def __init__(
+        self, event: Event, mending: Mending, ball: Body, gravity: complex, frame: float
+    ) -> None:
         assert event.normal is not None
         self.event, self.mending, self.normal = event, mending, event.normal
-        self.radius, self.gravity = ball.radius, gravity
+        self.radius, self.gravity, self.frame = ball.radius, gravity, frame
         self.wall = "edge" if mending.is_edge else "wall"
+        self.axis = "x" if abs(self.normal.real) > abs(self.normal.imag) else "y"
+        self.is_low = self.normal.real + self.normal.imag > 0  # the left edge, or the floor
         self.overshoot = mending.sunk - mending.mended  # h
         self.forward = forward_of(mending.velocity_sunk, self.normal)
         self.scale = arrow_scale(ball.radius, mending.velocity_sunk, event.velocity_out)
 
     def stages(self) -> list[Stage]:
         if self.mending.is_edge:
-            velocities = [self._split(), self._reflect()]
-            return [self._move(), self._detect(), self._clamp(), *velocities, self._true_path()]
+            return [self._move(), self._detect(), self._clamp(), self._flip(), self._true_path()]
         velocities = [self._correct(), self._split(), self._reflect()]
         return [self._move(), self._detect(), self._reposition(), *velocities]
 
@@ -57,16 +62,20 @@ class Mended:
                 Number("last frame", mending.before, "m", Role.FAINT),
                 Number("this frame", mending.sunk, "m"),
                 Number("velocity", mending.velocity_sunk, "m/s", Role.IN),
-                Number("frame time", STEP, "s"),
+                Number("frame time", self.frame, "s"),
                 Number("jump", abs(travel), "m", Role.IN),
             ],
             _two_frames(mending, self.radius),
             formula="jump = speed × frame time",
+            code=MOVE,
         )
 
     def _detect(self) -> Stage:
         sunk, depth, radius = self.mending.sunk, self.mending.depth, self.radius
-        deepest = sunk - radius * self.normal
+        deepest, along = sunk - radius * self.normal, f"pos.{self.axis}"
+        clear = "(pos - on_wall).dot(normal)"
+        if self.mending.is_edge:
+            clear = along if self.is_low else f"{SIDES[self.axis]} - {along}"
         return Stage(
             "Detect",
             f"The centre is less than a radius clear of the {self.wall}, so the ball has hit it."
@@ -84,6 +93,7 @@ class Mended:
             ],
             self._close_up(),
             f"depth = radius − centre to {self.wall}",
+            code=(f"clear = {clear}", "depth = radius - clear", "hit = depth > 0"),
         )
 
     def _reposition(self) -> Stage:
@@ -104,9 +114,13 @@ class Mended:
             Number("back to", mending.mended, "m"),
         ]
         formula = "length of h = depth / sin(angle)"
-        return Stage("Reposition", caption, numbers, self._way_back("h"), self._close_up(), formula)
+        way_back = ("closing = -vel.dot(normal)", "h = vel * (depth / closing)")
+        code = (*(["h = normal * -depth"] if sideways else way_back), "pos -= h")
+        marks = self._way_back("h")
+        return Stage("Reposition", caption, numbers, marks, self._close_up(), formula, code=code)
 
     def _clamp(self) -> Stage:
+        limit = "radius" if self.is_low else f"{SIDES[self.axis]} - radius"
         return Stage(
             "Clamp",
             "At an edge one coordinate is simply set to the nearest that is allowed. The ball"
@@ -118,6 +132,15 @@ class Mended:
             ],
             self._way_back("clamp"),
             self._close_up(),
+            code=("if hit:", f"    pos.{self.axis} = {limit}"),
+        )
+
+    def _flip(self) -> Stage:
+        return self._reflect()._replace(
+            title="Flip",
+            caption=f"An edge lies along an axis, so only v{self.axis} changes. It is flipped, and"
+            " multiplied by the restitution.",
+            code=("if hit:", f"    vel.{self.axis} *= -restitution"),
         )
 
     def _correct(self) -> Stage:
@@ -147,6 +170,9 @@ class Mended:
             ],
             self._velocity_frame(),
             "v' = v (1 − a·h / v²)",
+            code=("gained = gravity.dot(h) / vel.dot(vel)", "vel *= 1 - gained")
+            if corrected != sunk
+            else ("gained = 0", "vel *= 1 - gained"),
         )
 
     def _split(self) -> Stage:
@@ -164,6 +190,7 @@ class Mended:
             [Circle(at, self.radius), *split(at, velocity, self.normal, self.scale, Role.IN, "in")],
             self._velocity_frame(),
             "across = velocity · normal",
+            code=("across = normal * vel.dot(normal)", "along = vel - across"),
         )
 
     def _reflect(self) -> Stage:
@@ -191,6 +218,7 @@ class Mended:
             ],
             self._velocity_frame(),
             "" if extra else REBOUND,
+            code=("across *= -restitution", "vel = along + across"),
         )
 
     def _true_path(self) -> Stage:
@@ -200,7 +228,7 @@ class Mended:
         touch = mending.sunk - travel * mending.depth / inward
         error = mending.restitution * mending.depth
         true = mending.mended + error * self.normal
-        onward = self.event.velocity_out * STEP
+        onward = self.event.velocity_out * self.frame
         drift = 0j
         if abs(resolved(travel, self.normal)[1]) < STEEPEST * inward:
             drift = 1j * self.normal * self.forward * inward
@@ -236,6 +264,10 @@ class Mended:
             [Line(touching, is_dashed=True), *paths],
             paths,
             "error = restitution × depth",
+            code=(
+                "late = restitution * depth",
+                f"pos.{self.axis} {'+' if self.is_low else '-'}= late",
+            ),
         )
 
     def _way_back(self, label: str) -> list[Mark]:
@@ -273,7 +305,7 @@ class Mended:
         ]
 
 
-def tunnel_stages(mending: Mending, ball: Body) -> list[Stage]:
+def tunnel_stages(mending: Mending, ball: Body, frame: float) -> list[Stage]:
     travel, radius = mending.sunk - mending.before, ball.radius
     frames = _two_frames(mending, radius)
     swept = [
@@ -289,10 +321,11 @@ def tunnel_stages(mending: Mending, ball: Body) -> list[Stage]:
             " to mend.",
             [
                 Number("position", mending.before, "m"),
-                Number("speed", abs(travel) / STEP, "m/s", Role.IN),
+                Number("speed", abs(travel) / frame, "m/s", Role.IN),
             ],
             [Circle(mending.before, radius, label="this frame")],
             frames,
+            code=TEST,
         ),
         Stage(
             "After",
@@ -301,10 +334,11 @@ def tunnel_stages(mending: Mending, ball: Body) -> list[Stage]:
             [
                 Number("last frame", mending.before, "m", Role.FAINT),
                 Number("this frame", mending.sunk, "m"),
-                Number("frame time", STEP, "s"),
+                Number("frame time", frame, "s"),
                 Number("jump", abs(travel), "m", Role.IN),
             ],
             frames,
+            code=("pos += vel * dt", *TEST),
         ),
         Stage(
             "Why",
@@ -313,12 +347,17 @@ def tunnel_stages(mending: Mending, ball: Body) -> list[Stage]:
             [
                 Number("jump", abs(travel), "m", Role.IN),
                 Number("diameter", 2 * radius, "m"),
-                Number("safe up to", 2 * radius / STEP, "m/s", Role.OUT),
-                Number("speed", abs(travel) / STEP, "m/s", Role.FAULT),
+                Number("safe up to", 2 * radius / frame, "m/s", Role.OUT),
+                Number("speed", abs(travel) / frame, "m/s", Role.FAULT),
             ],
             [*swept, *frames],
             frames,
             "safe = diameter / frame time",
+            code=(
+                "was = (last - on_wall).dot(normal)",
+                "now = (pos - on_wall).dot(normal)",
+                "crossed = was * now < 0",
+            ),
         ),
     ]
 

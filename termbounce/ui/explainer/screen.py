@@ -11,14 +11,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from termbounce.physics.records import Event
 from termbounce.physics.simulation import Simulation
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.render.viewport import Viewport
 from termbounce.terminal.widget import LEFT_BUTTON, CellWidget
 from termbounce.text import significant
 from termbounce.ui.explainer.diagram import color_of, draw_diagram
-from termbounce.ui.explainer.explanation import Explanation, explain
+from termbounce.ui.explainer.explanation import Explanation
 from termbounce.ui.explainer.stages import Number, Role, Stage, resolved
 from termbounce.ui.key_bar import KeyBar
 from termbounce.ui.popup import Popup
@@ -26,6 +25,7 @@ from termbounce.ui.themes import blue
 
 SIDE_BY_SIDE, WIDE = 70, 130  # columns
 LABEL_WIDTH = 15  # columns
+CODE_ROWS, LOWEST_FOR_CODE = 4, 9  # under the diagram, and of the two together
 HINTS = (("→", "next"), ("←", "back"), ("esc", "close"))
 
 
@@ -35,7 +35,6 @@ class Reader:
 
     simulation: Simulation
     explanation: Explanation
-    time: float
     cell_aspect: float
     index: int = 0
 
@@ -58,7 +57,7 @@ class Heading(Page):
     def draw(self, width: int, height: int) -> Cells:
         cells, palette, reader = Cells(width, height), self.palette, self.reader
         explanation = reader.explanation
-        note = f"{explanation.method}, at {reader.time:.3f} s "
+        note = f"{explanation.note} "
         room = width - len(note) if width > 2 * len(note) else width
         cells.write(room, 0, note, palette.muted)
         cells.write(1, 0, explanation.title, attributes=BOLD, limit=max(room - 2, 0))
@@ -81,13 +80,21 @@ class Heading(Page):
 
 
 class Diagram(Page):
+    """With the stage's code under it."""
+
     IS_PICTURE = True
 
     def draw(self, width: int, height: int) -> Cells:
-        reader = self.reader
-        whole = Viewport(reader.simulation.size, width, height, reader.cell_aspect)
+        cells, reader, palette = Cells(width, height), self.reader, self.palette
+        code = reader.stage.code if height >= LOWEST_FOR_CODE else ()
+        rows = height - (CODE_ROWS if code else 0)
+        whole = Viewport(reader.simulation.size, width, rows, reader.cell_aspect)
         glyphs = self.linked_app.glyphs
-        return draw_diagram(reader.stage, reader.simulation, whole, self.palette, glyphs)
+        cells.paste(0, 0, draw_diagram(reader.stage, reader.simulation, whole, palette, glyphs))
+        cells.write(0, rows, "─ in Python ".ljust(width, "─"), palette.muted)
+        for row, line in enumerate(code, start=rows + 1):
+            cells.write(1, row, line, limit=width - 1)
+        return cells
 
 
 class Caption(Page):
@@ -122,10 +129,12 @@ class ExplainerScreen(Popup[None]):
         Binding("escape,q", "dismiss", "Close", id="explain-close"),
     ]
 
-    def __init__(self, simulation: Simulation, event: Event, cell_aspect: float) -> None:
-        """`simulation` stands at the event."""
+    def __init__(
+        self, simulation: Simulation, explanation: Explanation, cell_aspect: float
+    ) -> None:
+        """`simulation` stands at the instant that is explained."""
         super().__init__()
-        self.reader = Reader(simulation, explain(simulation, event), event.t, cell_aspect)
+        self.reader = Reader(simulation, explanation, cell_aspect)
 
     def compose(self) -> ComposeResult:
         yield Heading(self.reader)

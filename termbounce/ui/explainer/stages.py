@@ -1,5 +1,6 @@
 """What an explanation is made of. All places are in metres, and nothing here knows of a screen."""
 
+import cmath
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -58,16 +59,23 @@ class Stage(NamedTuple):
     frame: Sequence[Mark] = ()  # what the view is fitted to, if not to `marks`
     formula: str = ""  # in the words that label the numbers
     is_in_world: bool = True  # or else it is a diagram of vectors, with no surfaces or scale
+    code: Sequence[str] = ()  # the lines of Python that would do it, with vectors as in pygame
 
 
 class Body(NamedTuple):
-    """A ball that takes part."""
+    """One that takes part."""
 
     name: str
     radius: float
     mass: float
     inertia: float  # I / (m r^2)
     rolls: bool
+    rim: Sequence[complex] = ()  # a closed path about its centre, as it is turned; none for a ball
+
+    def outline(self, at: complex, turn: float = 0.0) -> Mark:
+        if not self.rim:
+            return Circle(at, self.radius)
+        return Line([at + point * cmath.rect(1, turn) for point in self.rim], Role.PLAIN)
 
 
 def arrow(

@@ -50,7 +50,7 @@ def test_at_an_edge_the_clamped_path_lies_beside_the_true_one():
         "edge",
         {
             "Clamp": {"from": 4.15 + 0.1j, "clamped to": 4.15 + 0.25j},
-            "Reflect": {"velocity out": 9 + 6j},
+            "Flip": {"velocity out": 9 + 6j},
             "True path": {"turns at": 4.0375 + 0.25j, "true place": true, "error": 6 / 80},
         },
     )

@@ -5,10 +5,15 @@ from termbounce.render.palette import DARK
 from termbounce.render.viewport import Viewport
 from termbounce.ui.explainer.diagram import draw_diagram
 from termbounce.ui.explainer.explanation import explain
-from termbounce.ui.explainer.screen import Caption, ExplainerScreen, Heading
+from termbounce.ui.explainer.screen import Caption, Diagram, ExplainerScreen, Heading
 from termbounce.ui.explainer.stages import Circle, Stage
 from tests.ui.driving import in_event_loop, playing, words
 from tests.ui.explainer.impacts import SCENES, first_impact
+
+
+def screen_of(name):
+    simulation, event = first_impact(name)
+    return ExplainerScreen(simulation, explain(simulation, event), 2.0)
 
 
 @pytest.mark.parametrize("glyphs", GLYPH_SETS)
@@ -36,12 +41,13 @@ def test_in_ascii_a_dashed_outline_leaves_the_balls_own_alone():
 async def test_every_caption_and_number_fits_at_80_by_24():
     async with playing() as (app, pilot):
         for name in SCENES:
-            await app.push_screen(screen := ExplainerScreen(*first_impact(name), 2.0))
+            await app.push_screen(screen := screen_of(name))
             await pilot.pause()
             for stage in screen.reader.explanation.stages:
                 shown = words(screen.query_one(Caption))
                 assert shown.startswith(" ".join(stage.caption.split()))
                 assert all(number.label in shown for number in stage.numbers)
+                assert all(line in screen.query_one(Diagram).cells.text() for line in stage.code)
                 screen.action_turn(1)
             await app.pop_screen()
 
@@ -49,7 +55,7 @@ async def test_every_caption_and_number_fits_at_80_by_24():
 @in_event_loop
 async def test_keys_turn_the_stages_and_stop_at_the_ends():
     async with playing() as (app, pilot):
-        await app.push_screen(screen := ExplainerScreen(*first_impact("tunnel"), 2.0))
+        await app.push_screen(screen := screen_of("tunnel"))
         await pilot.press("left", "right")
         assert "passes through [b]net" in words(screen.query_one(Heading))
         assert "jump 1 m" in words(screen.query_one(Caption))
