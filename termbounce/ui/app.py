@@ -194,7 +194,7 @@ class TermbounceApp(LinkedApp):
                 self._leave_tour()
                 self.editor.when_safe(partial(self._open, *choice))
 
-        self.push_screen(Picker(), chosen)
+        self.push_screen(Picker(self.options), chosen)
 
     def action_edit(self) -> None:
         self.editor.edit()

@@ -1,24 +1,75 @@
-"""The scene picker: demos with their descriptions, and files by path."""
+"""The scene picker: demos with a live preview, and files by path."""
 
+import asyncio
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import ClassVar
 
-from rich.cells import cell_len
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from termbounce.options import AppOptions
+from termbounce.render.cells import Cells
+from termbounce.render.viewport import canvas_aspect
+from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.demos import demos
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import load, locate
 from termbounce.scene.schema import Scene
 from termbounce.text import path_text, printable
+from termbounce.ui.canvas import Canvas
 from termbounce.ui.popup import Popup, TextLine, can_move_in
-from termbounce.ui.scene_choices import Choice, choices
+from termbounce.ui.runner import Runner
+from termbounce.ui.scene_choices import FILES, Choice, choices
+
+LINGERING = 0.12  # s on a demo before it starts, so that a held key passes the others quickly
+PREVIEW_FPS = 20
+
+
+class Preview(Canvas):
+    """A demo that plays in a world of its own."""
+
+    def __init__(self, options: AppOptions) -> None:
+        super().__init__(Viewer(Sandbox(Scene()), role="watch"), options.cell_aspect)
+        self.disabled = True  # to the mouse
+        self._options = options
+        self._target: str | None = None
+        self._is_playing = False
+
+    def show(self, target: str | None) -> None:
+        if target != self._target:
+            self._target, self._is_playing = target, False
+            self.invalidate()
+            self._play()
+
+    def draw(self, width: int, height: int) -> Cells:
+        return super().draw(width, height) if self._is_playing else Cells(width, height)
+
+    @work(exclusive=True)
+    async def _play(self) -> None:
+        await asyncio.sleep(LINGERING)
+        if self._target is None or not self.size:
+            return
+        sandbox, aspect = self.sandbox, canvas_aspect(*self.size, self._options.cell_aspect)
+        with suppress(SceneError):  # opening it will say why
+            sandbox.load(load(self._target), aspect)
+            self.viewer.select(None)
+            self._is_playing = True
+            self.invalidate()
+            await Runner(
+                sandbox,
+                min(self._options.fps, PREVIEW_FPS),
+                show_picture=self.invalidate,
+                show_readouts=lambda: None,
+                repeat=lambda: sandbox.restart(aspect),
+            ).run()
 
 
 class Picker(Popup[tuple[Scene, Path] | None]):
@@ -34,7 +85,7 @@ class Picker(Popup[tuple[Scene, Path] | None]):
         Binding("pagedown", "move('page_down')", "Page down", id="later-choices"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, options: AppOptions) -> None:
         super().__init__()
         self._demos = demos()
         self._lines: list[Choice | None] = []  # None for a heading
@@ -42,13 +93,14 @@ class Picker(Popup[tuple[Scene, Path] | None]):
         self._input = TextLine(placeholder="Type a demo's name or a file's path")
         self._list = OptionList(compact=True)
         self._list.can_focus = False
+        self._preview = Preview(options)
         self._note = Static(id="note", markup=False)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = "Open a scene"
             dialog.border_subtitle = "↑↓ choose · tab complete · enter open · esc cancel"
-            yield from (self._input, self._list, self._note)
+            yield from (self._input, Horizontal(self._list, self._preview), self._note)
 
     def on_mount(self) -> None:
         self._list_choices()
@@ -91,7 +143,6 @@ class Picker(Popup[tuple[Scene, Path] | None]):
             return
         self._listed_for = typed
         found = choices(typed, self._demos)
-        width = max((cell_len(path_text(choice.name)) for choice in found), default=0) + 2
         self._lines, options = [], []
         for topic, group in groupby(found, key=lambda choice: choice.topic):
             if topic:
@@ -99,7 +150,7 @@ class Picker(Popup[tuple[Scene, Path] | None]):
                 options.append(Option(Content(topic), disabled=True))
             for choice in group:
                 self._lines.append(choice)
-                options.append(Option(_line_for(choice, width)))
+                options.append(Option(Content(f" {path_text(choice.name)}")))
         self._list.set_options(options)
         best = next(
             (choice for choice in found if choice.name == typed), found[0] if found else None
@@ -108,8 +159,11 @@ class Picker(Popup[tuple[Scene, Path] | None]):
         self._describe_highlighted()
 
     def _describe_highlighted(self) -> None:
-        description = self._highlighted.description if self._highlighted else ""
-        self._note.remove_class("-error").update(printable(description))
+        choice = self._highlighted
+        self._note.remove_class("-error").update(printable(choice.description if choice else ""))
+        is_demo = choice is not None and choice.topic != FILES
+        self._list.set_class(not is_demo, "-alone")
+        self._preview.show(choice.target if choice and is_demo else None)
 
     def _choose(self, choice: Choice) -> None:
         if choice.is_folder:
@@ -124,9 +178,3 @@ class Picker(Popup[tuple[Scene, Path] | None]):
             self._note.add_class("-error").update(str(error))
         else:
             self.dismiss(opened)
-
-
-def _line_for(choice: Choice, name_width: int) -> Content:
-    name = path_text(choice.name)
-    padded = f" {name}{' ' * (name_width - cell_len(name))}"
-    return Content.assemble((padded, "bold"), printable(choice.description))

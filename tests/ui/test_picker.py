@@ -3,9 +3,10 @@ import pytest
 from termbounce.scene.demos import demos
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import load
+from termbounce.ui.picker import Preview
 from termbounce.ui.scene_choices import choices
 from tests.sandbox.scenes import DRIFT, THROW
-from tests.ui.driving import in_event_loop, playing, toasts, until
+from tests.ui.driving import in_event_loop, playing, toasts, until, words
 
 
 @pytest.fixture(autouse=True)
@@ -31,11 +32,14 @@ def test_choices_are_demos_then_scene_files_then_folders():
 
 
 @in_event_loop
-async def test_arrows_and_enter_open_a_demo():
+async def test_arrows_preview_a_demo_and_enter_opens_it():
     second = demos()[1]
     async with playing() as (app, pilot):
         await pilot.press("o", "down")
         assert str(app.screen.query_one("#note").render()) == second.description
+        preview = app.screen.query_one(Preview)
+        await until(lambda: preview.sandbox.simulation.steps and "e=1" in words(preview))
+        assert app.sandbox.scene == THROW
         await pilot.press("enter")
         await until(lambda: app.sandbox.scene.title == second.title)
         assert app.sandbox.paused
