@@ -10,13 +10,14 @@ from itertools import count, zip_longest
 from termbounce.editing.document import Document, shared_ends
 from termbounce.editing.draft import Draft, Ref
 from termbounce.editing.layout import Layout
-from termbounce.editing.shapes import DECIMALS, Tie, measure, pair
+from termbounce.editing.measures import measure, pair, rounded
+from termbounce.editing.shapes import Tie
 from termbounce.scene.errors import SceneError
 from termbounce.scene.kinds import balls_named, renamed_values
 from termbounce.scene.schema import BallTraits, Link, Scene
 from termbounce.scene.validation import why_not_stretch
 
-RESTING = 1e-6  # m; a ball this near to touching a surface was meant to lie on it
+RESTING = 1e-5  # radii; a ball this near to touching a surface was meant to lie on it
 
 
 class Edit:
@@ -71,8 +72,12 @@ class Edit:
         """A ball that lay on a surface still does, with another radius."""
         old, new, layout = self._before.ball[ref.row], after.ball[ref.row], Layout(self._before)
         centre = complex(*old.position)
-        was = layout.resting_place(centre, old.radius, RESTING)
-        is_resting = was and abs(was.centre - centre) <= RESTING and new.position == old.position
+        was = layout.resting_place(centre, old.radius, RESTING * old.radius)
+        is_resting = (
+            was
+            and abs(was.centre - centre) <= RESTING * old.radius
+            and new.position == old.position
+        )
         if is_resting and (now := layout.resting_place(centre, new.radius, old.radius)):
             self.draft = self.draft.changing(ref, {"position": list(pair(now.centre))})
 
@@ -92,8 +97,8 @@ class Edit:
             is_slack = link.kind == "string" and span < link.length
             if is_moved and not is_slack and not math.isclose(span, link.length):
                 ref = Ref("link", row)
-                self.draft = self.draft.changing(ref, {"length": round(span, DECIMALS)})
-                self.notes.append(f"{ref} is now {measure(span)} m long.".capitalize())
+                self.draft = self.draft.changing(ref, {"length": rounded(span)})
+                self.notes.append(f"{str(ref).capitalize()} is now {measure(span)} long.")
 
 
 def with_own_name(draft: Draft, ball: Ref) -> tuple[Draft, str]:

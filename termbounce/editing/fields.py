@@ -13,6 +13,7 @@ from termbounce.scene.errors import SceneError, shortened
 from termbounce.scene.explanations import DECIMAL_COMMA_CURE
 from termbounce.scene.kinds import Key, keys_of
 from termbounce.scene.schema import Table
+from termbounce.text import significant
 
 MOST_DIGITS, FEWEST_DIGITS = 10, 6  # shown; a value that is not retyped keeps all of its own
 FIELD_WIDTH = 20  # characters that a form shows of a value
@@ -192,7 +193,9 @@ def as_text(value: Any, digits: int = MOST_DIGITS) -> str:
         case bool():
             return "yes" if value else "no"
         case float():
-            return f"{value + 0.0:.{digits}g}"
+            mantissa = f"{value:.{digits - 1}e}".partition("e")[0].rstrip("0").rstrip(".")
+            is_long = abs(value) >= 1e6  # whose zeros could not be counted
+            return significant(value, sum(map(str.isdigit, mantissa)) if is_long else digits)
         case [[*_], *_]:
             return "; ".join(as_text(point, digits) for point in value)
         case [*_]:

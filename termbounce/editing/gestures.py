@@ -9,7 +9,7 @@ from termbounce.editing.consequences import with_own_name
 from termbounce.editing.draft import Draft, Ref, changes_between, stated
 from termbounce.editing.grid import Grid
 from termbounce.editing.layout import Layout, Spot
-from termbounce.editing.shapes import pair
+from termbounce.editing.measures import pair
 from termbounce.editing.tools import new_thing
 from termbounce.scene.schema import Ball, Emitter, Link, LinkKind, Table
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from termbounce.editing.draft import Ref
-from termbounce.editing.shapes import DECIMALS, AnyShape, Surroundings
+from termbounce.editing.measures import PRECISION
+from termbounce.editing.shapes import AnyShape, Surroundings
 from termbounce.editing.tools import TOOLS
 from termbounce.scene.schema import REPEATED_TABLES, Scene, Surface, Table
 
 SURFACES = [kind for kind, table in REPEATED_TABLES.items() if issubclass(table, Surface)]
-TOUCHING = 10.0**-DECIMALS  # m
 MOST_SLIDES = 20  # to get a ball out of a corner: straight sides need one, and curved ones a few
 NARROWEST_WEDGE = 0.2  # the sine of its angle; out of a narrower one a ball would move too far
 
@@ -36,6 +36,7 @@ class Support(NamedTuple):
 class Layout:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
+        self.tolerance = PRECISION * max(scene.world.size)  # m: a smaller gap is none
         balls = {ball.name: ball.position for ball in scene.ball} if scene.link else {}
         self.around = Surroundings(scene.world.size, balls)
 
@@ -65,11 +66,11 @@ class Layout:
     def resting_place(self, centre: complex, radius: float, reach: float) -> Support | None:
         """Where a ball touches the nearest surface within `reach` of it, and overlaps none."""
         support = self._nearest_support(centre, radius)
-        if support is None or support.gap > reach + TOUCHING:
+        if support is None or support.gap > reach + self.tolerance:
             return None
         for _ in range(MOST_SLIDES):
             other = self._nearest_support(support.centre, radius)
-            if other is None or other.gap >= -TOUCHING:
+            if other is None or other.gap >= -self.tolerance:
                 width, height = self.scene.world.size
                 is_inside = 0 <= support.centre.real <= width and 0 <= support.centre.imag <= height
                 return support if is_inside else None
@@ -95,7 +96,7 @@ class Layout:
         shape = self.shape(spot.ref)
         foot, away = shape.foot(spot.side, centre)
         distance = abs(centre - foot)
-        if distance > TOUCHING:
+        if distance > self.tolerance:
             away = (centre - foot) / distance
         elif not getattr(shape.thing, "one_way", False):  # Right on its line: go on top of it.
             down = complex(*self.scene.world.gravity) or -1j
@@ -125,17 +126,20 @@ class _Outlines:
             sides += shape.sides
             thickness.append(shape.thickness)
             counts.append(len(shape.sides))
-        self._kind = kind
+        self._kind, self._tolerance = kind, layout.tolerance
         self._start, end = np.array(sides).T
         self._thickness = np.repeat(thickness, counts)
         self._first_sides = np.cumsum([0, *counts])
         self._span = end - self._start
-        self._length_squared = np.maximum(np.abs(self._span) ** 2, np.finfo(float).eps)
+        self._length_squared = np.maximum(np.abs(self._span) ** 2, layout.tolerance**2)
 
     def nearest(self, point: complex) -> tuple[float, Spot]:
         offset = point - self._start
         along = np.clip((offset * self._span.conj()).real / self._length_squared, 0.0, 1.0)
-        gaps = (np.abs(offset - along * self._span) - self._thickness).round(DECIMALS)
+        gaps = np.abs(offset - along * self._span) - self._thickness
+        gaps = (
+            gaps / self._tolerance
+        ).round() * self._tolerance  # so that the first of equals wins
         index = int(gaps.argmin())
         row = int(self._first_sides.searchsorted(index, side="right")) - 1
         return gaps[index], Spot(Ref(self._kind, row), index - int(self._first_sides[row]))

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from termbounce.editing.draft import Values
+from termbounce.editing.measures import aimed, bearing, coordinates, measure, pair, rounded
 from termbounce.scene.errors import SceneError
 from termbounce.scene.kinds import with_points
 from termbounce.scene.links import link_path
@@ -30,7 +31,6 @@ from termbounce.scene.schema import (
     Wall,
 )
 
-DECIMALS = 9  # of a metre in a moved point: finer than any scene, coarser than rounding noise
 CHORD = 3.0  # degrees of an arc that one side of its outline spans, at most
 
 T = TypeVar("T", bound=Table)
@@ -102,6 +102,9 @@ class Shape(Generic[T]):
         """With some of its measures retyped."""
         return self.thing
 
+    def _place(self, point: complex) -> str:
+        return coordinates(point, self.around.size)
+
 
 class Disc(Shape[Ball | Peg | Emitter]):
     def __init__(self, thing: Ball | Peg | Emitter, around: Surroundings) -> None:
@@ -114,7 +117,7 @@ class Disc(Shape[Ball | Peg | Emitter]):
         return {"position": pair(points[0])}
 
     def describe(self, side: int) -> str:
-        return f"at {coordinates(self.handles[0])}  radius {measure(self.thing.radius)} m"
+        return f"at {self._place(self.handles[0])}  radius {measure(self.thing.radius)}"
 
 
 class Path(Shape[Wall | Gate]):
@@ -136,7 +139,7 @@ class Path(Shape[Wall | Gate]):
 
     def describe(self, side: int) -> str:
         start, end = self.sides[side]
-        return f"{_length_and_angle(start, end)}  {coordinates(start)} to {coordinates(end)}"
+        return f"{_length_and_angle(start, end)}  {self._place(start)} to {self._place(end)}"
 
     def name_of_side(self, side: int) -> str:
         return f"side {side + 1} of {len(self.sides)}" if len(self.sides) > 1 else ""
@@ -153,7 +156,7 @@ class Path(Shape[Wall | Gate]):
     def measures(self, side: int) -> Values:
         start, end = self.sides[side]
         ends = {"from": pair(start), "to": pair(end)}
-        return ends | {"length": abs(end - start), "angle": _bearing(end - start)}
+        return ends | {"length": abs(end - start), "angle": bearing(end - start)}
 
     def remeasured(self, side: int, typed: Values) -> Wall | Gate:
         """A retyped length or angle turns the side about its start; else `to` is its end."""
@@ -163,7 +166,7 @@ class Path(Shape[Wall | Gate]):
         if "length" in typed or "angle" in typed:
             start, (was_from, was_to) = complex(*points[side]), self.sides[side]
             span = complex(*typed["to"]) - start if "to" in typed else was_to - was_from
-            points[following] = pair(start + _aimed(span, typed.get("length"), typed.get("angle")))
+            points[following] = pair(start + aimed(span, typed.get("length"), typed.get("angle")))
         return replace(self.thing, points=tuple(points))
 
     def _spliced(self, start: int, end: int, *points: Point) -> Wall | Gate:
@@ -189,8 +192,8 @@ class Box(Shape[Swarm | Drain]):
 
     def describe(self, side: int) -> str:
         corner, _, opposite, _ = self.handles
-        size = f"{measure((opposite - corner).real)} by {measure((opposite - corner).imag)} m"
-        return f"{size}  {coordinates(corner)} to {coordinates(opposite)}"
+        size = f"{measure((opposite - corner).real)} by {measure((opposite - corner).imag)}"
+        return f"{size}  {self._place(corner)} to {self._place(opposite)}"
 
     def name_of_handle(self, handle: int) -> str:
         return "corner"
@@ -226,13 +229,13 @@ class Curve(Shape[Arc]):
     def drawn(points: Sequence[complex]) -> Values:
         """From its centre to where it starts, and then round to where it ends, if it does."""
         centre, *spokes = points[0], *(point - points[0] for point in points[1:])
-        circle = {"position": pair(centre), "radius": round(abs(spokes[0]), DECIMALS)}
-        return circle | ({"angles": tuple(map(_bearing, spokes))} if len(spokes) > 1 else {})
+        circle = {"position": pair(centre), "radius": rounded(abs(spokes[0]))}
+        return circle | ({"angles": tuple(map(bearing, spokes))} if len(spokes) > 1 else {})
 
     def describe(self, side: int) -> str:
         arc = self.thing
         angles = "" if arc.sweep == 360 else "  {:.4g}° to {:.4g}°".format(*arc.angles)
-        return f"radius {measure(arc.radius)} m{angles}  about {coordinates(self.centre)}"
+        return f"radius {measure(arc.radius)}{angles}  about {self._place(self.centre)}"
 
     def name_of_handle(self, handle: int) -> str:
         return ("start", "radius", "end")[handle]
@@ -240,12 +243,12 @@ class Curve(Shape[Arc]):
     def with_handle(self, handle: int, point: complex) -> Arc:
         spoke, (start, end) = point - self.centre, self.thing.angles
         if handle == self.MIDDLE:
-            return replace(self.thing, radius=round(abs(spoke), DECIMALS))
-        angles = (_bearing(spoke), end) if handle == self.START else (start, _bearing(spoke))
+            return replace(self.thing, radius=rounded(abs(spoke)))
+        angles = (bearing(spoke), end) if handle == self.START else (start, bearing(spoke))
         return replace(self.thing, angles=angles)
 
     def foot(self, side: int, point: complex) -> tuple[complex, complex]:
-        share = (_bearing(point - self.centre) - self.thing.angles[0]) % 360 / self.thing.sweep
+        share = (bearing(point - self.centre) - self.thing.angles[0]) % 360 / self.thing.sweep
         ends = self.handles[self.START], self.handles[self.END]
         foot = self._at(share) if share <= 1 else min(ends, key=lambda end: abs(end - point))
         return foot, (self.centre - foot) / self.thing.radius
@@ -277,10 +280,10 @@ class Tie(Shape[Link]):
         link = self.thing
         if link.over:
             pulleys = "a pulley" if len(link.over) == 1 else f"{len(link.over)} pulleys"
-            extent = f"length {self.span:.4g} m over {pulleys}"
+            extent = f"length {measure(self.span)} over {pulleys}"
         else:
             extent = _length_and_angle(*self._toward_ball())
-        ends = (end if isinstance(end, str) else coordinates(complex(*end)) for end in link.ends)
+        ends = (end if isinstance(end, str) else self._place(complex(*end)) for end in link.ends)
         return f"{link.kind}  {extent}  {' to '.join(ends)}"
 
     def name_of_handle(self, handle: int) -> str:
@@ -300,7 +303,7 @@ class Tie(Shape[Link]):
     def measures(self, side: int) -> Values:
         ends: Values = dict(zip(("from", "to"), self.thing.ends, strict=True))
         start, end = self._toward_ball()
-        aim = {"distance": abs(end - start), "angle": _bearing(end - start)}
+        aim = {"distance": abs(end - start), "angle": bearing(end - start)}
         return ends if self.thing.over else ends | aim
 
     def remeasured(self, side: int, typed: Values) -> Link:
@@ -311,7 +314,7 @@ class Tie(Shape[Link]):
         """The ball that a retyped distance or angle moves about the other end, and where to."""
         start, end = self._toward_ball()
         name = next(end for end in reversed(self.thing.ends) if isinstance(end, str))
-        return name, pair(start + _aimed(end - start, typed.get("distance"), typed.get("angle")))
+        return name, pair(start + aimed(end - start, typed.get("distance"), typed.get("angle")))
 
     def _toward_ball(self) -> Side:
         first, last = (isinstance(end, str) for end in self.thing.ends)
@@ -327,31 +330,8 @@ class Tie(Shape[Link]):
 AnyShape = Shape[Any]
 
 
-def pair(point: complex) -> Point:
-    """A point as a file holds it. Adding zero turns -0.0 into 0.0."""
-    return round(point.real, DECIMALS) + 0.0, round(point.imag, DECIMALS) + 0.0
-
-
-def measure(metres: float) -> str:
-    return f"{round(metres, 6) + 0.0:.5g}"
-
-
-def coordinates(point: complex) -> str:
-    return f"({measure(point.real)}, {measure(point.imag)})"
-
-
 def _length_and_angle(start: complex, end: complex) -> str:
-    return f"length {abs(end - start):.4g} m  angle {_bearing(end - start):.1f}°"
-
-
-def _bearing(vector: complex) -> float:
-    return round(math.degrees(math.atan2(vector.imag, vector.real)), DECIMALS) + 0.0
-
-
-def _aimed(vector: complex, length: float | None, degrees: float | None) -> complex:
-    """`vector` with another length or angle, or both."""
-    angle = math.atan2(vector.imag, vector.real) if degrees is None else math.radians(degrees)
-    return cmath.rect(length or abs(vector), angle)
+    return f"length {measure(abs(end - start))}  angle {bearing(end - start):.1f}°"
 
 
 def _region(one: complex, other: complex) -> Region:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from termbounce.editing.draft import Values
 from termbounce.editing.grid import Grid
-from termbounce.editing.shapes import DECIMALS, AnyShape, Box, Curve, Disc, Path, Tie, measure
+from termbounce.editing.measures import measure, rounded
+from termbounce.editing.shapes import AnyShape, Box, Curve, Disc, Path, Tie
 from termbounce.scene.limits import MIN_RADIUS
 from termbounce.scene.schema import REPEATED_TABLES, Ball, Emitter, Point, Surface, Swarm, Table
 
@@ -28,7 +29,7 @@ class Tool(NamedTuple):
 
 
 def _ball(ball: Ball) -> str:
-    return f"{ball.actual_mass:.4g} kg  bounce {ball.actual_restitution:g}"
+    return f"{measure(ball.actual_mass, 'kg')}  bounce {ball.actual_restitution:g}"
 
 
 def _surface(surface: Surface) -> str:
@@ -42,7 +43,7 @@ def _surface(surface: Surface) -> str:
 
 
 def _emitter(emitter: Emitter) -> str:
-    return f"{measure(emitter.rate)} a second"
+    return f"{emitter.rate:.4g} a second"
 
 
 def _swarm(swarm: Swarm) -> str:
@@ -78,6 +79,6 @@ def new_thing(kind: str, points: Sequence[complex], size: Point) -> Table:
     values = tool.shape.drawn(points)
     if tool.radius:
         radius = min(tool.radius * Grid(size).step, min(size) / 4)
-        radius = max(round(radius, DECIMALS), MIN_RADIUS)
+        radius = max(rounded(radius), MIN_RADIUS)
         values |= {"radius": radius, **tool.more(points, radius)}
     return REPEATED_TABLES[kind](**values)

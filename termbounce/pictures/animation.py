@@ -17,6 +17,7 @@ from termbounce.pictures.traces import Traces
 from termbounce.render.links import link_color
 from termbounce.render.palette import LIGHT
 from termbounce.render.surfaces import color_of
+from termbounce.render.units import duration
 from termbounce.scene.schema import Scene
 
 DPI = 100
@@ -35,7 +36,7 @@ def gif(simulation: Simulation, run: Iterable[bool], every: float) -> bytes:
     def timed() -> Iterator[Image.Image]:
         """The delay is right on average: rounding each one alike would change the pace."""
         ticks = delay * 1000 / TICK
-        for number, frame in enumerate(_frames(simulation, run)):
+        for number, frame in enumerate(_frames(simulation, run, every)):
             image = frame.quantize(palette=palette, dither=Image.Dither.NONE)
             image.info["duration"] = TICK * (round((number + 1) * ticks) - round(number * ticks))
             yield image
@@ -45,7 +46,7 @@ def gif(simulation: Simulation, run: Iterable[bool], every: float) -> bytes:
     return file.getvalue()
 
 
-def _frames(simulation: Simulation, run: Iterable[bool]) -> Iterator[Image.Image]:
+def _frames(simulation: Simulation, run: Iterable[bool], every: float) -> Iterator[Image.Image]:
     """What stays put is drawn once, and again only when a surface has broken."""
     scene = simulation.scene
     traces = Traces(simulation, scene.view.trails)
@@ -71,7 +72,7 @@ def _frames(simulation: Simulation, run: Iterable[bool]) -> Iterator[Image.Image
             for artist in moving + draw_gate_readings(ax, simulation) + draw_names(ax, simulation):
                 ax.draw_artist(artist)
                 artist.remove()
-            ax.draw_artist(set_caption(ax, f"t = {simulation.time:.2f} s"))
+            ax.draw_artist(set_caption(ax, f"t = {duration(simulation.time, every)}"))
             yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 

@@ -19,7 +19,7 @@ from termbounce.pictures.scenery import draw_gate_readings, draw_stage, draw_sur
 from termbounce.pictures.traces import Traces
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import Scene
-from termbounce.text import printable, significant
+from termbounce.text import printable
 
 PLOT_SIZE = 6.3  # inches along the world's longer side: with the margins, a page's text width
 SMALLEST_PLOT = 3.6 + 0.8j  # inches, to leave room for the captions
@@ -56,7 +56,7 @@ def snapshot(simulation: Simulation) -> bytes:
     """The world as it is now, as a PNG for a screen."""
     with page(simulation.scene, NOTEBOOK_DPI) as (figure, ax):
         draw_world(ax, simulation)
-        set_caption(ax, f"t = {significant(simulation.time)} s")
+        set_caption(ax, f"t = {ink.measure(simulation.time, 's')}")
         return _file_of(figure, "png")
 
 
@@ -83,7 +83,7 @@ def strobe(simulation: Simulation, run: Iterable[bool], every: float, form: str)
             for artist in flash.draw(ax, alpha):
                 artist.set(rasterized=images > 10 * ink.MOST_AS_VECTORS, zorder=ink.FLASHES)
         draw_world(ax, simulation)
-        timing = f"every {significant(every)} s, to {significant(simulation.time, 4)} s"
+        timing = f"every {ink.measure(every, 's')}, to {ink.measure(simulation.time, 's')}"
         set_caption(ax, timing if len(flashes) > 1 else "t = 0 s")
         return _file_of(figure, form)
 

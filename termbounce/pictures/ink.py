@@ -11,7 +11,8 @@ from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
 from termbounce.render.palette import CHANNEL_SHIFTS
-from termbounce.text import printable
+from termbounce.render.units import unit_for
+from termbounce.text import printable, significant
 
 Colors = NDArray[np.float64]  # red, green and blue from 0 to 1, in the last axis
 
@@ -118,6 +119,12 @@ def label(
     if taken is not None:
         taken.append(drawn.get_window_extent())
     return drawn
+
+
+def measure(value: float, si: str, digits: int = 4) -> str:
+    """Such as "3.3 s" or "88 d"."""
+    unit = unit_for(value, si)
+    return f"{significant(value / unit.size, digits)} {unit.name}"
 
 
 def _xy(points: ArrayLike) -> NDArray[np.float64]:

@@ -19,6 +19,7 @@ from termbounce.render.palette import LIGHT
 FILL = 0.55  # of a ball's colour; its outline has all of it
 GHOST = 0.35  # of a past flash's strength, for all but its balls' outlines, which must stand out
 SMALLEST_MARKED = 0.007  # of the world's longer side: the radius from which a turn is shown
+SMALLEST_DRAWN = 0.004  # likewise, among few balls: a planet is still a dot
 LINK_WIDTHS = {"rod": 1.5, "string": 0.7, "spring": 0.9}  # pt
 COILS = 9
 COIL_RADIUS = 0.009  # of the world's longer side
@@ -59,9 +60,9 @@ class Instant(NamedTuple):
         line = ink.translucent(self.color, alpha)
         fill = ink.translucent(ink.tinted(self.color, FILL), faint)
         drawn = draw_surfaces(ax, self.surfaces, faint) + _draw_links(ax, self.links, scale, faint)
-        drawn.append(
-            ink.discs(ax, self.position, self.radius, facecolor=fill, edgecolor=line, **style)
-        )
+        least = SMALLEST_DRAWN * scale / max(len(self.radius) / MOST_LABELS, 1)
+        radii = np.maximum(self.radius, least)
+        drawn.append(ink.discs(ax, self.position, radii, facecolor=fill, edgecolor=line, **style))
         is_marked = abs(self.spoke) >= SMALLEST_MARKED * scale
         if is_marked.any():
             spokes = np.column_stack((self.position, self.position + self.spoke))[is_marked]

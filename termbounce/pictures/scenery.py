@@ -14,6 +14,7 @@ from termbounce.physics.simulation import Simulation
 from termbounce.pictures import ink
 from termbounce.render.palette import LIGHT
 from termbounce.render.surfaces import color_of
+from termbounce.render.units import unit_for
 from termbounce.scene.schema import Arc, Peg, Scene, Wall
 from termbounce.text import significant
 
@@ -26,11 +27,15 @@ ONE_WAY_DASHES = 0, (3, 1.2)
 
 
 def draw_stage(ax: Axes, scene: Scene) -> None:
-    """Axes in metres, and all that neither moves nor breaks."""
+    """The axes, and all that neither moves nor breaks. Data stay in metres, whatever the labels."""
     width, height = scene.world.size
     margin = MARGIN * max(width, height)
     ax.set(xlim=(-margin, width + margin), ylim=(-margin, height + margin), aspect="equal")
-    ax.set(xlabel="x (m)", ylabel="y (m)")
+    unit = unit_for(max(width, height), "m")
+    ax.set(xlabel=f"x ({unit.name})", ylabel=f"y ({unit.name})")
+    if unit.size != 1:
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_formatter(lambda metres, _: significant(metres / unit.size))
     ax.spines[:].set_visible(False)
     ink.lines(
         ax,
@@ -74,7 +79,7 @@ def draw_gate_readings(ax: Axes, simulation: Simulation) -> list[Artist]:
     for name, gate in zip(scene.gate_names, scene.gate, strict=True):
         top = complex(*max(gate.points, key=lambda point: point[1]))
         readings = zip(crossings.get(name, ()), ("s", "m/s"), strict=False)
-        notes = [f"{significant(value, 4)} {unit}" for value, unit in readings]
+        notes = [ink.measure(value, unit) for value, unit in readings]
         drawn.append(ink.label(ax, name, top, simulation.size, color, notes=notes))
     return drawn
 

@@ -40,7 +40,7 @@ class TitleBar(Panel):
         cells, bench, muted = Cells(width, height), self.bench, self.palette.muted
         document, cursor, grid = bench.document, bench.cursor, bench.grid
         where = f"x {grid.label(cursor.real):<5} y {grid.label(cursor.imag):<5}"
-        step = f"step {grid.label(grid.step)} m " if width >= STEP_SHOWN_FROM else ""
+        step = f"step {grid.label(grid.step)} {grid.unit.name} " if width >= STEP_SHOWN_FROM else ""
         right = max(width - len(where) - len(step) - 1, 0)
         cells.write(cells.write(right, 0, where, attributes=BOLD) + 1, 0, step, muted)
 
