@@ -69,6 +69,8 @@ HINTS = {
     "spin": "anticlockwise",
     "inertia": "0.4 sphere, 0.5 disc, 1 hoop",
     "rolls": "or slides like a block",
+    "on": "a wall, an arc or floor, to rest on",
+    "along": "from its start",
     "method": "",
     "kick": "added at each impact",
     "hits": "impacts until it breaks",

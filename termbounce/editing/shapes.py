@@ -122,7 +122,7 @@ class Disc(Shape[Ball | Peg | Emitter]):
 
 class Path(Shape[Wall | Gate]):
     MOST_POINTS = math.inf
-    MEASURED_KEYS = ("points",)
+    MEASURED_KEYS = ("points", "start", "length", "angle")
 
     def __init__(self, thing: Wall | Gate, around: Surroundings) -> None:
         super().__init__(thing, around)

@@ -13,7 +13,7 @@ import numpy as np
 
 from termbounce.physics.arrays import Floats
 from termbounce.scene.geometry import cross, dot, nearest_on_segment, sides_of
-from termbounce.scene.schema import Arc, BallTraits, Peg, Wall, WorldSettings
+from termbounce.scene.schema import Arc, BodyTraits, Peg, Wall, WorldSettings
 
 ON_THE_LINE = 0.01  # of a body's reach: a centre this near a line was meant to be on it
 ROUNDING_ERROR = 1e-14  # of the coordinates: a shallower overlap is none
@@ -124,7 +124,7 @@ class Ground:
         self._bounds: Floats = np.array([*map(_bounds, self._pieces)]).reshape(-1, 4).T
 
     def set_down(
-        self, bodies: Sequence[BallTraits], centres: Sequence[complex], gravity: complex
+        self, bodies: Sequence[BodyTraits], centres: Sequence[complex], gravity: complex
     ) -> list[complex]:
         """Where each body's centre starts. One that has no room stays where it was typed."""
         places = list(centres)

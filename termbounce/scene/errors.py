@@ -1,6 +1,7 @@
 """The error that bad input raises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from termbounce.text import printable
@@ -44,10 +45,23 @@ class SceneError(ValueError):
 def _place_of(keys: Keys) -> str:
     match keys:
         case (str(table), int(index), *inner):
-            return f"[[{table}]] number {index + 1}, {_place_of(tuple(inner))}".removesuffix(", ")
-        case ("world" | "view" as table, key):
-            return f"[{table}] {key}"
-    return ".".join(map(str, keys))
+            return f"[[{table}]] number {index + 1}, {_dotted(inner)}".removesuffix(", ")
+        case ("params" | "world" | "view" | "game" as table, *inner) if inner:
+            return f"[{table}] {_dotted(inner)}"
+    return _dotted(keys)
+
+
+def _dotted(keys: Iterable[str | int]) -> str:
+    return ".".join(str(key + 1) if isinstance(key, int) else key for key in keys)
+
+
+@contextmanager
+def at(keys: Keys) -> Iterator[None]:
+    """Say where an error is, for code that sees only a value."""
+    try:
+        yield
+    except SceneError as error:
+        raise SceneError(error.problem, keys=(*keys, *error.keys), cure=error.cure) from None
 
 
 def shortened(text: str) -> str:

@@ -1,7 +1,6 @@
 """Words for a value that does not suit its key: what is wrong, and what to write."""
 
 import math
-import re
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
@@ -20,6 +19,7 @@ EXAMPLES = {
     "region": "[[0, 4], [16, 9]]",
     "points": "[[1, 6], [8, 3]]",
     "ends": '["bob", [8, 8]]',
+    "tables": '[{ name = "bumper", value = 100 }]',
     "plots": '["velocity", "energy"]',
     "motion": '{ drive = "swing", shift = [3, 0], period = 2 }',
 }
@@ -31,8 +31,8 @@ NOUNS = {
     "ends": "two ends, each a ball's name or a point",
     "choices": "a list",
     "table": "a table",
+    "tables": "a list of tables",
 }
-QUOTED_NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?\s*", re.IGNORECASE)
 DECIMAL_COMMA_CURE = "Write decimals with a point, not a comma: 0.5."
 ITEMS_SHOWN = 6  # of a list that a message repeats
 LARGEST_SHOWN = 10**30  # Python refuses to print an integer of thousands of digits
@@ -57,6 +57,8 @@ def fault_in(value: Any, key: Key) -> Fault | None:
             return None
         case "table" if isinstance(value, Mapping):
             return None
+        case "tables" if isinstance(value, list) and all(isinstance(v, Mapping) for v in value):
+            return None
     return _in_list(value, key)
 
 
@@ -67,9 +69,6 @@ def _in_number(value: Any, key: Key) -> Fault | None:
         if key.shape != "whole" or type(value) is int:
             return None
         problem = f"is not {noun}"
-    elif isinstance(value, str) and QUOTED_NUMBER.fullmatch(shortened(value)):
-        cure = f"Remove the quotes. {DECIMAL_COMMA_CURE if ',' in value else ''}".strip()
-        return f"{shown(value)} is in quotes, so it is text and not a number", cure
     elif isinstance(value, float) and not math.isfinite(value):
         problem = "is not a finite number"
     else:
@@ -96,7 +95,7 @@ def _in_text(value: Any, key: Key) -> Fault | None:
 
 
 def _in_list(value: Any, key: Key) -> Fault | None:
-    is_list = isinstance(value, list | tuple) and key.shape != "table"
+    is_list = isinstance(value, list | tuple) and not key.table
     if is_list and (len(value) == 2 or key.shape in ("points", "choices")):
         return next(filter(None, (_in_item(item, key) for item in value)), None)
     return _misshapen(value, key.shape, key)

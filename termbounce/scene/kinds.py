@@ -39,12 +39,19 @@ class Key(NamedTuple):
     highest: float = 0  # of a text, its most characters
     choices: tuple[str, ...] = ()
     table: type[Table] | None = None
+    hint: str = ""  # a few words for a form, to follow the unit
+    blank: str = ""  # what leaving it out means, where the default is None
+    when: tuple[str, tuple[str, ...]] | None = None  # it counts only while that key is one of those
+    instead: tuple[str, ...] = ()  # keys that may stand in for it; the first says that they do
+    live: bool = False  # it can change in a running world
+    varies: bool = False  # an expression for it may use the time and the body's state
+    hidden: bool = False  # a field that is no key of the file
 
 
 @cache
 def keys_of(kind: type[Table]) -> dict[str, Key]:
-    return {
-        field.name: Key(
+    keys = (
+        Key(
             field.name,
             field.type,
             field.required,
@@ -53,7 +60,9 @@ def keys_of(kind: type[Table]) -> dict[str, Key]:
             **_described(inspect.type_info(field.type)),
         )
         for field in structs.fields(kind)
-    }
+        if field.name != "formulas"
+    )
+    return {key.name: key for key in keys if not key.hidden}
 
 
 def _choices(annotation: Any) -> tuple[str, ...]:
@@ -68,7 +77,8 @@ def _described(info: inspect.Type) -> dict[str, Any]:
     """The fields of a `Key` that follow from its type. An outer type overrules an inner one."""
     match info:
         case inspect.Metadata(type=inner, extra=extra):
-            return _described(inner) | (extra or {})
+            said = {name: value for name, value in (extra or {}).items() if value}
+            return _described(inner) | said
         case inspect.UnionType(types=(inner, inspect.NoneType())):
             return _described(inner) | {"optional": True}
         case inspect.UnionType(types=(_, point)):
@@ -81,7 +91,7 @@ def _described(info: inspect.Type) -> dict[str, Any]:
         case inspect.LiteralType():
             return {"shape": "choice"}
         case inspect.TupleType(item_types=(item, _)):
-            return _described(item) | {"shape": "pair"}
+            return _described(item) | {"shape": "pair", "hint": ""}
         case inspect.VarTupleType(item_type=item):
             inner_fields = _described(item)
             return inner_fields | {"shape": f"{inner_fields['shape']}s"}

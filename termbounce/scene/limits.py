@@ -35,6 +35,11 @@ MIN_PERIOD = 0.001  # s
 MAX_SURFACE_SPEED = 1_000.0  # m/s, of a moving surface's fastest point, and of a kick
 MAX_SURFACE_SPIN = 1_000.0  # rad/s
 
+LARGEST = 1e100  # of a param
+MIN_TIME_SCALE = 1e-18  # s
+MAX_TIME_SCALE = 1e15  # s
+MAX_SCORE = 1_000_000_000
+
 MAX_TRAILS = 600.0  # s
 MIN_ZOOM = 1 / 16
 MAX_ZOOM = 1_000.0
@@ -44,7 +49,7 @@ MAX_PLAY_SPEED = 8.0
 MIN_STEP_RATE = 1.0  # steps/s
 MAX_STEP_RATE = 100_000.0  # steps/s
 
-MAX_SOURCES = 1_000  # of swarms, of emitters, of drains and of gates, each
+MAX_SOURCES = 1_000  # of params, swarms, emitters, drains and gates, each
 MAX_WHOLE_NUMBER = 2**63 - 1  # for seeds, an emitter's limit and a surface's hits
 MAX_NAME_LENGTH = 200  # characters, for names, colours and the title
 MAX_DESCRIPTION_LENGTH = 2_000  # characters
@@ -52,6 +57,7 @@ MAX_DESCRIPTION_LENGTH = 2_000  # characters
 MAX_FILE_SIZE = 50_000_000  # bytes: 200 for each of the most balls
 MAX_TABLES = 500_000  # in a file; more than all the other limits allow
 MAX_WORD_LENGTH = 999  # characters of a number or a bare key
+MAX_EXPRESSION_LENGTH = 500  # characters
 MAX_NESTING = 8  # levels of brackets or of dotted keys; the format itself needs four
 
 MIN_FRAME_RATE = 0.1  # frames/s

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import product
+from itertools import product, zip_longest
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,13 +13,23 @@ from msgspec.structs import replace
 from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, nearest, shortened
 from termbounce.scene.explanations import shown
+from termbounce.scene.expressions import is_expression, normal_name
 from termbounce.scene.kinds import keys_of, keys_shaped
 from termbounce.scene.outline import masked, parts_of, unquoted
+from termbounce.scene.resting import is_resting, with_bodies_resting
 from termbounce.scene.rules import placed, setting
-from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Scene, Table, names_of
+from termbounce.scene.schema import (
+    REPEATED_TABLES,
+    SINGLE_TABLES,
+    Param,
+    Placed,
+    Scene,
+    Table,
+    names_of,
+)
 from termbounce.scene.syntax import read_toml
-from termbounce.scene.tables import key_meant, table_from_data
-from termbounce.scene.validation import TABLES, check_whole, table_at
+from termbounce.scene.tables import key_meant, stated
+from termbounce.scene.validation import TABLES, check_whole, settings_from_data, table_at
 
 POSITION = re.compile(r"[0-9]{1,9}")
 BARE_NAME = re.compile(r"(?![0-9]+$)[\w-]+")
@@ -89,7 +99,7 @@ def _value(text: str, path: str, keys: Keys) -> Any:
     try:
         return read_toml(f"{key} = {' '.join(text.splitlines())}")[key]
     except SceneError as error:
-        if not STARTS_LIKE_TOML.match(text):
+        if not STARTS_LIKE_TOML.match(text) or is_expression(text):
             return text
         cure = error.cure
         if re.match(r"[^\"'\[{]*=", text):
@@ -125,7 +135,11 @@ def overridden(scene: Scene, overrides: Iterable[str | Override]) -> Scene:
         for home in homes:
             if home not in edited:
                 edited[home] = _as_data(scene, home)
-            _assign(edited[home], kind, override, inner)
+            if kind is Param and len(override.keys) == inner:
+                value = override.value
+                edited[home] |= value if isinstance(value, dict) else {"value": value}
+            else:
+                _assign(edited[home], kind, override, inner)
             causes.setdefault(home, []).append(override)
     try:
         return _rebuilt(scene, edited) if edited else scene
@@ -138,7 +152,11 @@ def overridden(scene: Scene, overrides: Iterable[str | Override]) -> Scene:
 def _tables_at(override: Override, scene: Scene) -> tuple[list[Keys], type[Table], int]:
     """Where the tables that a path means stand, their kind, and how many parts that took."""
     name, *rest = override.keys
+    if name == "params":
+        return [("params", _param_meant(override, scene))], Param, 2
     if name not in TABLES:
+        if name in scene.values:
+            raise _bad_path(override, "this is a param", f"Did you mean params.{name}?")
         for table, kind in SINGLE_TABLES.items():
             if name in keys_of(kind):
                 cure = f"Did you mean {table}.{shortened(override.path)}?"
@@ -167,11 +185,29 @@ def _tables_at(override: Override, scene: Scene) -> tuple[list[Keys], type[Table
     return [(name, row) for row, each in enumerate(names) if each == rest[0]], kind, 2
 
 
+def _param_meant(override: Override, scene: Scene) -> str:
+    names = {normal_name(param.name): param.name for param in scene.params}
+    if not names:
+        raise _bad_path(override, "the scene has no [params]", "Add them to its file first.")
+    if len(override.keys) < 2:
+        raise _bad_path(override, "this is a whole table", "Write params.NAME.")
+    if (name := normal_name(str(override.keys[1]))) not in names:
+        cure = _nearest_path(override, 1, nearest(name, names))
+        cure = cure or f"The params are {shortened(', '.join(names))}."
+        raise _bad_path(override, f"no param is named {shown(name)}", cure)
+    return names[name]
+
+
 def _as_data(scene: Scene, home: Keys) -> dict[str, Any]:
-    if not home:
-        return {key.name: getattr(scene, key.name) for key in keys_shaped(Scene, "text", "whole")}
-    table = getattr(scene, str(home[0]))
-    return dict(msgspec.to_builtins(table[home[1]] if home[1:] else table))
+    match home:
+        case ("params", name):
+            data = stated(next(param for param in scene.params if param.name == name))
+            return data if isinstance(data, dict) else {"value": data}
+        case (str(kind), int(row)):
+            return dict(stated(getattr(scene, kind)[row]))
+        case (str(kind),):
+            return dict(stated(getattr(scene, kind)))
+    return {}
 
 
 def _assign(data: dict[str, Any], kind: type[Table], override: Override, depth: int) -> None:
@@ -183,16 +219,23 @@ def _assign(data: dict[str, Any], kind: type[Table], override: Override, depth: 
         cure = _nearest_path(override, depth, key_meant(name, kind))
         cure = cure or f"The keys there are {', '.join(keys_of(kind))}."
         raise _bad_path(override, f"unknown key {shown(name)}", cure)
-    if inner and key.table:
-        data[name] = dict(data[name]) if isinstance(data[name], dict) else {}
+    if inner and key.table and key.shape == "table":
+        data[name] = dict(data[name]) if isinstance(data.get(name), dict) else {}
         _assign(data[name], key.table, override, depth + 1)
-    else:
-        data[name] = _with_item(data.get(name), inner, override)
+        return
+    data[name] = _with_item(data.get(name, stated(key.default)), inner, override)
+    for other in keys_of(kind).values():  # a key and its stand-ins replace each other
+        if other.instead[:1] == (name,):
+            data.pop(other.name, None)
+    for stand_in in key.instead:
+        data.pop(stand_in, None)
 
 
 def _with_item(items: Any, positions: Keys, override: Override) -> Any:
     if not positions:
         return override.value
+    if isinstance(items, dict) and isinstance(name := positions[0], str):
+        return items | {name: _with_item(items.get(name), positions[1:], override)}
     count = len(items) if isinstance(items, list | tuple) else 0
     if not isinstance(position := positions[0], int) or not 1 <= position <= count:
         cure = f"Its parts are numbered 1 to {count}." if count else "Give the whole value."
@@ -202,26 +245,57 @@ def _with_item(items: Any, positions: Keys, override: Override) -> Any:
 
 
 def _rebuilt(scene: Scene, edited: dict[Keys, dict[str, Any]]) -> Scene:
-    changes: dict[str, Any] = {}
-    if () in edited:
-        heading = table_from_data(Scene, edited[()])
-        changes = {key: getattr(heading, key) for key in edited[()]}
-    for name in SINGLE_TABLES:
-        if (name,) in edited:
-            changes[name] = table_at(name, edited[name,], scene.world)
-    world = changes.get("world", scene.world)
-    is_same_world = setting(world) == setting(scene.world)
+    """Only what was edited is read again, and what may depend on a param that was."""
+    data = stated(replace(scene, **dict.fromkeys(REPEATED_TABLES, ()))) | edited.get((), {})
+    for home, table in edited.items():
+        if len(home) == 1:
+            data[home[0]] = table
+        elif home[:1] == ("params",):
+            data["params"][home[1]] = table
+    new = settings_from_data(data)
+    world, params = new.world, new.values
+    is_same_world, are_same_params = setting(world) == setting(scene.world), params == scene.values
+    changes = {}
     for name in REPEATED_TABLES:
         tables = list(getattr(scene, name))
         for row, table in enumerate(tables):
             if (name, row) in edited:
-                tables[row] = table_at(name, edited[name, row], world, row)
-            elif not is_same_world:
+                tables[row] = table_at(name, edited[name, row], world, row, params)
+            elif not are_same_params and _has_formulas(table):
+                tables[row] = table_at(name, stated(table), world, row, params)
+            elif not is_same_world and not (isinstance(table, Placed) and is_resting(table)):
                 tables[row] = placed(table, world, (name, row))
         changes[name] = tuple(tables)
-    scene = replace(scene, **changes)
-    check_whole(scene)
-    return scene
+    new = with_bodies_resting(replace(new, **changes))
+    check_whole(new)
+    return new
+
+
+def _has_formulas(value: object) -> bool:
+    if isinstance(value, Table):
+        inner = keys_shaped(type(value), "table", "ends")
+        return bool(value.formulas) or any(_has_formulas(getattr(value, k.name)) for k in inner)
+    return isinstance(value, tuple) and any(map(_has_formulas, value))
+
+
+def with_param(scene: Scene, name: str, value: float) -> Scene:
+    """The scene worked out again for another value of a param. Raises `SceneError` if it is bad."""
+    return overridden(scene, [Override(f"params.{name}", ("params", name), value)])
+
+
+def moves_the_start(before: Scene, after: Scene) -> bool:
+    """Whether the change needs a restart. If not, a running world can take it as it goes."""
+
+    def fixed_part(value: Any) -> Any:
+        if isinstance(value, Table):
+            keys = (key for key in keys_of(type(value)).values() if not key.live)
+            return [fixed_part(getattr(value, key.name)) for key in keys]
+        return [*map(fixed_part, value)] if isinstance(value, tuple) else value
+
+    pairs = [(before.world, after.world)]
+    for kind in REPEATED_TABLES:
+        pairs += zip_longest(getattr(before, kind), getattr(after, kind))
+    return any(old != new and fixed_part(old) != fixed_part(new) for old, new in pairs)
 
 
 def _nearest_path(override: Override, depth: int, meant: str | None) -> str:

@@ -1,13 +1,12 @@
 """What must hold of one table, beyond its types and ranges, for it to make sense in its world."""
 
 import math
-
-from msgspec.structs import replace
+from typing import TypeVar
 
 from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError
 from termbounce.scene.explanations import shown
-from termbounce.scene.kinds import KIND_NAMES
+from termbounce.scene.kinds import KIND_NAMES, keys_of
 from termbounce.scene.schema import (
     Arc,
     Ball,
@@ -25,8 +24,9 @@ from termbounce.scene.schema import (
     Wall,
     WorldSettings,
 )
+from termbounce.scene.tables import with_tidied
 
-KEYS_OF_ONE_KIND = {"stiffness": "spring", "damping": "spring", "over": "string"}
+T = TypeVar("T", bound=Table)
 
 
 def setting(world: WorldSettings) -> object:
@@ -34,7 +34,7 @@ def setting(world: WorldSettings) -> object:
     return world.size, world.edges, world.attraction
 
 
-def placed(table: Table, world: WorldSettings, keys: Keys) -> Table:
+def placed(table: T, world: WorldSettings, keys: Keys) -> T:
     """The table once it is checked, with its region's lower left corner first.
 
     Of the world, only its `setting` matters.
@@ -43,7 +43,9 @@ def placed(table: Table, world: WorldSettings, keys: Keys) -> Table:
         case BallTraits():
             check_ball_fits(table, world, keys)
             if isinstance(table, Swarm) and table.region:
-                return replace(table, region=_part_inside(table.region, world, (*keys, "region")))
+                return with_tidied(
+                    table, "region", _part_inside(table.region, world, (*keys, "region"))
+                )
         case Wall() | Peg() | Arc():
             _check_surface(table, world, keys)
         case Gate():
@@ -51,7 +53,7 @@ def placed(table: Table, world: WorldSettings, keys: Keys) -> Table:
         case Link():
             _check_link(table, world, keys)
         case Drain():
-            return replace(table, region=_ordered(table.region, (*keys, "region")))
+            return with_tidied(table, "region", _ordered(table.region, (*keys, "region")))
         case WorldSettings() if table.attraction:
             _refuse_wrapping("attraction", table, (*keys, "attraction"))
     return table
@@ -66,7 +68,8 @@ def check_ball_fits(ball: BallTraits, world: WorldSettings, keys: Keys = ()) -> 
         raise SceneError(problem, keys=(*keys, "radius"), cure=cure)
     if isinstance(ball, (Ball, Emitter)):
         x, y = ball.position
-        if not (0 <= x <= width and 0 <= y <= height):
+        may_return = world.edges == "open" and isinstance(ball, Ball)
+        if not (may_return or (0 <= x <= width and 0 <= y <= height)):
             raise _outside(ball.position, world, (*keys, "position"))
     if world.attraction:
         _check_escape(world.attraction, ball.actual_mass, ball.radius, (*keys, "mass"))
@@ -157,12 +160,7 @@ def _check_angles(arc: Arc, keys: Keys) -> None:
 
 def _check_link(link: Link, world: WorldSettings, keys: Keys) -> None:
     _refuse_wrapping("a link", world, keys)
-    for key, kind in KEYS_OF_ONE_KIND.items():
-        if getattr(link, key) and link.kind != kind:
-            problem = f"only a {kind} has this key, and this link is a {link.kind}"
-            raise SceneError(
-                problem, keys=(*keys, key), cure=f'Write kind = "{kind}", or remove it.'
-            )
+    _check_keys_of_kind(link, keys)
     if link.length is not None and link.length < limits.MIN_LINK_LENGTH and link.kind != "spring":
         problem = f"a {link.kind} of {link.length:g} m is too short"
         cure = f"Give at least {limits.MIN_LINK_LENGTH:g} m. Only a spring's may be 0."
@@ -179,6 +177,14 @@ def _check_link(link: Link, world: WorldSettings, keys: Keys) -> None:
     if link.ends[0] == link.ends[1]:
         problem, cure = "both ends are the same ball", "Make one end another ball, or a point."
         raise SceneError(problem, keys=(*keys, "ends"), cure=cure)
+
+
+def _check_keys_of_kind(table: Link, keys: Keys) -> None:
+    for key in keys_of(type(table)).values():
+        if key.when and getattr(table, key.name) and table.kind not in (kinds := key.when[1]):
+            problem = f"only a {' or a '.join(kinds)} has this key, and this is a {table.kind}"
+            cure = f'Write kind = "{kinds[0]}", or remove it.'
+            raise SceneError(problem, keys=(*keys, key.name), cure=cure)
 
 
 def _refuse_wrapping(what: str, world: WorldSettings, keys: Keys) -> None:

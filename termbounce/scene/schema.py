@@ -1,13 +1,15 @@
 """A scene as plain, immutable data. Field names are the keys of the file.
 
-Each type carries its range and its unit, which the checks and their messages are made from.
+A key is described here and nowhere else: its type carries its range and unit, and `about` the rest.
+Checks, messages, expressions, `--set`, stretching and the editor's forms all follow from that.
 """
 
 import cmath
 import math
+import unicodedata
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import fields
@@ -15,6 +17,7 @@ from msgspec.structs import fields
 from termbounce.scene import limits
 
 FORMAT = 1
+UNIT_RADIUS = 0.25  # m; a ball of this size has 1 kg, and default masses go by area
 DEFAULT_RESTITUTION = 0.8
 DEFAULT_FRICTION = 0.2
 DEFAULT_STIFFNESS = 100.0  # N/m
@@ -29,6 +32,12 @@ def _within(largest: float, unit: str) -> Meta:
     return _between(-largest, largest, unit)
 
 
+def about(hint: str = "", **more: Any) -> Meta:
+    """A few words on a key for a form to show. `kinds.Key` lists what else may be said."""
+    return Meta(extra={"hint": hint, **more})
+
+
+Number = Annotated[float, _within(limits.LARGEST, "")]
 Distance = Annotated[float, _within(limits.MAX_WORLD_SIZE, "m")]
 Extent = Annotated[float, _between(limits.MIN_WORLD_SIZE, limits.MAX_WORLD_SIZE, "m")]
 Radius = Annotated[float, _between(limits.MIN_RADIUS, limits.MAX_RADIUS, "m")]
@@ -54,6 +63,10 @@ Interval = Annotated[float, _between(0, limits.MAX_TRAILS, "s")]
 Length = Annotated[float, _between(0, limits.MAX_LINK_LENGTH, "m")]
 Stiffness = Annotated[float, _between(limits.MIN_STIFFNESS, limits.MAX_STIFFNESS, "N/m")]
 Dashpot = Annotated[float, _between(0, limits.MAX_STIFFNESS, "N s/m")]
+TimeScale = Annotated[float, _between(limits.MIN_TIME_SCALE, limits.MAX_TIME_SCALE, "s")]
+Score = Annotated[int, _within(limits.MAX_SCORE, "")]
+Zoom = Annotated[float, _between(limits.MIN_ZOOM, limits.MAX_ZOOM)]
+PlaySpeed = Annotated[float, _between(limits.MIN_PLAY_SPEED, limits.MAX_PLAY_SPEED)]
 Hits = Annotated[int, _between(1, limits.MAX_WHOLE_NUMBER)]
 Count = Annotated[int, _between(0, limits.MAX_BALLS)]
 WholeNumber = Annotated[int, _between(0, limits.MAX_WHOLE_NUMBER)]
@@ -62,14 +75,15 @@ Description = Annotated[str, Meta(max_length=limits.MAX_DESCRIPTION_LENGTH)]
 
 # A type with a shape means more than its structure says. Points are places in the world, which
 # move when their table is moved or stretched; other pairs of numbers do not.
-Point = Annotated[tuple[Distance, Distance], Meta(extra={"shape": "point"})]
-Polyline = Annotated[tuple[Point, ...], Meta(extra={"shape": "points"})]
-Region = Annotated[tuple[Point, Point], Meta(extra={"shape": "region"})]
+Point = Annotated[tuple[Distance, Distance], about("x and y", shape="point")]
+Polyline = Annotated[tuple[Point, ...], about("like 1, 6; 8, 3", shape="points")]
+Region = Annotated[tuple[Point, Point], about("two opposite corners", shape="region")]
 # No max_length here: msgspec 0.23 crashes on a union of a constrained str and a tuple.
-BallName = Annotated[str, Meta(extra={"shape": "ball"})]
-Ends = Annotated[tuple[BallName | Point, BallName | Point], Meta(extra={"shape": "ends"})]
-Color = Annotated[Name, Meta(extra={"shape": "color"})]
+BallName = Annotated[str, about(shape="ball")]
+Ends = Annotated[tuple[BallName | Point, BallName | Point], about(shape="ends")]
+Color = Annotated[Name, about("such as red or #ff8800", shape="color")]
 Segment = tuple[Point, Point]
+Program = tuple[tuple[str, float], ...]  # operations in postfix order, each with a constant
 
 Method = Literal["continuous", "discrete"]
 Edges = Literal["bounce", "wrap", "open"]
@@ -83,44 +97,61 @@ Plot = Literal[
 
 
 class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A table of a scene file."""
+    """A table of a scene file, with every value worked out."""
+
+    # Not a key. For each key that was worked out: its name, what was written, and the result.
+    # None was written where other keys stand in for it. `tables.stated` reads these.
+    formulas: tuple[tuple[str, Any, Any], ...] = ()
+
+
+class Param(Table, frozen=True, kw_only=True):
+    """A named number. With a range it has a slider, and the range bounds only that."""
+
+    name: Annotated[str, about(hidden=True)] = ""  # its key in [params]
+    value: Number
+    min: Annotated[Number | None, about("of its slider", blank="no slider")] = None
+    max: Annotated[Number | None, about("of its slider", blank="no slider")] = None
+    step: Annotated[Annotated[float, _between(0, limits.LARGEST)] | None, about(blank="any")] = None
+    unit: Annotated[Name, about("shown beside it")] = ""
 
 
 class WorldSettings(Table, frozen=True, kw_only=True):
-    size: tuple[Extent, Extent] = (16.0, 9.0)
-    gravity: tuple[Acceleration, Acceleration] = (0.0, -9.81)
+    gravity: Annotated[
+        tuple[Acceleration, Acceleration], about("x and y; Earth 0, -9.81", live=True)
+    ] = (0.0, -9.81)
+    size: Annotated[tuple[Extent, Extent], about("width and height")] = (16.0, 9.0)
     edges: Edges = "bounce"
     ball_collisions: bool = True
-    attraction: Attraction = 0.0
-    seed: WholeNumber = 0
-    stretch: bool = False
+    attraction: Annotated[Attraction, about("G, between balls", live=True)] = 0.0
+    stretch: Annotated[bool, about("to the shape of the window")] = False
+    seed: Annotated[WholeNumber, about("of all randomness")] = 0
+    time_scale: Annotated[TimeScale, about("in a second of play")] = 1.0
 
 
-class BallTraits(Table, frozen=True, kw_only=True):
-    """Everything about a ball but where it is."""
+class BodyTraits(Table, frozen=True, kw_only=True):
+    """Everything about a body but its shape and where it is."""
 
-    velocity: tuple[Velocity, Velocity] = (0.0, 0.0)
-    speed: Speed = 0.0
-    angle: Angle | None = None
-    spin: Spin = 0.0
+    velocity: Annotated[tuple[Velocity, Velocity], about("x and y")] = (0.0, 0.0)
+    mass: Annotated[Mass | None, about(blank="by area", live=True)] = None
+    restitution: Annotated[
+        Restitution | None, about("0 is dead, 1 is elastic", blank="0.8", live=True)
+    ] = None
+    friction: Annotated[
+        Friction | None, about("coefficient, at a contact", blank="0.2", live=True)
+    ] = None
+    deceleration: Annotated[Deceleration, about("the constant law", live=True)] = 0.0
+    damping: Annotated[Damping, about("the proportional law", live=True)] = 0.0
+    air_drag: Annotated[AirDrag, about("times the speed squared", live=True)] = 0.0
+    speed: Annotated[Speed, about("added at the angle below")] = 0.0
+    angle: Annotated[Angle | None, about("anticlockwise from the right")] = None
+    spin: Annotated[Spin, about("anticlockwise")] = 0.0
     name: Name = ""
-    radius: Radius = 0.25
-    mass: Mass | None = None
-    inertia: Inertia = 0.5
-    rolls: bool = True
-    restitution: Restitution | None = None
-    friction: Friction | None = None
-    deceleration: Deceleration = 0.0
-    damping: Damping = 0.0
-    air_drag: AirDrag = 0.0
-    rolling_resistance: Friction = 0.0
-    method: Method = "continuous"
     color: Color | None = None
 
     @property
     def actual_mass(self) -> float:
-        """The stated mass, or one in proportion to area: 1 kg at radius 0.25."""
-        return (self.radius / 0.25) ** 2 if self.mass is None else self.mass
+        """The stated mass, or one that goes by its size."""
+        raise NotImplementedError
 
     @property
     def actual_restitution(self) -> float:
@@ -135,6 +166,13 @@ class BallTraits(Table, frozen=True, kw_only=True):
         return 0.0 if self.restitution == 1 else DEFAULT_FRICTION
 
     @property
+    def launch_velocity(self) -> complex:
+        """`velocity`, plus `speed` at `angle`."""
+        return complex(*self.velocity) + cmath.rect(self.speed, math.radians(self.angle or 0.0))
+
+    # Its shape: the hull of its corners, grown by its rounding.
+
+    @property
     def corners(self) -> tuple[complex, ...]:
         """About the centre of mass, anticlockwise, before it is turned by `start_angle`."""
         return ()
@@ -142,51 +180,95 @@ class BallTraits(Table, frozen=True, kw_only=True):
     @property
     def rounding(self) -> float:
         """How far its outline lies outside its corners, or a ball's outside its centre."""
-        return self.radius
-
-    @property
-    def reach(self) -> float:
-        """From the centre of mass to the farthest point."""
-        return self.radius
+        return 0.0
 
     @property
     def start_angle(self) -> float:
         return 0.0
 
     @property
-    def launch_velocity(self) -> complex:
-        """`velocity`, plus `speed` at `angle`."""
-        return complex(*self.velocity) + cmath.rect(self.speed, math.radians(self.angle or 0.0))
+    def reach(self) -> float:
+        """From the centre of mass to the farthest point."""
+        return max(map(abs, self.corners), default=0.0) + self.rounding
+
+    @property
+    def gyration(self) -> float:
+        """I / m, about the centre of mass."""
+        raise NotImplementedError
+
+
+class BallTraits(BodyTraits, frozen=True, kw_only=True):
+    """Everything about a ball but where it is."""
+
+    radius: Radius = 0.25
+    inertia: Annotated[Inertia, about("0.4 sphere, 0.5 disc, 1 hoop")] = 0.5
+    rolls: Annotated[bool, about("or slides like a block")] = True
+    rolling_resistance: Annotated[Friction, about("coefficient", live=True)] = 0.0
+    method: Method = "continuous"
+
+    @property
+    def rounding(self) -> float:
+        return self.radius
+
+    @property
+    def reach(self) -> float:
+        return self.radius
+
+    @property
+    def actual_mass(self) -> float:
+        return (self.radius / UNIT_RADIUS) ** 2 if self.mass is None else self.mass
+
+    @property
+    def gyration(self) -> float:
+        return self.inertia * self.radius**2
+
+
+# The keys that put a body somewhere. Fields cannot be inherited from two classes.
+Position = Annotated[Point, about("x and y", instead=("on", "along"))]
+On = Annotated[Name | None, about("a wall, an arc or floor, to rest on")]
+Along = Annotated[Length | None, about("from its start", blank="1")]
 
 
 class Ball(BallTraits, frozen=True, kw_only=True):
-    position: Point
+    position: Position
+    on: On = None
+    along: Along = None
+
+    @property
+    def centre(self) -> complex:
+        return complex(*self.position)
 
 
 class Swarm(BallTraits, frozen=True, kw_only=True):
     """Without an `angle`, each ball takes its `speed` in a random direction."""
 
-    count: Count
-    region: Region | None = None
+    count: Annotated[Count, about("balls")]
+    region: Annotated[Region | None, about(blank="the whole world")] = None
+    angle: Annotated[Angle | None, about("anticlockwise from the right", blank="random")] = None
 
 
 class Emitter(BallTraits, frozen=True, kw_only=True):
     position: Point
     rate: Rate = 10.0
-    limit: WholeNumber | None = None
-    spread: Cone = 0.0
+    limit: Annotated[WholeNumber | None, about("balls", blank="no end")] = None
+    spread: Annotated[Cone, about("of random scatter")] = 0.0
+
+    @property
+    def centre(self) -> complex:
+        return complex(*self.position)
 
 
 class Motion(Table, frozen=True, kw_only=True):
     """At progress s a surface is turned by s * turn about the pivot, then moved by s * shift."""
 
     drive: Drive
-    period: Period
-    shift: tuple[Distance, Distance] = (0.0, 0.0)
-    turn: Angle = 0.0
-    pivot: Point | None = None
-    key: Side = "left"
-    hold: Period = 0.25
+    period: Annotated[Period, about("of a stroke, or a whole swing")]
+    shift: Annotated[tuple[Distance, Distance], about("x and y at the far pose")] = (0.0, 0.0)
+    turn: Annotated[Angle, about("anticlockwise at the far pose")] = 0.0
+    pivot: Annotated[Point | None, about("x and y", blank="its start or centre")] = None
+    key: Annotated[Side, about("left is z, right is /", when=("drive", ("flip",)))] = "left"
+    hold: Annotated[Period, about("that a press lasts", when=("drive", ("flip", "steer")))] = 0.25
+    phase: Annotated[float, _within(1, ""), about("periods already gone at the start")] = 0.0
 
 
 class Surface(Table, frozen=True, kw_only=True):
@@ -195,12 +277,16 @@ class Surface(Table, frozen=True, kw_only=True):
     Of its coefficient and a body's, a stated one beats a default. Otherwise the smaller counts.
     """
 
-    name: Name = ""
-    restitution: Restitution | None = None
-    friction: Friction | None = None
-    kick: Kick = 0.0
-    hits: Hits | None = None
+    restitution: Annotated[
+        Restitution | None, about("0 is dead, 1 is elastic", blank="the ball's", live=True)
+    ] = None
+    friction: Annotated[
+        Friction | None, about("coefficient, at a contact", blank="the ball's", live=True)
+    ] = None
+    kick: Annotated[Kick, about("added at each impact")] = 0.0
+    hits: Annotated[Hits | None, about("impacts until it breaks", blank="never")] = None
     motion: Motion | None = None
+    name: Name = ""
     color: Color | None = None
 
     @property
@@ -225,9 +311,12 @@ class Surface(Table, frozen=True, kw_only=True):
 
 
 class Wall(Surface, frozen=True, kw_only=True):
-    points: Polyline
-    closed: bool = False
-    one_way: bool = False
+    points: Annotated[Polyline, about(instead=("start", "length", "angle"))]
+    start: Point | None = None
+    length: Length | None = None
+    angle: Annotated[Angle | None, about("anticlockwise from the right", blank="0")] = None
+    closed: Annotated[bool, about("joins its end to its start")] = False
+    one_way: Annotated[bool, about("solid only from its left")] = False
 
     @property
     def anchor(self) -> Point:
@@ -248,13 +337,13 @@ class RoundSurface(Surface, frozen=True, kw_only=True):
 
 class Peg(RoundSurface, frozen=True, kw_only=True):
     radius: Radius = 0.1
-    pull: Pull = 0.0
+    pull: Annotated[Pull, about("G times M, as a planet")] = 0.0
 
 
 class Arc(RoundSurface, frozen=True, kw_only=True):
     radius: Radius
-    angles: tuple[Angle, Angle] = (0.0, 360.0)
-    one_way: bool = False
+    angles: Annotated[tuple[Angle, Angle], about("anticlockwise: from, to")] = (0.0, 360.0)
+    one_way: Annotated[bool, about("solid only from inside")] = False
 
     @property
     def sweep(self) -> float:
@@ -263,15 +352,18 @@ class Arc(RoundSurface, frozen=True, kw_only=True):
         return round(end - start, ANGLE_DECIMALS) % 360 or 360.0
 
 
+OF_SPRINGS = "kind", ("spring",)
+
+
 class Link(Table, frozen=True, kw_only=True):
     """Where `length` is None, it is as long as its path is at the start."""
 
     kind: LinkKind = "rod"
     ends: Ends
-    length: Length | None = None
-    stiffness: Stiffness | None = None
-    damping: Dashpot | None = None
-    over: Polyline = ()
+    over: Annotated[Polyline, about("pulleys, like 7, 8; 9, 8", when=("kind", ("string",)))] = ()
+    length: Annotated[Length | None, about(blank="as at the start")] = None
+    stiffness: Annotated[Stiffness | None, about(blank="100", when=OF_SPRINGS, live=True)] = None
+    damping: Annotated[Dashpot | None, about(blank="0", when=OF_SPRINGS, live=True)] = None
     name: Name = ""
     color: Color | None = None
 
@@ -301,29 +393,49 @@ class Drain(Table, frozen=True, kw_only=True):
 class View(Table, frozen=True, kw_only=True):
     """How the app first shows the scene. It never changes the physics."""
 
-    trails: Interval = 0.0
+    trails: Annotated[Interval, about("how long they last")] = 0.0
     trails_of: Literal["all", "selected"] = "all"
-    strobe: Interval = 0.0
-    labels: bool = False
-    arrows: bool = False
-    forces: bool = False
-    axes: bool = False
+    strobe: Annotated[Interval, about("between ghosts")] = 0.0
+    labels: Annotated[bool, about("the balls' names")] = False
+    arrows: Annotated[bool, about("of velocity")] = False
+    forces: Annotated[bool, about("on the selected ball")] = False
+    axes: Annotated[bool, about("in metres")] = False
     center_of_mass: bool = False
-    plots: tuple[Plot, ...] = ()
-    select: BallName | None = None
-    zoom: Annotated[float, _between(limits.MIN_ZOOM, limits.MAX_ZOOM)] = 1.0
-    center: Point | None = None
-    follow: bool = False
-    speed: Annotated[float, _between(limits.MIN_PLAY_SPEED, limits.MAX_PLAY_SPEED)] = 1.0
-    repeat: Period | None = None
+    plots: Annotated[tuple[Plot, ...], about("such as energy, phase")] = ()
+    select: Annotated[
+        BallName | None, about('a ball\'s name, or "" for none', blank="the first")
+    ] = None
+    zoom: Annotated[Zoom, about("1 is the whole world")] = 1.0
+    center: Annotated[Point | None, about("x and y", blank="the world's")] = None
+    follow: Annotated[bool, about("the selected ball")] = False
+    speed: Annotated[PlaySpeed, about("times real time")] = 1.0
+    repeat: Annotated[Period | None, about("until it starts again", blank="never")] = None
+
+
+class Award(Table, frozen=True, kw_only=True):
+    name: Annotated[Name, about("of what is hit, crossed or drained")]
+    value: Annotated[Score, about("points each time")]
+
+
+class Game(Table, frozen=True, kw_only=True):
+    """Only the app plays it. Each name is that of a surface, a gate, a drain or a body."""
+
+    points: tuple[Award, ...] = ()
+    lives: Annotated[int, _between(1, limits.MAX_SCORE)] = 1
+    lose: Annotated[Name, about("what costs a life")] = ""
+    win: Annotated[Name, about("what wins")] = ""
+    goal: Annotated[Score | None, about("the score that wins", blank="none")] = None
+    seconds: Annotated[Period | None, about("to play for", blank="no limit")] = None
 
 
 class Scene(Table, frozen=True, kw_only=True):
     format: Annotated[int, _between(1, FORMAT)] = FORMAT
     title: Name = ""
     description: Description = ""
+    params: tuple[Param, ...] = ()
     world: WorldSettings = WorldSettings()
     view: View = View()
+    game: Game = Game()
     ball: tuple[Ball, ...] = ()
     wall: tuple[Wall, ...] = ()
     peg: tuple[Peg, ...] = ()
@@ -333,6 +445,11 @@ class Scene(Table, frozen=True, kw_only=True):
     arc: tuple[Arc, ...] = ()
     link: tuple[Link, ...] = ()
     gate: tuple[Gate, ...] = ()
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Of the params, by the names that expressions use."""
+        return {unicodedata.normalize("NFKC", each.name): each.value for each in self.params}
 
     @property
     def ball_names(self) -> set[str]:
@@ -353,7 +470,7 @@ class Scene(Table, frozen=True, kw_only=True):
 
 
 def names_of(
-    kind: str, tables: Iterable[BallTraits | Surface | Link | Drain | Gate]
+    kind: str, tables: Iterable[BodyTraits | Surface | Link | Drain | Gate]
 ) -> tuple[str, ...]:
     """What tables of one kind are called: by their own names, or else gate1, gate2, ..."""
     return tuple(table.name or f"{kind}{number}" for number, table in enumerate(tables, start=1))
@@ -364,7 +481,12 @@ def _segments(points: Polyline) -> list[Segment]:
 
 
 # The tables that a scene has one of, written [name], and those that it may repeat, as [[name]].
-SINGLE_TABLES: dict[str, type[Table]] = {"world": WorldSettings, "view": View}
-REPEATED_TABLES: dict[str, type[Table]] = {
-    field.name: get_args(field.type)[0] for field in fields(Scene) if field.default == ()
+SINGLE_TABLES: dict[str, type[Table]] = {
+    field.name: field.type for field in fields(Scene) if isinstance(field.default, Table)
 }
+REPEATED_TABLES: dict[str, type[Table]] = {
+    field.name: get_args(field.type)[0]
+    for field in fields(Scene)
+    if field.default == () and field.name not in ("params", "formulas")
+}
+Placed = Ball  # what can be `on` a surface

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from termbounce.scene import limits
 from termbounce.scene.kinds import with_points
-from termbounce.scene.schema import REPEATED_TABLES, Point, Scene
+from termbounce.scene.resting import is_resting, length_of, surfaces_by_name, with_bodies_resting
+from termbounce.scene.schema import REPEATED_TABLES, Placed, Point, Scene, Table
 
 MOST_STRETCH = 4.0  # a sliver of a window gets margins, not a scene beyond recognition
 
@@ -28,7 +29,25 @@ def stretched(scene: Scene, aspect: float) -> Scene:
         for name in REPEATED_TABLES
     }
     world = replace(scene.world, size=moved(scene.world.size))
-    return replace(scene, world=world, view=with_points(scene.view, moved), **tables)
+    wider = replace(scene, world=world, view=with_points(scene.view, moved), **tables)
+    return _with_bodies_still_on(scene, wider)
+
+
+def _with_bodies_still_on(scene: Scene, wider: Scene) -> Scene:
+    """A body that was `on` a surface is the same share of the way along it."""
+    before, after = surfaces_by_name(scene), surfaces_by_name(wider)
+
+    def kept(old: Table, new: Table) -> Table:
+        if not (isinstance(old, Placed) and old.on in before and is_resting(old)):
+            return new
+        growth = length_of(after[old.on][0]) / length_of(before[old.on][0])
+        return replace(old, along=old.along and old.along * growth)
+
+    tables = {
+        name: tuple(map(kept, getattr(scene, name), getattr(wider, name)))
+        for name in REPEATED_TABLES
+    }
+    return with_bodies_resting(replace(wider, **tables))
 
 
 def _growth(wanted: float, side: float) -> float:

@@ -12,7 +12,10 @@ from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES
 POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 LINE_START = 300  # characters of the faulty line that are searched for a slip
 ENCODING_CURE = "It holds UTF-16, another encoding or binary content: save the scene as UTF-8."
-TEXT_KEYS = "title|description|name|color|edges|method|kind|drive|key|select|trails_of"
+EXPRESSION_CURE = 'Put an expression in double quotes: "2 * load".'
+TEXT_KEYS = (
+    "title|description|name|on|unit|win|lose|color|edges|method|kind|drive|key|select|trails_of"
+)
 
 # The first pattern found in the faulty line gives the cure.
 SLIPS = (
@@ -23,7 +26,7 @@ SLIPS = (
     (r"[−–—]\s*\d", "Use a plain hyphen for the minus sign."),
     (r"[\u00a0\u200b\u202f\u3000\ufeff]", "It holds an invisible character: type it again."),
     (rf"^\[\[?\s*({'|'.join(REPEATED_TABLES)})\s*\]", r"Start every \1 with [[\1]]."),
-    (rf"^\[+\s*({'|'.join(SINGLE_TABLES)})", r"Have one [\1] table, in single brackets."),
+    (rf"^\[+\s*({'|'.join(SINGLE_TABLES)}|params)", r"Have one [\1] table, in single brackets."),
     (r"\{[^}]*$|,\s*\}", "Keep { ... } on one line, with no comma before the }."),
     (r"\{[^}]*\w\"?\s*:", "Write { key = value }, with equals signs."),
     (r"^(\w+)\s*:", r"Write \1 = value, with an equals sign."),
@@ -38,7 +41,7 @@ SLIPS = (
         r"Write a power of ten with e: \1e\2.",
     ),
     (r"=[^\"'#]*(\d\s*[xX×·]\s*10|\b10\s*\^)", "Write a power of ten with e: 5e3, 2e-6."),
-    (r"=[^\"'#]*\d\s*[*/^xX×]\s*\d", "Work it out and write the number: 0.25."),
+    (r"=[^\"'#]*\d\s*[*/^xX×]\s*\d", EXPRESSION_CURE),
     (r"=\s*-?\d+,\d+\s*(#|$)|\d,0\d", DECIMAL_COMMA_CURE),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
     (r"(?i)[=\[,]\s*-?(nan|inf|infinity)\b", "Give a finite number."),
@@ -52,6 +55,8 @@ SLIPS = (
     ),
     (r"[=\[,\s-]\.\d|\d\.(?!\d)", "Put a digit on both sides of a decimal point: 0.5, 5.0."),
     (r"=[^\"']*\d\s*[a-df-zA-Z°%]", "Leave out the unit: all values are in SI units."),
+    (r"^\w+\s*=[^\"'#]*([^\W\d]|[*/^])", EXPRESSION_CURE),
+    (r"^\w*[^\x00-\x7f]\w*\s*=", 'Put such a name in quotes: "θ" = 30.'),
 )
 
 

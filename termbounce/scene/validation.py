@@ -10,6 +10,8 @@ from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
 from termbounce.scene.links import check_links
+from termbounce.scene.params import params_from_data
+from termbounce.scene.resting import with_bodies_resting
 from termbounce.scene.rules import placed
 from termbounce.scene.schema import (
     FORMAT,
@@ -22,8 +24,9 @@ from termbounce.scene.schema import (
     Table,
     Wall,
     WorldSettings,
+    names_of,
 )
-from termbounce.scene.tables import table_from_data
+from termbounce.scene.tables import NO_PARAMS, Params, table_from_data
 
 TABLES = SINGLE_TABLES | REPEATED_TABLES
 COUNTED_KINDS = ("ball", "link", "swarm", "emitter", "drain", "gate")
@@ -31,27 +34,40 @@ COUNTED_KINDS = ("ball", "link", "swarm", "emitter", "drain", "gate")
 
 def scene_from_data(data: Mapping[str, Any]) -> Scene:
     """Check the types, ranges and sense of data as `tomllib` gives it."""
-    _check_format(data.get("format"))
-    scene = table_from_data(Scene, {key: data[key] for key in data if key not in TABLES})
-    for name in SINGLE_TABLES:
-        scene = replace(scene, **{name: _single(name, data.get(name, {}), scene.world)})
+    scene = settings_from_data(data)
+    world, params = scene.world, scene.values
     lists = {name: _list_of_tables(name, data.get(name, ())) for name in REPEATED_TABLES}
     _check_lengths(lists)
     tables = {
-        name: tuple(table_at(name, each, scene.world, row) for row, each in enumerate(rows))
+        name: tuple(table_at(name, each, world, row, params) for row, each in enumerate(rows))
         for name, rows in lists.items()
     }
-    scene = replace(scene, **tables)
+    scene = with_bodies_resting(replace(scene, **tables))
     check_whole(scene)
     return scene
 
 
+def settings_from_data(data: Mapping[str, Any]) -> Scene:
+    """A scene of all but the repeated tables: the heading, the params, the world and so on."""
+    _check_format(data.get("format"))
+    heading = {key: data[key] for key in data if key not in TABLES and key != "params"}
+    scene = table_from_data(Scene, heading)
+    scene = replace(scene, params=params_from_data(data.get("params", {})))
+    for name in SINGLE_TABLES:
+        scene = replace(scene, **{name: _single(name, data.get(name, {}), scene)})
+    return scene
+
+
 def table_at(
-    kind: str, data: Mapping[str, Any], world: WorldSettings, row: int | None = None
+    kind: str,
+    data: Mapping[str, Any],
+    world: WorldSettings,
+    row: int | None = None,
+    params: Params = NO_PARAMS,
 ) -> Table:
     """One table, checked as far as it can be alone. Errors name its `row`, if it has one."""
     keys: Keys = (kind,) if kind in SINGLE_TABLES else () if row is None else (kind, row)
-    return placed(table_from_data(TABLES[kind], data, keys), world, keys)
+    return placed(table_from_data(TABLES[kind], data, keys, params), world, keys)
 
 
 def _check_format(version: object) -> None:
@@ -61,11 +77,11 @@ def _check_format(version: object) -> None:
         raise SceneError(problem, keys=("format",), cure="Upgrade termbounce to read it.")
 
 
-def _single(name: str, data: object, world: WorldSettings) -> Table:
+def _single(name: str, data: object, scene: Scene) -> Table:
     if not isinstance(data, Mapping):
         cure = f"Start it with [{name}], in single brackets."
         raise SceneError(f"a scene has one {name}, which is a table", keys=(name,), cure=cure)
-    return table_at(name, data, world)
+    return table_at(name, data, scene.world, params=scene.values)
 
 
 def _list_of_tables(name: str, data: object) -> list[Mapping[str, Any]]:
@@ -119,6 +135,24 @@ def check_whole(scene: Scene) -> None:
     if (name := scene.view.select) and name not in scene.ball_names:
         cure = suggestion(name, scene.ball_names) or "Give a ball that name."
         raise SceneError(f"no ball is named {shown(name)}", keys=("view", "select"), cure=cure)
+    _check_game(scene)
+
+
+def _check_game(scene: Scene) -> None:
+    game = scene.game
+    wanted: list[tuple[Keys, str]] = [(("lose",), game.lose), (("win",), game.win)]
+    wanted = [(keys, name) for keys, name in wanted if name]
+    wanted += [(("points", row, "name"), award.name) for row, award in enumerate(game.points)]
+    if not wanted:
+        return
+    kinds = ("wall", "peg", "arc", "gate", "drain")
+    names = {name for kind in kinds for name in names_of(kind, getattr(scene, kind))}
+    names = (names | scene.ball_names | {"edges"}) - {""}
+    for keys, name in wanted:
+        if name not in names:
+            problem = f"no surface, gate, drain or body is named {shown(name)}"
+            cure = suggestion(name, names) or "Give one of them that name."
+            raise SceneError(problem, keys=("game", *keys), cure=cure)
 
 
 def why_not_stretch(scene: Scene) -> str:
@@ -126,6 +160,7 @@ def why_not_stretch(scene: Scene) -> str:
     reasons = {
         "arcs": scene.arc,
         "links": scene.link,
+        "stated angles": any(wall.angle for wall in scene.wall),
         "motion": any(surface.motion for surface in scene.surfaces),
         "attraction": scene.world.attraction or any(peg.pull for peg in scene.peg),
     }

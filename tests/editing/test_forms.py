@@ -10,6 +10,7 @@ from termbounce.editing.forms import Form
 from termbounce.editing.layout import Spot
 from termbounce.editing.workbench import Workbench
 from termbounce.scene.errors import SceneError
+from termbounce.scene.kinds import keys_of
 from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Motion
 
 TEXT = """
@@ -44,8 +45,8 @@ def applied(draft):
 
 @pytest.mark.parametrize("kind", TABLES)
 def test_every_key_of_the_format_has_a_field(kind):
-    keys = set(TABLES[kind].__struct_fields__)
-    keys |= {f"motion.{key}" for key in Motion.__struct_fields__ if "motion" in keys}
+    keys = set(keys_of(TABLES[kind])) - {"start"}
+    keys |= {f"motion.{key}" for key in keys_of(Motion) if "motion" in keys}
     form = form_for(kind)
     assert keys - {"points", "region", "ends", "motion"} <= set(form.texts)
     assert form.filled(form.texts) == DOCUMENT.draft

@@ -23,9 +23,13 @@ SECTIONS = {
 
 def listed_elsewhere(kind):
     for other in (Ball, Surface):
-        if kind is not other and keys_of(other).keys() - keys_of(kind).keys() <= {"position"}:
+        if kind is not other and keys_of(other).keys() - keys_of(kind).keys() <= {
+            "position",
+            "on",
+            "along",
+        }:
             return keys_of(other)
-    return TABLES
+    return {*TABLES, "params"}
 
 
 @pytest.mark.parametrize(("heading", "kind"), SECTIONS.items())

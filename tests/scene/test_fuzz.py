@@ -82,13 +82,14 @@ def values(key):
     if key.name in BY_NAME:
         return BY_NAME[key.name]
     if key.table:
-        return tables(key.table)
+        return tables(key.table) if key.shape == "table" else st.lists(tables(key.table))
     return {
         "number": lambda: within(key.lowest, key.highest),
         "whole": lambda: st.integers(key.lowest, key.highest),
         "pair": lambda: pair(within(key.lowest, key.highest)),
         "flag": st.booleans,
         "choice": lambda: st.sampled_from(key.choices),
+        "text": lambda: st.sampled_from(["floor", "a"]),
         "color": lambda: st.just("red"),
         "point": lambda: any_point,
         "points": lambda: st.lists(any_point, min_size=2, max_size=4),
