@@ -91,7 +91,7 @@ def test_at_rest_the_stats_keep_time_and_the_screen_is_silent(termbounce, tmp_pa
 
 def test_a_burst_of_keys_goes_through_screens_and_dialogs_in_order(termbounce, tmp_path):
     terminal = termbounce("--paused", environment={"XDG_STATE_HOME": str(tmp_path)})
-    open_a_demo, place_a_ball = "oedges\r", "enb\r3, 4\t5, 6\r"
+    open_a_demo, place_a_ball = "oedges\r", "ewnb\r3, 4\t5, 6\r"
     drag_a_wall = "\x1b[<0;50;8M\x1b[<32;55;9M\x1b[<0;60;10m"
     terminal.send(f"{open_a_demo}g{place_a_ball}{drag_a_wall}s{tmp_path}/typed\reg")
     terminal.wait_for(lambda: "Moon" in terminal.text and "typed.toml" in terminal.screen.line(0))

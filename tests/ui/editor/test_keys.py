@@ -46,7 +46,7 @@ async def test_placing_moving_deleting_and_undoing(path):
 
 @in_event_loop
 async def test_leaving_runs_from_the_start_even_if_paused_and_unedited(path):
-    async with opened(path, "c", "full_stop", "e") as (app, pilot):
+    async with opened(path, "c", "full_stop", "e", "w") as (app, pilot):
         assert app.sandbox.paused and len(app.sandbox.simulation.balls) == 0
         await pilot.press("e")
         assert not app.sandbox.paused and len(app.sandbox.simulation.balls) == 1
