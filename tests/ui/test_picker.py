@@ -38,7 +38,7 @@ async def test_arrows_preview_a_demo_and_enter_opens_it():
         await pilot.press("o", "down")
         assert str(app.screen.query_one("#note").render()) == second.description
         preview = app.screen.query_one(Preview)
-        await until(lambda: preview.sandbox.simulation.steps and "e=1" in words(preview))
+        await until(lambda: preview.sandbox.simulation.steps and "your e" in words(preview))
         assert app.sandbox.scene == THROW
         await pilot.press("enter")
         await until(lambda: app.sandbox.scene.title == second.title)
