@@ -5,11 +5,12 @@ import re
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.physics import playing, stepping
-from benchmarks.physics.checkouts import HERE, Checkout
+from benchmarks.physics import islands, playing, stepping
+from benchmarks.physics.checkouts import HERE, Checkout, Lineup
+from benchmarks.physics.peers import PEERS
 from benchmarks.physics.report import Table
 
-TABLES = (*stepping.TABLES, *playing.TABLES)
+TABLES = (*stepping.TABLES, *islands.TABLES, *playing.TABLES)
 
 
 def main() -> None:
@@ -18,6 +19,7 @@ def main() -> None:
     add("--only", type=re.compile, action="append", metavar="PATTERN", help="loads; may repeat")
     add("--list", action="store_true", help="print the names that --only searches, and stop")
     add("--beside", type=Path, metavar="FOLDER", help="another checkout to measure too")
+    add("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="other engines (all)")
     arguments = parser.parse_args()
     if arguments.beside and not (arguments.beside / "termbounce" / "world.py").exists():
         parser.error(f"{arguments.beside} is not a checkout of termbounce")
@@ -37,7 +39,7 @@ def main() -> None:
         checkouts = [stack.enter_context(Checkout(folder)) for folder in folders]
         for table, loads in chosen:
             if loads:
-                table.print(loads, checkouts)
+                table.print(loads, Lineup(checkouts, arguments.peers))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import operator
 import sys
 from multiprocessing.managers import BaseManager
 from pathlib import Path
+from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parents[2]
 
@@ -23,6 +24,13 @@ class Checkout(BaseManager):
 
 
 Checkout.register("create", operator.call)
+
+
+class Lineup(NamedTuple):
+    """Who is measured."""
+
+    checkouts: list[Checkout]  # this one comes first
+    peers: list[str]
 
 
 def _import_from(folder: Path) -> None:

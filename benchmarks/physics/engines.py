@@ -1,6 +1,6 @@
 """What is asked of an engine, and termbounce as one.
 
-This file also runs with other checkouts, so it uses only what version 1.0.0 had.
+This file also runs with other checkouts, so it uses only the public API.
 """
 
 import gc
@@ -9,11 +9,9 @@ import tracemalloc
 from typing import Any, NamedTuple
 
 import msgspec
-import numpy as np
 
-from termbounce import World
+from termbounce import World, load
 from termbounce.physics.arrays import Floats, Vectors
-from termbounce.scene.schema import Scene
 
 
 class State(NamedTuple):
@@ -43,15 +41,15 @@ class Engine:
 class Termbounce(Engine):
     def __init__(self, scene: dict[str, Any]) -> None:
         gc.collect()  # or freeing the last load would be timed with this one
-        self._world = World(msgspec.convert(scene, Scene))
+        self._world = World(load(scene))
         self.step = self._world.step
 
     def state(self) -> State:
-        sample = self._world.sample()
+        sample = self._world.sample(balls=False)
         return State(
             self._world.positions @ [1, 1j],
             self._world.velocities @ [1, 1j],
-            np.array([ball["spin"] for ball in sample["balls"]]),
+            self._world.spins,
             sample["energy"] + sample["lost"] - sample["added"],
             sample["collisions"],
         )
@@ -65,6 +63,11 @@ class Termbounce(Engine):
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return peak / 1e6
+
+
+def demo_in_full(path: str) -> dict[str, Any]:
+    """With this checkout's defaults filled in, so that another checkout plays the same world."""
+    return msgspec.to_builtins(load(path))
 
 
 def stated(value: Any) -> Any:

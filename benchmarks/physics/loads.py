@@ -13,6 +13,7 @@ GAS_RADIUS = 0.1  # m
 GAS_COVER = 0.1  # of the area
 IDEAL = {"restitution": 1.0, "friction": 0.0}
 GAS = Swarm(count=0, radius=GAS_RADIUS, speed=3.0, **IDEAL)
+GRAINS = {"restitution": 0.3, "rolling_resistance": 0.01}
 POUR_DEPTH = 20  # balls
 POUR_SPACING = 0.27  # m
 
@@ -54,7 +55,7 @@ def pour(count: int) -> Scene:
     jitter = np.random.default_rng(0).uniform(-0.014, 0.014, (2, count))
     x, y = (column + 1) * POUR_SPACING + jitter[0], 1 + row * POUR_SPACING + jitter[1]
     balls = (
-        Ball(position=place, radius=0.12, restitution=0.3, friction=0.3)
+        Ball(position=place, radius=0.12, friction=0.3, **GRAINS)
         for place in zip(x.tolist(), y.tolist(), strict=True)
     )
     width = (count // POUR_DEPTH + 1) * POUR_SPACING
@@ -68,7 +69,7 @@ def rain(count: int, friction: float = 0.2) -> Scene:
         for column in range(4):
             x, y, tilt = 2.0 + 4 * column, 1.8 + 2 * row, 0.4 if (row + column) % 2 else -0.4
             slopes.append(Wall(points=((x - 1.5, y - tilt), (x + 1.5, y + tilt))))
-    drops = Swarm(count=count, radius=0.03, speed=2.0, friction=friction)
+    drops = Swarm(count=count, radius=0.03, speed=2.0, friction=friction, rolling_resistance=0.01)
     return Scene(world=WorldSettings(ball_collisions=False), wall=tuple(slopes), swarm=(drops,))
 
 
@@ -113,6 +114,57 @@ def net(columns: int, rows: int) -> Scene:
     return Scene(world=world, ball=tuple(balls), link=tuple(links))
 
 
+def rod_net(side: int) -> Scene:
+    """Hung by its top row and let go leaning, with a load of 100 knots on one corner."""
+    spacing, lean, top = 0.25, cmath.rect(0.25, math.radians(-50)), 0.25 * side + 2
+
+    def place(column: int, row: int) -> Point:
+        at = complex(top + spacing * column, top) + row * lean
+        return at.real, at.imag
+
+    def end(column: int, row: int) -> str | Point:
+        return f"{column} {row}" if row else place(column, row)
+
+    knots = [(column, row + 1) for column in range(side) for row in range(side)]
+    masses = {(0, side): 5.0}
+    balls = (
+        Ball(name=end(*at), position=place(*at), radius=0.04, mass=masses.get(at, 0.05), **IDEAL)
+        for at in knots
+    )
+    ties = [(end(x, y), end(x, y - 1)) for x, y in knots]
+    ties += [(end(x, y), end(x - 1, y)) for x, y in knots if x]
+    world = WorldSettings(size=(3 * top, top + 1))
+    return Scene(world=world, ball=tuple(balls), link=tuple(Link(ends=ends) for ends in ties))
+
+
+def truss(rods: int) -> Scene:
+    """A Warren girder on a pivot at one end, let go level with a heavy tip, so it never sleeps."""
+    reach = rods / 20
+    zigzag = [(reach + 1 + n / 10, reach + 1 + n % 2 / 4) for n in range(rods // 2 + 2)]
+    balls = [
+        Ball(name=str(at), position=at, radius=0.03, mass=100 if at == zigzag[-1] else 1, **IDEAL)
+        for at in zigzag[1:]
+    ]
+    ends = [zigzag[0], *(ball.name for ball in balls)]
+    links = (Link(ends=each) for each in (*pairwise(ends), *zip(ends, ends[2:], strict=False)))
+    world = WorldSettings(size=(2 * reach + 3, reach + 2))
+    return Scene(world=world, ball=tuple(balls), link=tuple(links))
+
+
+def rings(count: int) -> Scene:
+    """Light balls that attract each other, on ten circles round a heavy one. None pass close."""
+    middle, mass = 15 + 15j, 100.0
+    balls = [Ball(position=(middle.real, middle.imag), radius=0.3, mass=mass, **IDEAL)]
+    for number in range(count - 1):
+        seat, ring = divmod(number, 10)
+        out = cmath.rect(1, math.tau * 10 * seat / count + ring)
+        at, velocity = middle + (3 + ring) * out, 1j * out * math.sqrt(mass / (3 + ring))
+        motion = {"position": (at.real, at.imag), "velocity": (velocity.real, velocity.imag)}
+        balls.append(Ball(**motion, radius=0.02, mass=0.002, **IDEAL))
+    world = WorldSettings(size=(30.0, 30.0), gravity=(0.0, 0.0), attraction=1.0)
+    return Scene(world=world, ball=tuple(balls))
+
+
 def cluster(count: int) -> Scene:
     """Elastic balls, with about the speed that holds them up against their own attraction."""
     stars = Swarm(count=count, region=((10, 10), (20, 20)), radius=0.05, mass=1, speed=1.7, **IDEAL)
@@ -129,7 +181,7 @@ def drum(count: int) -> Scene:
         motion=Motion(drive="steady", turn=360.0, period=8.0, pivot=(4.5, 4.5)),
     )
     region, radius = ((1.7, 1.7), (7.3, 7.3)), 2 / math.sqrt(count)
-    grains = Swarm(count=count, region=region, radius=radius, restitution=0.3, friction=0.5)
+    grains = Swarm(count=count, region=region, radius=radius, friction=0.5, **GRAINS)
     return Scene(world=WorldSettings(size=(9.0, 9.0)), wall=(shell,), swarm=(grains,))
 
 

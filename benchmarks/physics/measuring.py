@@ -1,7 +1,7 @@
 """Timing engines in turns, and judging what they did from positions and velocities alone."""
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -12,18 +12,13 @@ from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import Simulation
 
 
-def milliseconds_by_turn(
-    engines: Sequence[Engine], turns: int, steps: int, after_each: Callable[[], object] = int
-) -> Floats:
+def milliseconds_by_turn(engines: Sequence[Engine], turns: int, steps: int) -> Floats:
     """The mean time of a step, in a row for each engine and a column for each turn.
 
     Taking turns means that a busy moment of the machine falls on all alike.
     """
     gc.collect()  # or freeing the last load's bodies would be timed with this one
-    seconds = []
-    for _ in range(turns):
-        seconds.append([engine.run(steps) for engine in engines])
-        after_each()
+    seconds = [[engine.run(steps) for engine in engines] for _ in range(turns)]
     return 1000 * np.transpose(seconds) / steps
 
 
@@ -35,6 +30,9 @@ class Judge:
         self._size, self._gravity = start.size, start.gravity
         self._ends = link_rows(start.scene)
         self.start = State(self._balls.position, self._balls.velocity, self._balls.spin)
+        # Then positions and velocities tell the error in the energy. Otherwise only a ledger can.
+        is_elastic = (self._balls.restitution == 1).all() and not self._balls.friction.any()
+        self.is_lossless = is_elastic or not start.scene.world.ball_collisions
 
     def escapes(self, state: State) -> int:
         x, y = state.position.real, state.position.imag
@@ -56,7 +54,7 @@ class Judge:
 
     def stretch(self, state: State) -> float:
         """Of the worst rod, as a share of its length."""
-        is_rod = [link.kind == "rod" for link in self._scene.link]
+        is_rod = np.array([link.kind == "rod" for link in self._scene.link], bool)
         return np.abs(self._lengths(state) / self._lengths(self.start) - 1)[is_rod].max(initial=0)
 
     def kinetic(self, state: State) -> float:

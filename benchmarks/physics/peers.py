@@ -1,11 +1,12 @@
 """pymunk and Box2D 3, started from the same balls as termbounce.
 
-They take what the loads need: one material, walls that stand or turn steadily, and for pymunk
-rods, springs and attraction.
+They take what the loads need: one material, walls that stand or turn steadily, rods, springs and
+attraction.
 """
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyb2d3 as box2d
@@ -13,8 +14,9 @@ import pymunk
 
 from benchmarks.physics.engines import Engine, State
 from benchmarks.physics.loads import link_rows
+from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import STEP, Simulation
-from termbounce.scene.schema import Point, Segment
+from termbounce.scene.schema import Link, Point, Segment
 
 EDGE_THICKNESS = 0.5  # m. The edges lie outside the world, so thickness only helps a peer.
 
@@ -22,7 +24,7 @@ EDGE_THICKNESS = 0.5  # m. The edges lie outside the world, so thickness only he
 class Pymunk(Engine):
     """pymunk multiplies the coefficients of a contact's two sides, so each gets the root."""
 
-    def __init__(self, start: Simulation, substeps: int) -> None:
+    def __init__(self, start: Simulation, substeps: int = 10) -> None:
         self.name, self._substeps = f"pymunk x{substeps}", substeps
         self._space = space = pymunk.Space()
         space.gravity = start.scene.world.gravity
@@ -42,13 +44,13 @@ class Pymunk(Engine):
             shape.elasticity = math.sqrt(balls.restitution[0])
             shape.friction = math.sqrt(balls.friction[0])
         space.add(*self._bodies, *shapes, *self._links(start))
-        attraction = start.scene.world.attraction
-        self._pulls = attraction * np.outer(balls.mass, balls.mass) if attraction else None
+        self._pulls = _pulls_of(start)
 
     def step(self) -> None:
         for _ in range(self._substeps):
             if self._pulls is not None:
-                self._attract()
+                for body, force in _attraction(self._bodies, self._pulls):
+                    body.force = force
             self._space.step(STEP / self._substeps)
 
     def state(self) -> State:
@@ -57,15 +59,6 @@ class Pymunk(Engine):
             np.array([complex(*body.velocity) for body in self._bodies]),
             np.array([body.angular_velocity for body in self._bodies]),
         )
-
-    def _attract(self) -> None:
-        """pymunk has no attraction of its own, so NumPy sums it, as a user's program would."""
-        position = np.array([complex(*body.position) for body in self._bodies])
-        toward = position - position[:, None]
-        square = toward.real**2 + toward.imag**2 + np.eye(len(position))
-        forces = (self._pulls / (square * np.sqrt(square)) * toward).sum(axis=1)
-        for body, force in zip(self._bodies, forces.tolist(), strict=True):
-            body.force = force.real, force.imag
 
     def _walls(self, start: Simulation) -> Iterator[pymunk.Shape]:
         ground = self._space.static_body
@@ -93,7 +86,7 @@ class Pymunk(Engine):
 
 
 class Box2D(Engine):
-    def __init__(self, start: Simulation, substeps: int) -> None:
+    def __init__(self, start: Simulation, substeps: int = 4) -> None:
         self.name, self._substeps = f"Box2D x{substeps}", substeps
         world, balls = start.scene.world, start.balls
         # By default nothing bounces below 1 m/s, which would cool a gas.
@@ -106,8 +99,12 @@ class Box2D(Engine):
         for edge in _edges_of(start):
             ground.create_shape(solid, box2d.capsule(*edge, EDGE_THICKNESS))
         for wall in start.scene.wall:
+            body = ground
+            if wall.motion:
+                spin = math.radians(wall.motion.turn) / wall.motion.period
+                body = self._world.create_kinematic_body(position=wall.pivot, angular_velocity=spin)
             for ends in wall.segments:
-                ground.create_shape(solid, box2d.segment(*ends))
+                body.create_shape(solid, box2d.segment(*map(body.local_point, ends)))
         solid.filter = box2d.make_filter(group_index=0 if world.ball_collisions else -1)
         self._bodies = []
         for position, velocity, mass, radius in _balls_of(start):
@@ -115,8 +112,25 @@ class Box2D(Engine):
             solid.density = mass / (math.pi * radius**2)
             body.create_shape(solid, box2d.circle(radius=radius))
             self._bodies.append(body)
+        self._pulls = _pulls_of(start)
+        for link, ends in zip(start.scene.link, link_rows(start.scene), strict=True):
+            self._tie(link, ends, ground)
+
+    def _tie(self, link: Link, ends: list[int | Point], ground: box2d.Body) -> None:
+        bodies = [self._bodies[end] if isinstance(end, int) else ground for end in ends]
+        anchors = [(0, 0) if isinstance(end, int) else end for end in ends]
+        length = math.dist(*map(box2d.Body.world_point, bodies, anchors))
+        joint = {"local_anchor_a": anchors[0], "local_anchor_b": anchors[1], "length": length}
+        if link.kind == "spring":  # Box2D asks for its frequency, with the ends' reduced mass
+            lightness = sum(1 / body.mass for body in bodies if body is not ground)
+            hertz = math.sqrt(link.stiffness * lightness) / math.tau
+            joint |= {"enable_spring": True, "hertz": hertz, "damping_ratio": 0.0}
+        self._world.create_distance_joint(*bodies, **joint)
 
     def step(self) -> None:
+        if self._pulls is not None:
+            for body, force in _attraction(self._bodies, self._pulls):
+                body.apply_force_to_center(force, True)
         self._world.step(STEP, self._substeps)
 
     def state(self) -> State:
@@ -125,6 +139,24 @@ class Box2D(Engine):
             np.array([complex(*body.linear_velocity) for body in self._bodies]),
             np.array([body.angular_velocity for body in self._bodies]),
         )
+
+
+PEERS = {"box2d": Box2D, "pymunk": Pymunk}
+
+
+def _pulls_of(start: Simulation) -> Floats | None:
+    attraction, mass = start.scene.world.attraction, start.balls.mass
+    return attraction * np.outer(mass, mass) if attraction else None
+
+
+def _attraction(bodies: list[Any], pulls: Floats) -> Iterator[tuple[Any, Point]]:
+    """Neither peer has attraction of its own, so NumPy sums it, as a user's program would."""
+    position = np.array([complex(*body.position) for body in bodies])
+    toward = position - position[:, None]
+    square = toward.real**2 + toward.imag**2 + np.eye(len(position))
+    forces = (pulls / (square * np.sqrt(square)) * toward).sum(axis=1)
+    for body, force in zip(bodies, forces.tolist(), strict=True):
+        yield body, (force.real, force.imag)
 
 
 def _balls_of(start: Simulation) -> Iterator[tuple[Point, Point, float, float]]:

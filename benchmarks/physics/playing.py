@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.physics.checkouts import Checkout
+from benchmarks.physics.checkouts import Lineup
 from benchmarks.physics.report import Rows, Table, verdict
 from benchmarks.physics.stepping import REAL_TIME, SECOND
 from benchmarks.ssh.local import megabytes, traffic_and_cpu
@@ -64,7 +64,7 @@ def step_times(demo: str, keys: str) -> Floats:
     return 1000 * np.array(times)
 
 
-def any_keys(demo: str, _: list[Checkout]) -> Rows:
+def any_keys(demo: str, _: Lineup) -> Rows:
     gc.freeze()  # as the app does, or a step would now and then pay for a pass over every module
     dice = random.Random(demo)
     chance = ["".join(dice.choices([*KEYS, *"BBB++"], k=24)) for _ in range(2)]
@@ -79,10 +79,10 @@ def any_keys(demo: str, _: list[Checkout]) -> Rows:
     )
 
 
-def whole_app(demo: str, target: float, checkouts: list[Checkout]) -> Rows:
+def whole_app(demo: str, target: float, lineup: Lineup) -> Rows:
     """At 80x24, on the demo's file from version 1.0.0."""
     shares = []
-    for checkout in checkouts:
+    for checkout in lineup.checkouts:
         command = sys.executable, "-P", "-m", "termbounce", str(SCENES[demo])
         began = time.monotonic()
         with Terminal(command, environment={"PYTHONPATH": str(checkout.folder)}) as terminal:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from benchmarks.physics.checkouts import Checkout
+from benchmarks.physics.checkouts import Lineup
 
 Rows = Iterator[tuple[object, ...]]
-Measurement = Callable[[list[Checkout]], Rows]  # this checkout comes first
+Measurement = Callable[[Lineup], Rows]
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class Table:
     columns: tuple[str, ...]
     loads: dict[str, Measurement]
 
-    def print(self, loads: Iterable[str], checkouts: list[Checkout]) -> None:
+    def print(self, loads: Iterable[str], lineup: Lineup) -> None:
         print(f"\n## {self.name}\n")
         _print_row("load", *self.columns)
         _print_row("---", *("---" for _ in self.columns))
         for load in loads:
-            for number, row in enumerate(self.loads[load](checkouts)):
+            for number, row in enumerate(self.loads[load](lineup)):
                 _print_row("" if number else load, *row)
 
 
