@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from termbounce import World, load
+from termbounce import World, __version__, load
 from termbounce.physics.arrays import Floats, Vectors
 
 
@@ -39,7 +39,7 @@ class Engine:
 
 
 class Termbounce(Engine):
-    def __init__(self, scene: dict[str, Any]) -> None:
+    def __init__(self, scene: dict[str, Any] | str) -> None:
         gc.collect()  # or freeing the last load would be timed with this one
         self._world = World(load(scene))
         self.step = self._world.step
@@ -65,14 +65,6 @@ class Termbounce(Engine):
         return peak / 1e6
 
 
-def demo_in_full(path: str) -> dict[str, Any]:
-    """With this checkout's defaults filled in, so that another checkout plays the same world."""
-    return msgspec.to_builtins(load(path))
-
-
-def stated(value: Any) -> Any:
-    """A scene as a file would hold it: without the defaults, whose keys an older version lacks."""
-    if isinstance(value, msgspec.Struct):
-        pairs = ((field, getattr(value, field.name)) for field in msgspec.structs.fields(value))
-        return {field.name: stated(given) for field, given in pairs if given != field.default}
-    return list(map(stated, value)) if isinstance(value, tuple) else value
+def demo_in_full(path: str) -> dict[str, Any] | str:
+    """The defaults of version 1 are spelt out, so that a later checkout plays the same world."""
+    return msgspec.to_builtins(load(path)) if __version__.startswith("1.") else path

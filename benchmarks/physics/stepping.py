@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.physics import loads
 from benchmarks.physics.checkouts import Checkout, Lineup
-from benchmarks.physics.engines import Engine, Termbounce, demo_in_full, stated
+from benchmarks.physics.engines import Engine, Termbounce, demo_in_full
 from benchmarks.physics.measuring import Judge, milliseconds_by_turn
 from benchmarks.physics.peers import PEERS
 from benchmarks.physics.report import Rows, Table, verdict
@@ -16,6 +16,7 @@ from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import STEP, Simulation
 from termbounce.scene.demos import demo_paths
 from termbounce.scene.schema import Scene
+from termbounce.scene.tables import stated
 
 REAL_TIME = 1000 * STEP  # ms
 SECOND = round(1 / STEP)  # steps

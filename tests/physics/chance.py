@@ -7,12 +7,12 @@ import random
 from itertools import pairwise, product
 from operator import methodcaller
 
-import msgspec
 import numpy as np
 
 from termbounce import load
 from termbounce.physics.simulation import Simulation
 from termbounce.scene.schema import Drain, Emitter
+from termbounce.scene.tables import stated
 from tests.physics.worlds import (
     EARTH,
     SAND,
@@ -162,7 +162,7 @@ def random_scene(seed):
         attraction=0 if edges == "wrap" else dice.among(0, 0, 0, 0, 0.3),
         seed=seed,
     )
-    return load(msgspec.to_builtins(made))  # to prove that a file could hold it
+    return load(stated(made))  # to prove that a file could hold it
 
 
 def random_keys(seed, count):
