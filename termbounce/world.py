@@ -14,10 +14,11 @@ from termbounce.experiments.columns import Recorder, TotalColumns
 from termbounce.experiments.events import event_samples
 from termbounce.experiments.schedule import Schedule
 from termbounce.experiments.stopping import Stop
+from termbounce.moment import scene_at
 from termbounce.physics.arrays import Vectors
 from termbounce.physics.readings import BallReading
 from termbounce.physics.records import Event
-from termbounce.physics.simulation import STEP, STEP_RATE, Simulation
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.pictures import HOW_TO_INSTALL, has_matplotlib
 from termbounce.samples import ALL_BALLS, pair, sample
 from termbounce.sandbox import calls, commands
@@ -110,29 +111,37 @@ class World:
 
     # Time
 
-    def step(self, dt: float = STEP) -> None:
-        """Advance by `dt` seconds."""
+    def step(self, dt: float | None = None) -> None:
+        """Advance by `dt` seconds: by default a 60th of the scene's time scale."""
         self._refuse_in_app()
-        self._simulation.step(_number(dt, "dt", SHORTEST_STEP, LONGEST_STEP, "s"))
+        state = self._state
+        if dt is not None:
+            scale = state.time_scale
+            dt = _number(dt, "dt", SHORTEST_STEP * scale, LONGEST_STEP * scale, "s")
+        state.simulation.step(dt or state.dt)
         self._events = self._simulation.events
 
     def run(
         self,
-        seconds: float = 10,
-        every: float = 0.1,
+        seconds: float | None = None,
+        every: float | None = None,
         *,
-        rate: float = STEP_RATE,
+        rate: float | None = None,
         until: str | None = None,
         balls: bool = True,
         columns: Literal["usual", "all"] = "usual",
     ) -> dict[str, NDArray[Any]]:
         """Go on as `termbounce run` would, and return the columns of its CSV as arrays."""
         self._refuse_in_app()
-        simulation = self._simulation
+        simulation, scale = self._simulation, self._state.time_scale
+        seconds = 10 * scale if seconds is None else seconds
+        every = 0.1 * scale if every is None else every
+        rate = STEP_RATE / scale if rate is None else rate
+        longest, rates = limits.MAX_DURATION * scale, (limits.MIN_STEP_RATE, limits.MAX_STEP_RATE)
         schedule = Schedule.at_rate(
-            _number(seconds, "seconds", 0, limits.MAX_DURATION, "s"),
-            _number(every, "every", SHORTEST_STEP, limits.MAX_DURATION, "s"),
-            _number(rate, "rate", limits.MIN_STEP_RATE, limits.MAX_STEP_RATE, "steps a second"),
+            _number(seconds, "seconds", 0, longest, "s"),
+            _number(every, "every", SHORTEST_STEP * scale, longest, "s"),
+            _number(rate, "rate", rates[0] / scale, rates[1] / scale, "steps a second"),
         )
         stop = None if until is None else Stop(simulation, until)
         has_all = _choice(columns, "columns", ("usual", "all")) == "all"
@@ -300,6 +309,10 @@ class World:
         """What a line of `termbounce run` holds: energies, counts and, if asked, every ball."""
         line = msgspec.json.encode(sample(self._simulation, ALL_BALLS if balls else None))
         return msgspec.json.decode(line, type=dict[str, Any])
+
+    def to_scene(self) -> Scene:
+        """This moment, as a scene that starts from it."""
+        return scene_at(self._simulation)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the world as it is now on Matplotlib axes, by default those of a new figure."""

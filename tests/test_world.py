@@ -152,7 +152,7 @@ def test_a_copy_is_apart_and_has_the_same_future(duplicate):
         (lambda world: world.run(1e6, 1 / 60), "rows are too many"),
         *(
             (lambda world, dt=dt: world.step(dt), "to 1 s")
-            for dt in (0, -1, 2, math.nan, math.inf, "0.1", None, True)
+            for dt in (0, -1, 2, math.nan, math.inf, "0.1", True)
         ),
     ],
 )

@@ -11,10 +11,13 @@ from termbounce.physics.simulation import STEP_RATE
 from termbounce.samples import pair
 from termbounce.sandbox import spawning
 from termbounce.sandbox.commands import RefusalError, Throw
+from termbounce.sandbox.state import State
 from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.limits import MAX_SPEED
 
-SPEED_PER_METRE = 2.5  # 1/s: a drag across a third of the world throws about that far on Earth
+SPEED_PER_METRE = (
+    2.5  # in a second of play: a drag across a third of the world throws about that far on Earth
+)
 PREVIEW_STEPS = round(1.5 * STEP_RATE)
 PREVIEW_BUDGET = 0.08  # CPU seconds; a preview that needs more is cut short
 PREVIEW_CROWD = 200  # balls; among more than these, the preview heeds only the surfaces
@@ -34,7 +37,7 @@ class Aim:
         self.velocity = 0j
 
     def drag_to(self, point: complex) -> None:
-        velocity = (point - self._start) * SPEED_PER_METRE
+        velocity = (point - self._start) * SPEED_PER_METRE / self._viewer.sandbox.state.time_scale
         self.velocity = velocity * MAX_SPEED / max(abs(velocity), MAX_SPEED)
 
     def path(self) -> Vectors:
@@ -56,7 +59,7 @@ class Aim:
             path.append(simulation.balls.position[row])
             if len(path) > PREVIEW_STEPS or time.thread_time() > deadline:
                 break
-            simulation.step()
+            simulation.step(state.dt)
         return np.array(path, np.complex128)
 
     def release(self) -> None:
@@ -71,12 +74,13 @@ class KeyAim(Aim):
     """A throw of the selected ball, set in round steps of angle and speed."""
 
     def __init__(self, viewer: Viewer) -> None:
+        viewer.select_if_none()
         row, simulation = viewer.selected_row, viewer.sandbox.simulation
         if row is None:
-            raise RefusalError("Select a ball to throw with tab, or add one with b.")
+            raise RefusalError("There is nothing to throw: add a ball with b.")
         super().__init__(viewer, complex(simulation.balls.position[row]), viewer.selected)
         self.is_fine = False
-        self._speed_step = _speed_step(simulation.size)
+        self._speed_step = _speed_step(viewer.sandbox.state)
         velocity = complex(simulation.balls.velocity[row])
         if abs(velocity) < self._speed_step:
             upward = cmath.rect(1, cmath.phase(-simulation.gravity) - math.pi / 4)
@@ -98,6 +102,8 @@ class KeyAim(Aim):
         self.velocity = cmath.rect(self._speed, math.radians(self._angle))
 
 
-def _speed_step(size: complex) -> float:
+def _speed_step(state: State) -> float:
     """A round number that suits the world: 1 m/s in one of the usual size."""
-    return 10.0 ** round(math.log10(math.sqrt(abs(size)) / 5))
+    is_everyday = state.gravity.unit == 1  # where the speed of a fall sets the pace
+    fitting = math.sqrt(abs(state.simulation.size)) / 5 if is_everyday else state.brisk_speed / 12
+    return 10.0 ** round(math.log10(fitting))

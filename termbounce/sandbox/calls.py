@@ -1,4 +1,4 @@
-"""The commands behind the Python API's calls. No guest can send them.
+"""The commands behind the Python API's calls, and the sliders. No guest can send them.
 
 `World` has checked each value as a scene file's would be. What depends on the rest of the world is
 checked here, and raises SceneError.

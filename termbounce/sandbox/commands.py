@@ -75,8 +75,8 @@ def set_gravity(state: State, gravity: Gravity) -> None:
 class NextFrictionLaw(Command, frozen=True):
     def apply(self, state: State) -> None:
         law = NEXT_FRICTION_LAW[state.friction_law]
-        deceleration = DECELERATION if law == "constant" else 0.0
-        damping = DAMPING if law == "proportional" else 0.0
+        deceleration = DECELERATION * state.gravity.unit if law == "constant" else 0.0
+        damping = DAMPING / state.time_scale if law == "proportional" else 0.0
         state.traits = replace(state.traits, deceleration=deceleration, damping=damping)
         state.simulation.set_drag(deceleration, damping)
 

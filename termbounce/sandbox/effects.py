@@ -61,6 +61,13 @@ class Shaking(NamedTuple):
         return turn + 2 < len(SHAKE)
 
 
+class KeepAwake:
+    """It does nothing but keep the steps coming."""
+
+    def act(self, state: State) -> bool:
+        return True
+
+
 def burst_reach(state: State) -> float:
     return BURST_REACH * state.length
 

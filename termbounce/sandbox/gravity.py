@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from termbounce.scene.limits import MAX_ACCELERATION
+from termbounce.scene.schema import WorldSettings
 
 PRESETS = {"Earth": 9.81, "Moon": 1.62, "Mars": 3.71, "Jupiter": 24.79, "None": 0.0}  # m/s^2
 PRESET_TOLERANCE = 0.005  # m/s^2: half the last digit shown, so [6.94, -6.94] is still Earth
+EVERYDAY_SIZES = (0.01, 10_000)  # m
+USUAL_LENGTH = 12.0  # m: the size of the default world, as one number
 DECIMALS = 12  # rounding keeps sums of key presses, and the sine of 180 degrees, exact
 
 
@@ -17,7 +20,7 @@ class Gravity:
 
     strength: float  # m/s^2
     tilt: float  # degrees from straight down, positive toward the right, -180 < tilt <= 180
-    unit: float = 1.0  # m/s^2 for a press of a key
+    unit: float = 1.0  # m/s^2 for a press of a key; the presets are in this unit too
 
     @classmethod
     def of(cls, vector: complex, unit: float = 1.0) -> Self:
@@ -32,19 +35,36 @@ class Gravity:
 
     @property
     def name(self) -> str:
+        """A preset in another unit than 1 m/s^2 is no planet's gravity."""
+        preset = self._preset
+        return preset if preset and (self.unit == 1 or not self.strength) else "Custom"
+
+    @property
+    def _preset(self) -> str | None:
         for name, strength in PRESETS.items():
-            if abs(self.strength - strength) <= (PRESET_TOLERANCE if strength else 0.0):
+            if abs(self.strength / self.unit - strength) <= (PRESET_TOLERANCE if strength else 0.0):
                 return name
-        return "Custom"
+        return None
 
     def tilted(self, degrees: float) -> Self:
         return replace(self, tilt=round(180.0 - (180.0 - self.tilt - degrees) % 360.0, DECIMALS))
 
-    def strengthened(self, change: float) -> Self:
-        strength = round(self.strength + change, DECIMALS)
+    def strengthened(self, notches: int) -> Self:
+        strength = round(self.strength / self.unit + notches, DECIMALS) * self.unit
         return replace(self, strength=min(max(strength, 0.0), MAX_ACCELERATION))
 
     def next_preset(self) -> Self:
         names = list(PRESETS)
-        following = names.index(self.name) + 1 if self.name in PRESETS else 0
-        return replace(self, strength=PRESETS[names[following % len(names)]])
+        following = names.index(self._preset) + 1 if self._preset else 0
+        return replace(self, strength=PRESETS[names[following % len(names)]] * self.unit)
+
+
+def unit_of(world: WorldSettings) -> float:
+    """The power of ten that is to this world what 1 m/s^2 is to an everyday one."""
+    length, strength = math.sqrt(world.size[0] * world.size[1]), math.hypot(*world.gravity)
+    if world.time_scale == 1 and EVERYDAY_SIZES[0] <= length <= EVERYDAY_SIZES[1]:
+        return 1.0
+    if min(filter(None, PRESETS.values())) <= strength <= max(PRESETS.values()):
+        return 1.0
+    fitting = strength / PRESETS["Earth"] or length / (USUAL_LENGTH * world.time_scale**2)
+    return 10.0 ** round(math.log10(fitting))

@@ -5,15 +5,19 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from termbounce.physics.simulation import STEP, Simulation
+from termbounce.moment import scene_at
+from termbounce.physics.simulation import Simulation
 from termbounce.render.overlays import Pointer
 from termbounce.sandbox.clock import Clock
 from termbounce.sandbox.commands import Command, Gesture, LetGo, Move, RefusalError
 from termbounce.sandbox.history import History
+from termbounce.sandbox.referee import begin_game
 from termbounce.sandbox.script import Script
 from termbounce.sandbox.sliders import Slider, sliders_of
 from termbounce.sandbox.state import State
-from termbounce.scene.schema import Scene
+from termbounce.scene.kinds import with_points
+from termbounce.scene.overrides import with_param
+from termbounce.scene.schema import REPEATED_TABLES, Point, Scene
 from termbounce.scene.stretching import stretched
 
 LONGEST_SKIP = 1.0  # CPU seconds that a jump may spend on time not simulated before
@@ -45,11 +49,11 @@ class Sandbox:
 
     def load(self, scene: Scene, aspect: float | None = None) -> None:
         """Start a scene on a canvas of this shape. If it raises, the old scene is untouched."""
-        state = _start_of(scene, aspect)
+        state = State.start(scene, aspect)
         if not scene.view.speed == self.scene.view.speed == 1:  # else the user's choice stays
             self.clock.set_speed(scene.view.speed)
         self.end_script()
-        self.scene, self.repeat = scene, scene.view.repeat
+        self.repeat = scene.view.repeat
         self._start(state, aspect, is_new_scene=True)
 
     def follow(self, script: Script) -> None:
@@ -67,13 +71,30 @@ class Sandbox:
             self.script = None
 
     def restart(self, aspect: float | None = None) -> None:
-        state = self.script.start() if self.script else _start_of(self.scene, aspect)
+        """With the params as the sliders have them."""
+        state = self.script.start() if self.script else State.start(self.state.scene, aspect)
         self._start(state, aspect, is_new_scene=False)
 
-    def _start(self, state: State, aspect: float | None, is_new_scene: bool) -> None:
-        self.aspect = aspect
+    def reshape(self, aspect: float) -> None:
+        """Fit a stretched scene to another canvas. Play is kept, but its past is not."""
+        if self.script or not self.scene.world.stretch or aspect == self.aspect:
+            return
+        if not self.is_touched and not (self.paused and self.history.latest):
+            self.restart(aspect)
+            return
+        old, size = self.state, stretched(self.state.scene, aspect).world.size
+        state = State.start(_resized(scene_at(old.simulation), size))
+        state.scene, state.gravity = old.scene, old.gravity
+        state.traits, state.game = old.traits, old.game
+        self._start(state, aspect, is_new_scene=False, is_touched=self.is_touched)
+
+    def _start(
+        self, state: State, aspect: float | None, is_new_scene: bool, is_touched: bool = False
+    ) -> None:
+        begin_game(state)
+        self.scene, self.aspect = state.scene, aspect
         self.history = History(state)
-        self.is_touched = False  # whether anyone has changed the world since it started
+        self.is_touched = is_touched  # whether anyone has changed the world since it started
         self._reset_clock()
         self.revision += 1
         for watcher in self.watchers:
@@ -89,12 +110,12 @@ class Sandbox:
 
     @property
     def sliders(self) -> list[Slider]:
-        return sliders_of(self.scene)
+        return sliders_of(self.state.scene)
 
     # Changes
 
     def do(self, command: Command, hand: int | None = 0) -> int | None:
-        """Carry out the command of a person or, with no hand, of the script.
+        """Carry out the command of a person or, with no hand, one that does not count as play.
 
         Returns what the command does, and raises what its check does.
         """
@@ -112,6 +133,17 @@ class Sandbox:
         self.is_touched |= hand is not None
         self._note_change()
         return result
+
+    def set_param(self, name: str, value: float) -> None:
+        """In the running world if it can take the change, and else by a restart."""
+        before = self.state.scene
+        if any(param.name == name and param.value == value for param in before.params):
+            return
+        scene = with_param(before, name, value)
+        if self.script:
+            raise RefusalError("That would restart the program's world.")
+        self._start(State.start(scene, self.aspect), self.aspect, is_new_scene=False)
+        self.repeat = self.repeat and scene.view.repeat
 
     def is_down(self, hand: int) -> bool:
         """Whether a hand pours or holds now. Those of the past are only a recording."""
@@ -142,7 +174,7 @@ class Sandbox:
 
     @property
     def seconds_rewound(self) -> float:
-        return (self.history.latest - self.history.now) * STEP
+        return (self.history.latest - self.history.now) * self.state.dt
 
     @property
     def is_stopped(self) -> bool:
@@ -175,7 +207,7 @@ class Sandbox:
         if self.repeats_at is None or self.is_stopped:
             return None
         self.catch_up()
-        return (self.repeats_at - self.simulation.time) / self.clock.speed
+        return (self.repeats_at - self.simulation.time) / (self.clock.speed * self.state.time_scale)
 
     def tick(self) -> None:
         """Take the steps that the wall clock asks for."""
@@ -239,5 +271,15 @@ class Sandbox:
         self.catch_up()  # in a rest, no tick would come to start it again
 
 
-def _start_of(scene: Scene, aspect: float | None) -> State:
-    return State.start(scene if aspect is None else stretched(scene, aspect))
+def _resized(scene: Scene, size: Point) -> Scene:
+    """With all its places moved in proportion."""
+    width, height = scene.world.size
+
+    def moved(point: Point) -> Point:
+        return point[0] * size[0] / width, point[1] * size[1] / height
+
+    tables = {
+        kind: tuple(with_points(table, moved) for table in getattr(scene, kind))
+        for kind in REPEATED_TABLES
+    }
+    return replace(scene, world=replace(scene.world, size=size), **tables)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from termbounce.physics.records import Event
-from termbounce.physics.simulation import STEP
 from termbounce.sandbox.commands import Command
+from termbounce.sandbox.effects import KeepAwake
 from termbounce.sandbox.state import State
 
 
@@ -18,13 +18,6 @@ class Recorded(Protocol):
     def state(self) -> State: ...
 
     def do(self, command: Command, hand: int | None) -> int | None: ...
-
-
-class KeepAwake:
-    """An effect that does nothing but keep the steps coming."""
-
-    def act(self, state: State) -> bool:
-        return True
 
 
 @dataclass
@@ -45,7 +38,7 @@ class Script:
         state = self.origin.copy()
         simulation = state.simulation
         # The program may have taken steps of another length, and the app tells time by counting.
-        simulation.steps = state.last_active_step = math.ceil(simulation.time / STEP - 1e-6)
+        simulation.steps = state.last_active_step = math.ceil(simulation.time / state.dt - 1e-6)
         simulation.is_recording |= self.on_event is not None
         simulation.events = []
         state.effects = {"script": KeepAwake()} if self.on_step else {}

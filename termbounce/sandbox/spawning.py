@@ -4,10 +4,11 @@ import cmath
 import math
 from collections.abc import Iterable
 
+import numpy as np
 from msgspec.structs import asdict, replace
 
 from termbounce.sandbox.state import State
-from termbounce.scene.limits import MIN_RADIUS
+from termbounce.scene.limits import MAX_MASS, MIN_MASS, MIN_RADIUS
 from termbounce.scene.schema import Region, Swarm
 
 SMALLEST_CANVAS = (102, 84)  # dots, in an 80x24 window beside the sidebar
@@ -74,9 +75,22 @@ def _square_inside(size: complex, centre: complex, reach: float) -> Region:
     return (left, bottom), (min(left + 2 * reach, size.real), min(bottom + 2 * reach, size.imag))
 
 
+def _mass(state: State, radius: float) -> float | None:
+    """By area as usual or, far from the everyday scale, as dense as the scene's typical body."""
+    balls = state.simulation.balls
+    if state.gravity.unit == 1 or not len(balls):
+        return None
+    if state.scene.world.attraction:  # a planet is drawn larger than it is: its mass says more
+        return float(balls.mass.min())
+    mass = float(np.median(balls.mass / balls.radius**2)) * radius**2
+    return min(max(mass, MIN_MASS), MAX_MASS)
+
+
 def _swarm(
     state: State, region: Region | None, radius: float, velocity: complex = 0j, speed: float = 0.0
 ) -> Swarm:
     launch = velocity.real, velocity.imag
-    traits = replace(state.traits, radius=radius, velocity=launch, speed=speed)
+    traits = replace(
+        state.traits, radius=radius, velocity=launch, speed=speed, mass=_mass(state, radius)
+    )
     return Swarm(count=1, region=region, **asdict(traits))

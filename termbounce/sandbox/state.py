@@ -4,20 +4,30 @@ import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from statistics import median_low
-from typing import Literal, Protocol, Self
+from typing import Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from termbounce.physics.arrays import Floats
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.sandbox.building import Builder
-from termbounce.sandbox.game import Standing
-from termbounce.sandbox.gravity import Gravity
+from termbounce.sandbox.gravity import Gravity, unit_of
 from termbounce.scene.limits import MAX_ATTRACTING, MAX_BALLS
 from termbounce.scene.schema import BallTraits, Drive, Method, Scene, Side
+from termbounce.scene.stretching import stretched
 
 FrictionLaw = Literal["none", "constant", "proportional"]
 ROLLING_RESISTANCE = 0.01  # of balls added to an empty scene, so that they come to rest
+
+
+class Standing(NamedTuple):
+    """How a game stands."""
+
+    score: int = 0
+    lives: int | None = None  # None where nothing costs one
+    goal: int | None = None  # the score that wins
+    seconds_left: float | None = None
+    outcome: Literal["won", "lost"] | None = None
 
 
 class Effect(Protocol):
@@ -31,11 +41,13 @@ class Effect(Protocol):
 class State:
     """The simulation, and the settings that the keys keep beside it."""
 
+    scene: Scene  # not stretched, and with its params where the sliders have put them
     simulation: Simulation
     builder: Builder
     gravity: Gravity
     traits: BallTraits  # of the balls spawned from now on
     game: Standing | None = None
+    referee: Effect | None = None  # unlike the other effects, it lets the world rest
     effects: dict[Hashable, Effect] = field(default_factory=dict)  # a hand's under its number
     # A step is active if something moved in it or a command was given. Only those steps take up
     # room in the history and the plots' records, so a long rest pushes nothing out of them.
@@ -44,10 +56,11 @@ class State:
     thrown_at: float = -1.0  # s: the time of the last throw
 
     @classmethod
-    def start(cls, scene: Scene) -> Self:
-        simulation = Simulation(scene)
-        gravity = Gravity.of(simulation.gravity)
-        return cls(simulation, Builder(simulation), gravity, _typical_traits(scene))
+    def start(cls, scene: Scene, aspect: float | None = None) -> Self:
+        """On a canvas of this shape, if there is one."""
+        simulation = Simulation(scene if aspect is None else stretched(scene, aspect))
+        gravity = Gravity.of(simulation.gravity, unit_of(scene.world))
+        return cls(scene, simulation, Builder(simulation), gravity, _typical_traits(scene))
 
     def copy(self) -> Self:
         simulation = self.simulation.copy()
@@ -61,11 +74,13 @@ class State:
 
     def step(self) -> None:
         """Only for a world that is not still."""
-        self.simulation.step()
+        self.simulation.step(self.dt)
         self.mark_active()
         for key, effect in list(self.effects.items()):
             if not effect.act(self):
                 del self.effects[key]
+        if self.referee and not self.referee.act(self):
+            self.referee = None
 
     def wait(self, steps: int) -> None:
         """Only for a world that is still."""
@@ -101,7 +116,16 @@ class State:
     @property
     def brisk_speed(self) -> float:
         """One that crosses the world in a second of play."""
-        return self.length
+        return self.length / self.time_scale
+
+    @property
+    def time_scale(self) -> float:
+        """The simulated seconds in a second of play."""
+        return self.scene.world.time_scale
+
+    @property
+    def dt(self) -> float:
+        return self.time_scale / STEP_RATE
 
     @property
     def most_bodies(self) -> int:

@@ -6,13 +6,13 @@ from bisect import bisect_left
 from operator import attrgetter
 from typing import NamedTuple
 
-from termbounce.physics.simulation import STEP, STEP_RATE, Simulation
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.render.overlays import Snapshot
 from termbounce.sandbox.history import History
 
 SNAPSHOT_POINTS = 12  # an empty snapshot takes as much memory as this many of its points
 NOISE = 1e-6  # of a step: times that differ by less are the same
-SPARE_SECONDS = 2.0  # kept beyond what shows, so that a step back seldom needs a replay
+SPARE_STEPS = 2 * STEP_RATE  # kept beyond what shows, so that a step back seldom needs a replay
 REFILL_SHARE = 0.75  # of the points; likewise, a track that is this full is left as it is
 LONGEST_REFILL = 0.15  # CPU seconds after which no more of the past is replayed
 
@@ -35,12 +35,13 @@ class Track:
     def __init__(self, plan: Plan, history: History) -> None:
         self.plan = plan
         self._history = history
+        self._dt = history.state.dt
         self._snapshots: list[Snapshot] = []
         self._points = 0
         self._first, self._last = 0, -1  # the steps that are covered
 
     def shown(self) -> list[Snapshot]:
-        start = (self._last - NOISE) * STEP - self.plan.seconds
+        start = (self._last - NOISE) * self._dt - self.plan.seconds
         return self._snapshots[bisect_left(self._snapshots, start, key=_time_of) :]
 
     def update(self, now: int) -> None:
@@ -58,14 +59,14 @@ class Track:
 
     def _refill(self, now: int) -> None:
         kept, kept_first, kept_last = self._snapshots, self._first, self._last
-        wanted = max(now - self.plan.seconds * STEP_RATE, self._history.earliest)
+        wanted = max(now - round(self.plan.seconds / self._dt, 6), self._history.earliest)
         deadline = time.thread_time() + LONGEST_REFILL
         enough = REFILL_SHARE * self.plan.most_points
         snapshots: list[Snapshot] = []
         first, points = now + 1, 0
         while first > wanted and points < enough and time.thread_time() < deadline:
             if kept_first < first <= kept_last + 1:
-                earlier = kept[: bisect_left(kept, (first - 1 + NOISE) * STEP, key=_time_of)]
+                earlier = kept[: bisect_left(kept, (first - 1 + NOISE) * self._dt, key=_time_of)]
                 first = kept_first
             else:
                 first, earlier = self._replay_until(first - 1)
@@ -92,13 +93,13 @@ class Track:
 
     def _drop_oldest(self) -> None:
         snapshots, plan = self._snapshots, self.plan
-        start = self._last * STEP - plan.seconds - SPARE_SECONDS
+        start = (self._last - SPARE_STEPS) * self._dt - plan.seconds
         count = 0
         while count < len(snapshots) and (
             self._points > plan.most_points or snapshots[count].time < start
         ):
             self._points -= _points_of(snapshots[count : count + 1])
-            self._first = math.ceil(snapshots[count].time * STEP_RATE - NOISE) + 1
+            self._first = math.ceil(snapshots[count].time / self._dt - NOISE) + 1
             count += 1
         del snapshots[:count]
 

@@ -5,15 +5,18 @@ from typing import Literal, get_args
 import numpy as np
 from msgspec.structs import replace
 
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.samples import pair
 from termbounce.sandbox import commands, impacts, viewing
 from termbounce.sandbox.commands import Command, RefusalError
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.series import TRACKED_BALLS, FormerRun, Series
+from termbounce.sandbox.sliders import Slider
 from termbounce.sandbox.tracks import Plan, Track
-from termbounce.scene.schema import View
+from termbounce.scene.schema import Scene, View
 
 BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
+SHORTEST_FORMER_RUN = 20  # steps
 
 Role = Literal["watch", "play", "host"]  # each may do all that those before it may
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -26,10 +29,12 @@ class Viewer:
         self.sandbox = sandbox
         self.hand = hand
         self.role = role
-        self.view = self._written = View()  # as the keys have changed it, and as the scene has it
+        self.view = View()  # the scene's, as the keys have changed it
+        self._scene = Scene()  # as it last started
         self.selected: int | None = None  # a body's id
         self.slider = 0  # the one that the keys move
-        self.former: FormerRun | None = None
+        self.former: FormerRun | None = None  # from before a slider moved
+        self._longest_run: FormerRun | None = None
         self.on_start(is_new_scene=True)
         sandbox.watchers.append(self)
 
@@ -40,17 +45,29 @@ class Viewer:
     # Following the world
 
     def on_start(self, is_new_scene: bool) -> None:
-        written = self.sandbox.scene.view
-        self.series = Series()
+        scene = self.sandbox.scene
+        if is_new_scene:
+            factor = scene.world.time_scale / self._scene.world.time_scale
+            shown = viewing.rescaled(self.view, factor)
+            self.view = viewing.opening_view(shown, self._scene.view, scene.view)
+            self.slider, self.former, self._longest_run = 0, None, None
+            self._keeps_a_selection = scene.view.select != ""
+        else:
+            self._keep_former_run(is_changed=scene.params != self._scene.params)
+        self._scene, self.series = scene, Series()
         self.trails: Track | None = None
         self.ghosts: Track | None = None
-        if is_new_scene:
-            self.view = viewing.opening_view(self.view, self._written, written)
-            self._written, self.slider = written, 0
-            self._keeps_a_selection = written.select != ""
         if is_new_scene or (self._keeps_a_selection and self.selected_row is None):
-            self.selected = self._body_named(written.select)
+            self.selected = self._body_named(scene.view.select)
         self.on_change()
+
+    def _keep_former_run(self, is_changed: bool) -> None:
+        """The longest with the last values. A slider on its way starts many that are too short."""
+        run = self.series.finished()
+        if run.end >= (self._longest_run.end if self._longest_run else SHORTEST_FORMER_RUN):
+            self._longest_run = run if self._scene.params else None
+        if is_changed:
+            self.former, self._longest_run = self._longest_run or self.former, None
 
     def on_step(self) -> None:
         state = self.sandbox.state
@@ -89,7 +106,21 @@ class Viewer:
         self._note_spawned(self.do(commands.SpawnAt(pair(point), pair(velocity))), 1)
 
     def set_param(self, name: str, value: float) -> None:
-        raise RefusalError("This scene has no sliders.")
+        self.require("host")
+        self.sandbox.set_param(name, value)
+        self.slider = next((n for n, s in enumerate(self.sandbox.sliders) if s.name == name), 0)
+
+    def slide(self, steps: int) -> None:
+        slider = self._sliders()[self.slider]
+        self.set_param(slider.name, slider.moved(steps))
+
+    def choose_slider(self, places: int) -> None:
+        self.slider = (self.slider + places) % len(self._sliders())
+
+    def _sliders(self) -> list[Slider]:
+        if not (sliders := self.sandbox.sliders):
+            raise RefusalError("This scene has no sliders. A param with a range gets one.")
+        return sliders
 
     def remove_selected(self) -> None:
         if self.selected is not None:
@@ -174,11 +205,19 @@ class Viewer:
         self.look(replace(self.view, forces=not are_shown))
 
     def toggle_trails(self) -> None:
-        self.look(viewing.with_trails_toggled(self.view, self._written))
+        scene = self._scene
+        self.look(viewing.with_trails_toggled(self.view, scene.view, scene.world.time_scale))
+
+    def next_long_trails(self) -> None:
+        self.look(viewing.with_next_long_trails(self.view, self._scene.world.time_scale))
+
+    def next_strobe(self) -> None:
+        self.look(viewing.with_next_strobe(self.view, self._scene.world.time_scale))
 
     def _update_tracks(self) -> None:
         self.trails = self._updated(self.trails, viewing.trail_plan(self.view, self.selected))
-        self.ghosts = self._updated(self.ghosts, viewing.ghost_plan(self.view))
+        dt = self._scene.world.time_scale / STEP_RATE
+        self.ghosts = self._updated(self.ghosts, viewing.ghost_plan(self.view, dt))
 
     def _updated(self, track: Track | None, plan: Plan | None) -> Track | None:
         if plan is None:

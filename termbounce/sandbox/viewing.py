@@ -7,7 +7,8 @@ from termbounce.sandbox.history import PAST_STEPS
 from termbounce.sandbox.tracks import Plan
 from termbounce.scene.schema import View
 
-SHORT_TRAILS = 1.2  # s
+# Times are in seconds of play. A view's are simulated ones, `scale` times as long.
+SHORT_TRAILS = 1.2
 LONG_TRAILS = PAST_STEPS / STEP_RATE  # s: as far back as a replay reaches
 MOST_TRAILED = 2_000  # balls; the trails of more fill the screen all the same
 TRAIL_POINTS = 200_000  # about 8 MB
@@ -30,23 +31,28 @@ def opening_view(shown: View, before: View, scene: View) -> View:
     return replace(shown, **stated)
 
 
-def with_trails_toggled(view: View, written: View) -> View:
+def rescaled(view: View, factor: float) -> View:
+    """For a scene with another time scale."""
+    return replace(view, trails=view.trails * factor, strobe=view.strobe * factor)
+
+
+def with_trails_toggled(view: View, written: View, scale: float) -> View:
     if view.trails:
         return replace(view, trails=0.0)
-    return replace(view, trails=written.trails or SHORT_TRAILS, trails_of=written.trails_of)
+    return replace(view, trails=written.trails or SHORT_TRAILS * scale, trails_of=written.trails_of)
 
 
-def with_next_long_trails(view: View) -> View:
+def with_next_long_trails(view: View, scale: float) -> View:
     """Those of all balls, then of the selected one, then none."""
-    if view.trails < LONG_TRAILS:
-        return replace(view, trails=LONG_TRAILS, trails_of="all")
+    if view.trails < LONG_TRAILS * scale:
+        return replace(view, trails=LONG_TRAILS * scale, trails_of="all")
     if view.trails_of == "all":
         return replace(view, trails_of="selected")
     return replace(view, trails=0.0)
 
 
-def with_next_strobe(view: View) -> View:
-    faster = (interval for interval in STROBES if interval < (view.strobe or float("inf")))
+def with_next_strobe(view: View, scale: float) -> View:
+    faster = (each * scale for each in STROBES if not view.strobe or each * scale < view.strobe)
     return replace(view, strobe=next(faster, 0.0))
 
 
@@ -57,8 +63,8 @@ def trail_plan(view: View, selected: int | None) -> Plan | None:
     return Plan(view.trails, 1, MOST_TRAILED, TRAIL_POINTS, only)
 
 
-def ghost_plan(view: View) -> Plan | None:
+def ghost_plan(view: View, dt: float) -> Plan | None:
     if not view.strobe:
         return None
-    every = max(round(view.strobe * STEP_RATE), 1)
-    return Plan(GHOSTS * every * STEP, every, MOST_GHOSTED, GHOST_POINTS)
+    every = max(round(view.strobe / dt), 1)
+    return Plan(GHOSTS * every * dt, every, MOST_GHOSTED, GHOST_POINTS)

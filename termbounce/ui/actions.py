@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from termbounce.physics.simulation import STEP_RATE
-from termbounce.sandbox import commands, viewing
+from termbounce.sandbox import commands
 from termbounce.sandbox.aiming import KeyAim
 from termbounce.sandbox.commands import HANDFUL, Command
 from termbounce.sandbox.hand import TOOLS
@@ -127,6 +127,9 @@ ESSENTIALS: dict[str, tuple[Topic, ...]] = {
         Topic("next demo / any scene",
             _of_app("next-demo", "N", "Go to the next demo", "next_demo", "host"),
             _of_app("open", "o", "Open a demo or a file", "open_scene", "host")),
+        Topic("slider down / up",
+            Action("slide-down", "(", "Move the slider down", lambda s: s.viewer.slide(-1), "host"),
+            Action("slide-up", ")", "Move the slider up", lambda s: s.viewer.slide(1), "host")),
         Topic("edit", _of_app("edit", "e", "Edit the scene", "edit", "host")),
         Topic("help / quit",
             _of_app("help", "?,f1", "Help", "help"), _of_app("quit", "q", "Quit", "leave")),
@@ -188,7 +191,7 @@ OTHERS: dict[str, tuple[Topic, ...]] = {
         Topic("trails / whole flights",
             _look("trails", "t", "Show or hide trails", lambda s: s.viewer.toggle_trails()),
             _look("long-trails", "T", "Long trails: of all bodies, the selected one, none",
-                  lambda s: s.viewer.look(viewing.with_next_long_trails(s.viewer.view)))),
+                  lambda s: s.viewer.next_long_trails())),
         Topic("velocities / forces",
             _switch("arrows", "v", "velocity arrows"),
             _look("forces", "V", "Show or hide the forces on the selected body",
@@ -198,7 +201,7 @@ OTHERS: dict[str, tuple[Topic, ...]] = {
             _switch("axes", "X", "the axes")),
         Topic("strobe / centre of mass",
             _look("strobe", "G", "Strobe ghosts: ten a second, one a frame, none",
-                  lambda s: s.viewer.look(viewing.with_next_strobe(s.viewer.view))),
+                  lambda s: s.viewer.next_strobe()),
             _switch("center_of_mass", "C", "the centre of mass")),
         Topic("plots / the next one",
             _look("plots", "p", "Show or hide the plots", Stage.toggle_plots),
@@ -213,6 +216,11 @@ OTHERS: dict[str, tuple[Topic, ...]] = {
             _look("theme", "*", "Switch the theme: dark or light", Stage.switch_theme)),
     ),
     "More": (
+        Topic("previous / next slider",
+            _look("previous-slider", "{", "Choose the previous slider",
+                  lambda s: s.viewer.choose_slider(-1)),
+            _look("next-slider", "}", "Choose the next slider",
+                  lambda s: s.viewer.choose_slider(1))),
         Topic("save", _of_app("save", "ctrl+s", "Save the scene", "save", "host")),
         Topic("search all commands",
             _of_app("palette", "ctrl+p", "Search all commands", "command_palette")),
@@ -232,6 +240,14 @@ NOT_IN_HELP = (
 _TOPICS = (topic for page in (ESSENTIALS, OTHERS) for group in page.values() for topic in group)
 _IN_HELP = (action for topic in _TOPICS for action in topic.actions)
 ACTIONS = {action.id: action for action in (*_IN_HELP, *NOT_IN_HELP)}
+
+# What these actions' keys do instead in a game with flippers or a paddle.
+WHILE_STEERING = {
+    "tilt-left": "press-left",
+    "tilt-right": "press-right",
+    "stronger": None,
+    "weaker": None,
+}
 
 # What these actions' keys do instead while a throw is being aimed.
 WHILE_AIMING: dict[str, Callable[[KeyAim], None]] = {

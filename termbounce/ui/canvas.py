@@ -19,6 +19,7 @@ from termbounce.sandbox.viewer import Viewer
 from termbounce.terminal.widget import LEFT_BUTTON
 from termbounce.text import significant
 from termbounce.ui.camera import Camera
+from termbounce.ui.ending import draw_ending
 from termbounce.ui.sandbox_widget import SandboxWidget
 
 KEY_STEPS = 21  # presses that take the pointer from the top to the bottom, at most about
@@ -47,6 +48,8 @@ class Canvas(SandboxWidget):
             speed, angle = cmath.polar(aim.velocity)
             caption = f" {quantity(speed, 'm/s')} at {significant(round(math.degrees(angle), 1))}° "
             cells.write((width - len(caption)) // 2, 0, caption, palette.accent)
+        if (game := self.sandbox.state.game) and game.outcome:
+            draw_ending(cells, game, palette, may_restart=self.viewer.may("host"))
         return cells
 
     def _overlays(self) -> overlays.Overlays:

@@ -3,6 +3,7 @@
 from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, REVERSE, Cells
+from termbounce.render.units import duration
 from termbounce.sandbox.viewer import Viewer
 from termbounce.text import printable, significant
 from termbounce.ui.facts import time_text
@@ -53,7 +54,7 @@ class Header(SandboxWidget):
         if self.tool != "hand":
             notes.append(f"in hand: {self.tool}")
         if sandbox.seconds_rewound and not sandbox.is_resting:
-            notes.append(f"{sandbox.seconds_rewound:.2f} s back")
+            notes.append(f"{duration(sandbox.seconds_rewound, sandbox.state.dt)} back")
         if sandbox.clock.speed != 1:
             notes.append(f"speed ×{sandbox.clock.speed:g}")
         if viewer.view.zoom != 1:

@@ -29,6 +29,10 @@ AT_REST = (
     ("T", "paths"), ("p", "plots"), ("j J", "rewind"), ("tab", "select"), ("space", "pause"),
     ("ctrl+p", "commands"),
 )
+IN_A_GAME = (
+    ("←→", "tilt"), ("r", "restart"), ("N", "next"), ("o", "demos"), ("< >", "speed"),
+    ("j", "rewind"), ("e", "edit"), ("ctrl+p", "commands"),
+)
 # fmt: on
 NEEDS = {action.key_label: action.needs for action in ACTIONS.values()}
 NEEDS["←→"] = NEEDS["left"]
@@ -40,19 +44,33 @@ def hints_for(viewer: Viewer, hand: Hand, has_plots: bool) -> tuple[Hint, ...]:
         return ("←→", "angle"), ("↑↓", "speed"), ("enter", "throw"), ("esc", "cancel"), steps
     sandbox = viewer.sandbox
     hints: list[Hint] = [*ALWAYS]
+    if (game := sandbox.state.game) and game.outcome:
+        hints += [("r", "play again"), ("N", "next"), ("o", "demos"), ("j", "rewind")]
+        return _allowed(hints, viewer)
     if hand.tool != "hand" or hand.at is not None:
         use = "finish" if hand.drag else TOOL_VERBS[hand.tool]
         hints += [("w a s d", "point"), ("E", use), ("H", "tool"), ("esc", "put down")]
     if not sandbox.is_resting:
         hints.append(("space", "play " if sandbox.paused else "pause"))
+    if sliders := sandbox.sliders:
+        hints += [("( )", "slide"), ("{ }", "which")][: len(sliders)]
     if controls := sandbox.state.controls:
-        keys = " ".join(CONTROL_KEYS[side] for side in sorted(controls))
+        keys = "←→" if game else " ".join(CONTROL_KEYS[side] for side in sorted(controls))
         hints += [(keys, "steer" if "steer" in controls.values() else "flip"), ("r", "restart")]
     if viewer.view.zoom != sandbox.scene.view.zoom:
         hints += [("W A S D", "pan"), ("h", "whole")]
     if has_plots:
         hints.append(("P", "next plot"))
-    hints += PAUSED if sandbox.paused else AT_REST if sandbox.is_resting else RUNNING
+    if game and not sandbox.paused:
+        hints += IN_A_GAME
+    else:
+        hints += PAUSED if sandbox.paused else AT_REST if sandbox.is_resting else RUNNING
+    return _allowed(hints, viewer)
+
+
+def _allowed(hints: list[Hint], viewer: Viewer) -> tuple[Hint, ...]:
+    """Those that this person may use. Of two for the same keys, the first."""
+    sandbox = viewer.sandbox
     by_keys: dict[str, Hint] = {}
     for hint in hints:
         if viewer.may(NEEDS.get(hint[0].split()[0], "watch")):

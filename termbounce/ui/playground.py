@@ -7,12 +7,13 @@ from typing import ClassVar
 from textual import events
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
+from textual.timer import Timer
 
 from termbounce import compiled
 from termbounce.sandbox.aiming import KeyAim
 from termbounce.sandbox.commands import RefusalError
 from termbounce.scene.errors import SceneError
-from termbounce.ui.actions import ACTIONS, WHILE_AIMING
+from termbounce.ui.actions import ACTIONS, WHILE_AIMING, WHILE_STEERING
 from termbounce.ui.held_keys import HeldKeys
 from termbounce.ui.hints import hints_for
 from termbounce.ui.host import Host
@@ -21,6 +22,7 @@ from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.stage import Stage
 
 ADVICE_SECONDS = 15.0  # that a toast stays
+RESIZE_WAIT = 0.15  # s
 NOT_IN_PALETTE = ("palette", "edit", "save")  # the palette itself, and what the editor brings
 ARROWS = ("left", "right", "up", "down")
 QUIT_KEYS = ("q", "ctrl+c")
@@ -38,6 +40,7 @@ class Playground(Stage):
         super().__init__(host)
         self.held_keys = HeldKeys()
         self._steps_owed = 0  # by presses of the keys for time that came faster than they are done
+        self._refitting: Timer | None = None
         self._owes_advice = not compiled.is_compiled()
         self._runner = Runner(
             self.sandbox,
@@ -48,12 +51,19 @@ class Playground(Stage):
         )
 
     def on_mount(self) -> None:
-        is_reshaped = self.sandbox.aspect != self.host.canvas_aspect()  # since the app was made
-        if is_reshaped and self.sandbox.scene.world.stretch and self.viewer.may("host"):
-            self.change(self.restart)
-        self.show_changes()
+        self.change(self.refit)  # the window may have changed since the app was made
         self.watch(self.app, "link_status", self.sidebar.invalidate, init=False)
         self.run_worker(self._runner.run())
+
+    def on_resize(self) -> None:
+        """A window that is being dragged goes through many sizes. Only the last one counts."""
+        if self._refitting:
+            self._refitting.stop()
+        self._refitting = self.set_timer(RESIZE_WAIT, self._refit_if_shown)
+
+    def _refit_if_shown(self) -> None:
+        if self.is_current and not self.host.is_editing:
+            self.change(self.refit)
 
     def on_screen_suspend(self) -> None:
         self.change(self.canvas.drop)
@@ -69,10 +79,22 @@ class Playground(Stage):
         if not self.held_keys.is_backlog(action_id):
             self._travel_as_owed()
             with self.held_keys.handling(action_id):
-                self.perform(action_id)
+                if meant := self._meant_by_key(action_id):
+                    self.perform(meant)
         elif steps := ACTIONS[action_id].steps:
             self._steps_owed += steps
             self.app.call_later(self._travel_as_owed)
+
+    def _meant_by_key(self, action_id: str) -> str | None:
+        """In a game the arrows steer, and at its end enter plays again."""
+        state = self.sandbox.state
+        if not state.game or self.canvas.hand.aim:
+            return action_id
+        if state.game.outcome and action_id == "throw":
+            return "restart"
+        if action_id in WHILE_STEERING and state.controls:
+            return None if state.game.outcome else WHILE_STEERING[action_id]
+        return action_id
 
     def perform(self, action_id: str) -> None:
         action, aim = ACTIONS[action_id], self.canvas.hand.aim

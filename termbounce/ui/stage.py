@@ -83,7 +83,7 @@ class Stage(Screen[None]):
         self._show_panels()
         if self.panels.sidebar and not self.sidebar.display:
             raise RefusalError("The window is too small for the sidebar.")
-        self._refit()
+        self.refit()
 
     def toggle_inspector(self) -> None:
         self.panels.inspector = not self.sidebar.has_inspector
@@ -119,7 +119,7 @@ class Stage(Screen[None]):
             self.panels.bare = True
             self.arrange_panels()
             self.notify("M brings the panels back.", timeout=NOTE_SECONDS)
-        self._refit()
+        self.refit()
 
     def next_glyphs(self) -> None:
         app = self.linked_app
@@ -137,14 +137,7 @@ class Stage(Screen[None]):
         self.panels.bare = False
         self.arrange_panels()
 
-    def _refit(self) -> None:
-        """Stretch the scene to the canvas's new shape, unless a restart would lose something."""
-        sandbox = self.sandbox
-        if not self.viewer.may("host"):
-            return
-        if not sandbox.scene.world.stretch or sandbox.aspect == self.host.canvas_aspect():
-            return
-        if sandbox.is_touched or (sandbox.paused and sandbox.history.latest):
-            self.host.refuse("r restarts the scene at the size of the canvas.")
-        else:
-            self.restart()
+    def refit(self) -> None:
+        """Stretch the scene to the canvas's shape, if it asks for that."""
+        if self.viewer.may("host"):
+            self.sandbox.reshape(self.host.canvas_aspect())

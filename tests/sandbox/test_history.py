@@ -34,7 +34,9 @@ def advance(history, steps):
 @pytest.fixture
 def steps_taken(monkeypatch):
     taken, step = [], Simulation.step
-    monkeypatch.setattr(Simulation, "step", lambda self: taken.append(step(self)))
+    monkeypatch.setattr(
+        Simulation, "step", lambda *given, **named: taken.append(step(*given, **named))
+    )
     return taken
 
 

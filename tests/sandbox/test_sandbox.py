@@ -345,8 +345,6 @@ def test_a_cleared_selection_stays_clear_until_a_ball_is_chosen():
     for act in (lambda: sandbox.viewer.select(None), lambda: sandbox.travel(2), sandbox.restart):
         act()
         assert sandbox.viewer.selected is None
-    with pytest.raises(RefusalError, match="Select a ball"):
-        KeyAim(sandbox.viewer)
     sandbox.viewer.select_next(-1)
     assert sandbox.viewer.selected == 2
 

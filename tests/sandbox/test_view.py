@@ -37,7 +37,7 @@ def test_nothing_is_kept_while_trails_are_off_yet_they_show_the_whole_flight_onc
     sandbox = lob()
     sandbox.travel(300)
     assert (sandbox.viewer.trails, sandbox.viewer.ghosts) == (None, None)
-    sandbox.viewer.look(viewing.with_next_long_trails(sandbox.viewer.view))
+    sandbox.viewer.next_long_trails()
     assert_parabola(sandbox.viewer.trails, range(301))
 
 
@@ -72,7 +72,7 @@ def test_the_trail_of_one_ball_goes_with_the_selection():
 def test_the_trails_of_a_crowd_are_bounded(monkeypatch):
     monkeypatch.setattr(viewing, "TRAIL_POINTS", 3000)
     sandbox = Watched(crowd(100))
-    sandbox.viewer.look(viewing.with_next_long_trails(sandbox.viewer.view))
+    sandbox.viewer.next_long_trails()
     for steps in (200, -100):
         sandbox.travel(steps)
         assert 2000 < sum(len(snapshot.id) for snapshot in sandbox.viewer.trails.shown()) <= 3000
@@ -83,9 +83,10 @@ def test_the_strobe_flashes_ten_times_a_second_and_then_at_each_frame():
     sandbox = lob()
     sandbox.travel(40)
     for steps in (range(0, 41, 6), range(41)):
-        sandbox.viewer.look(viewing.with_next_strobe(sandbox.viewer.view))
+        sandbox.viewer.next_strobe()
         assert_parabola(sandbox.viewer.ghosts, steps)
-    assert not viewing.with_next_strobe(sandbox.viewer.view).strobe
+    sandbox.viewer.next_strobe()
+    assert sandbox.viewer.ghosts is None
 
 
 def test_a_scenes_view_ends_with_it_and_the_users_choices_do_not():

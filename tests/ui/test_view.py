@@ -8,7 +8,7 @@ from termbounce.scene.loading import parse
 from termbounce.ui.explainer.screen import ExplainerScreen
 from termbounce.ui.plots import PLOTS, maxwell_density
 from tests.sandbox.scenes import DRIFT, EMPTY, PADDLE, THROW, crowd
-from tests.ui.driving import in_event_loop, playing, toasts, until, words
+from tests.ui.driving import in_event_loop, playing, until, words
 
 
 @in_event_loop
@@ -88,13 +88,17 @@ async def test_bare_mode_is_the_canvas_alone():
 
 
 @in_event_loop
-async def test_a_stretched_scene_says_so_and_takes_the_sidebars_room_if_nothing_is_lost():
+async def test_a_stretched_scene_follows_the_canvas_and_keeps_what_was_played():
     async with playing(parse("[world]\nsize = [10, 10]\nstretch = true")) as (app, pilot):
         await pilot.press("|")
         assert "stretched to 19.3 × 10 m" in words(app.playground.header)  # 158 by 82 dots
-        await pilot.press("b", "|")
-        await until(lambda: toasts(app))
-        assert len(app.sandbox.simulation.balls) == 1
+        await pilot.press("b", "g")
+        [before] = app.sandbox.simulation.balls.position
+        await pilot.resize_terminal(120, 24)
+        await until(lambda: "stretched to 29 × 10 m" in words(app.playground.header))
+        [after] = app.sandbox.simulation.balls.position
+        assert after == pytest.approx(complex(before.real * 238 / 158, before.imag))
+        assert (app.sandbox.state.gravity.name, app.sandbox.is_touched) == ("Moon", True)
 
 
 @pytest.mark.parametrize("count", [2, 30])
