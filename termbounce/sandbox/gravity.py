@@ -14,7 +14,7 @@ USUAL_LENGTH = 12.0  # m: the size of the default world, as one number
 DECIMALS = 12  # rounding keeps sums of key presses, and the sine of 180 degrees, exact
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Gravity:
     """Unlike a vector, this remembers its direction while its strength is zero."""
 

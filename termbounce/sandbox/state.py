@@ -37,7 +37,7 @@ class Effect(Protocol):
         """Called after each step. Returns whether it goes on."""
 
 
-@dataclass(slots=True)
+@dataclass
 class State:
     """The simulation, and the settings that the keys keep beside it."""
 
