@@ -165,6 +165,10 @@ class Simulation:
         return self._space.now
 
     @property
+    def dt(self) -> float:
+        return self.scene.world.time_scale / STEP_RATE
+
+    @property
     def size(self) -> complex:
         return complex(*self._space.size)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from termbounce.physics.arrays import Floats, Indices, Vectors
-from termbounce.physics.simulation import STEP, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.render.cells import Ints
 from termbounce.render.dots import Dots, Layer, ink_of
 from termbounce.render.loops.balls import DISC, HOOP, PLAIN, RIM
@@ -35,7 +35,7 @@ def draw_bodies(
         rows, positions = seam_images(positions, balls.radius, view.world_size)
         origin, far_corner = view.origin, view.far_corner
         dots.raster.clip(origin.real, far_corner.imag, far_corner.real, origin.imag)
-    has_turned = abs(balls.angle) + abs(balls.spin) * STEP > LEAST_TURN
+    has_turned = abs(balls.angle) + abs(balls.spin) * simulation.dt > LEAST_TURN
     forms = FORMS[(balls.inertia >= LEAST_HOOP_INERTIA) * 2 + has_turned]
     centres, radii = view.to_dots(positions), view.radii(balls.radius[rows])
     dots.discs(centres, radii, colors[rows], Layer.BALL, glyphs, forms[rows], balls.angle[rows])
@@ -99,7 +99,7 @@ def draw_arrows(
     positions, radius, velocity = balls.position[rows], balls.radius[rows], balls.velocity[rows]
     dot = view.dot_size.real
     shortest, longest = ARROW_LENGTHS
-    length = np.minimum(np.abs(velocity) * ARROW_STEPS * STEP, longest * dot)
+    length = np.minimum(np.abs(velocity) * ARROW_STEPS * simulation.dt, longest * dot)
     shown = length >= shortest * dot
     forward = np.sign(velocity[shown])
     tail = positions[shown] + forward * radius[shown]

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from termbounce.physics.simulation import STEP, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.render import annotations
 from termbounce.render.axes import axis_labels, draw_grid
 from termbounce.render.bodies import MAX_ARROWS, draw_arrows, draw_bodies, draw_halo
@@ -29,7 +29,7 @@ class Layout:
 
     def __init__(self, simulation: Simulation, palette: Palette) -> None:
         self.scene, self._key, self.palette = simulation.scene, simulation.layout, palette
-        self.step, self.wraps = STEP, simulation.scene.world.edges == "wrap"
+        self.step, self.wraps = simulation.dt, simulation.scene.world.edges == "wrap"
         fixed = [each.table for each in simulation.surfaces() if not each.table.motion]
         moving = [each.table for each in simulation.moving_surfaces()]
         self.fixed = Surfaces(fixed, simulation.size, palette)

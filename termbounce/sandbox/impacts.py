@@ -90,7 +90,7 @@ def _last_eventful_step(simulation: Simulation, ball_id: int | None) -> int:
         return simulation.steps
     times = [*balls.impact_time[balls.id == ball_id]]
     times += (when for when, _ in simulation.crossings.values())
-    return math.floor(float(np.nanmax([-1.0, *times])) * STEP_RATE) + 1
+    return math.floor(float(np.nanmax([-simulation.dt, *times])) / simulation.dt) + 1
 
 
 def _is_glancing(event: Event) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termbounce.physics.arrays import Floats, Indices, Mask, Vectors
-from termbounce.physics.simulation import STEP, STEP_RATE
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.render.overlays import Paths
 from termbounce.sandbox.history import PAST_STEPS
 from termbounce.sandbox.state import State
@@ -47,7 +47,7 @@ class Series:
 
     def __init__(self) -> None:
         self.top_speed = 0.0  # of the tracked bodies, so far
-        self._newest, self._step_time, self._is_worked_on = 0, STEP, False
+        self._newest, self._step_time, self._is_worked_on = 0, 0.0, False
         self._active_steps = np.full(CAPACITY, -1)
         self._step = np.zeros(CAPACITY, np.int64)
         self._totals = np.zeros((CAPACITY, 6))  # four energies, and the momentum
@@ -63,7 +63,7 @@ class Series:
         slot, balls, ledger = state.active_steps % CAPACITY, simulation.balls, simulation.ledger
         if not self._newest:
             self._is_worked_on = any(s.motion or s.kick for s in simulation.scene.surfaces)
-        self._newest = state.active_steps
+        self._newest, self._step_time = state.active_steps, simulation.dt
         momentum, kinetic = simulation.momentum(), simulation.kinetic()
         if abs(momentum) < NOISE * math.sqrt(kinetic * balls.mass.sum()):
             momentum = 0j

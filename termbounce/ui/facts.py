@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from termbounce.physics.arrays import Floats, Vectors
-from termbounce.physics.simulation import STEP, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.render.units import duration, pair, quantity, unit_for
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
@@ -47,11 +47,12 @@ def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
 
 
 def time_text(sandbox: Sandbox) -> str:
-    now, repeat = sandbox.shown_step * STEP, sandbox.repeats_at
-    text = duration(now, STEP)
+    step = sandbox.simulation.dt
+    now, repeat = sandbox.shown_step * step, sandbox.repeats_at
+    text = duration(now, step)
     if sandbox.is_resting:
         return f"{text} + rest"
-    if repeat is None or now >= repeat + STEP:
+    if repeat is None or now >= repeat + step:
         return text
     name, size = unit_for(repeat, "s")
     return f"{text} of {significant(repeat / size, 4)}" + f" {name}" * (name not in text.split())
@@ -91,7 +92,7 @@ def body_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
         yield Fact("Energy", quantity(kinetic + potential, "J", digits), ESSENTIAL)
     if not math.isnan(when := balls.impact_time[row]):
         speeds = complex(balls.impact_speed_in[row], balls.impact_speed_out[row])
-        yield Fact("Impact", f"at {duration(when, STEP / 10)}")
+        yield Fact("Impact", f"at {duration(when, simulation.dt / 10)}")
         yield Fact(" in, out", pair(speeds, "m/s", digits))
 
 

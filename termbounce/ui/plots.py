@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from termbounce.physics.arrays import Floats, Vectors
 from termbounce.physics.balls import Balls
-from termbounce.physics.simulation import STEP, STEP_RATE
+from termbounce.physics.simulation import STEP_RATE
 from termbounce.render.cells import Cells
 from termbounce.render.palette import Palette
 from termbounce.sandbox.series import WINDOW_STEPS, Motion, Series, Totals
@@ -229,5 +229,7 @@ class Plots(SandboxWidget):
         if former:
             runs.append(run._replace(series=former.series, end=min(last, former.end)))
         return Subject(
-            runs, Axis(max(last - WINDOW_STEPS, 0) * STEP, last * STEP), simulation.balls
+            runs,
+            Axis(max(last - WINDOW_STEPS, 0) * simulation.dt, last * simulation.dt),
+            simulation.balls,
         )

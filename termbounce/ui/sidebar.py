@@ -11,6 +11,7 @@ from textual import events
 from termbounce.render.cells import BOLD, INHERIT, Cells
 from termbounce.render.dots import Dots
 from termbounce.render.units import unit_for
+from termbounce.sandbox.sliders import Slider
 from termbounce.sandbox.viewer import Viewer
 from termbounce.terminal.meter import LinkStatus
 from termbounce.terminal.widget import LEFT_BUTTON
@@ -178,7 +179,7 @@ class Sidebar(SandboxWidget):
             slider = self.sandbox.sliders[self._dragged]
             share = (event.screen_x - self.content_region.x) / max(self.size.width - 1, 1)
             steps = round(share * (slider.high - slider.low) / slider.step)
-            self._slide(self._dragged, slider.low + steps * slider.step)
+            self._slide(slider, slider._replace(value=slider.low).moved(steps))
 
     def on_mouse_up(self) -> None:
         if self._dragged is not None:
@@ -196,11 +197,9 @@ class Sidebar(SandboxWidget):
             self.request(partial(self.viewer.select_next, down))
         else:
             slider = self.sandbox.sliders[index]
-            self._slide(index, slider.value - down * slider.step)
+            self._slide(slider, slider.moved(-down))
 
-    def _slide(self, index: int, value: float) -> None:
-        slider, self.viewer.slider = self.sandbox.sliders[index], index
-        value = min(max(float(f"{value:.12g}"), slider.low), slider.high)
+    def _slide(self, slider: Slider, value: float) -> None:
         if value != slider.value:
             self.request(partial(self.viewer.set_param, slider.name, value))
 

@@ -27,7 +27,7 @@ class Tour:
     def arrive(self) -> None:
         """A demo has just started. Give it an end, if it has none or a late one."""
         view, self._arrived = self._viewer.view, monotonic()
-        longest = LONGEST_VISIT * self._sandbox.clock.speed
+        longest = LONGEST_VISIT * self._sandbox.clock.speed * self._sandbox.state.time_scale
         self._sandbox.repeat = min(self._sandbox.repeat or longest, longest)
         if not (view.select or view.follow or view.forces or view.trails_of == "selected"):
             self._viewer.select(None)  # its mark would mean nothing without the sidebar

@@ -77,3 +77,21 @@ def test_a_former_runs_curve_is_faint_and_on_the_same_axis():
     chart.lines("Height", "m", Axis(0, 4), now, former)
     assert chart.cells.line(1).startswith("8┤") and chart.cells.line(1)[37] != " "
     assert 0 < chart.cells.foreground[1, 37] < 0x909090
+
+
+@in_event_loop
+async def test_the_mouse_moves_a_slider_and_the_last_run_stays():
+    scene = parse("""params.v = {value = 4, min = 2, max = 10, unit = "m/s"}
+        ball = [{position = [1, 8], velocity = ["v", 0]}]""")
+    async with playing(scene) as (app, pilot):
+        sidebar = app.playground.sidebar
+        await pilot.press("l")
+        assert "► v 4 m/s" in words(sidebar)
+        bar = next(row for row in range(22) if "━" in sidebar.cells.line(row))
+        await pilot.mouse_down(sidebar, (14, bar))
+        await pilot.hover(sidebar, (27, bar))
+        await pilot.mouse_up(sidebar, (27, bar))
+        assert "► v 10 m/s" in words(sidebar)
+        assert app.sandbox.simulation.balls.velocity[0] == 10
+        [path] = app.viewer.former.paths.points
+        assert (path[0], path[-1]) == pytest.approx((1 + 8j, 5 + (8 - 9.81 / 2) * 1j))

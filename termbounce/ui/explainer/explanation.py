@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termbounce.physics.records import Bounce, Event
-from termbounce.physics.simulation import STEP, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.render.units import duration
 from termbounce.sandbox import impacts
 from termbounce.sandbox.commands import RefusalError
@@ -30,7 +30,7 @@ def explain(simulation: Simulation, event: Event) -> Explanation:
     """`simulation` stands at the event, which is an impact or a ball tunnelling."""
     ids = [event.ball] if event.other is None else [event.ball, event.other]
     bodies = [_body(simulation, ball_id) for ball_id in ids]
-    ball, detail, frame = bodies[0], event.detail, STEP
+    ball, detail, frame = bodies[0], event.detail, simulation.dt
     against = event.against or "a wall"
     surface = IN_WORDS.get(against) or printable(against)
     title, when = f"{ball.name} hits {surface}", f"at {duration(event.t, frame / 10)}"
@@ -67,7 +67,7 @@ def explain_friction(simulation: Simulation) -> Explanation | None:
     if not (constant or proportional):
         return None
     return Explanation(
-        "How friction slows a ball", "", friction_stages(constant, proportional, STEP)
+        "How friction slows a ball", "", friction_stages(constant, proportional, simulation.dt)
     )
 
 
