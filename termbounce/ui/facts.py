@@ -119,8 +119,9 @@ def _material_facts(sandbox: Sandbox) -> Iterator[Fact]:
     state, simulation, law = sandbox.state, sandbox.simulation, sandbox.state.friction_law
     scene = simulation.scene
     sources: tuple[BallTraits, ...] = (*scene.ball, *scene.swarm, *scene.emitter)
-    if law != "none":
-        yield Fact("Friction", "by two laws" if law == "mixed" else law)
+    laws = {"constant": simulation.balls.deceleration, "proportional": simulation.balls.damping}
+    for n, name in enumerate(name for name in laws if name == law or laws[name].any()):
+        yield Fact(" and" if n else "Friction", name)
     if any(source.air_drag for source in sources):
         yield Fact("Drag", "air")
     has_surface = scene.world.edges == "bounce" or bool(scene.wall or scene.arc)
