@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from termbounce import __version__, compiled
 from termbounce.commands.endings import EXIT_BAD_INPUT, complain, exit_status_of
-from termbounce.options import NOT_ON_WINDOWS, AppOptions
+from termbounce.options import LONGEST_NAME, NOT_ON_WINDOWS, AppOptions
 from termbounce.scene import limits
 from termbounce.scene.demos import demo_paths
 from termbounce.scene.errors import nearest, shortened, span, suggestion
@@ -26,6 +26,8 @@ commands (each has its own --help):
   run SCENE             simulate with no screen, and print samples or events
   picture SCENE         draw a strobe figure or an animated GIF
   watch FILE            follow a running app's --stats file as a live table
+  serve SCENE SOCKET    share a world, with no screen of its own
+  join SOCKET           open the app on a shared world
   scenes                list the demos
   check SCENE...        validate scene files
 
@@ -36,6 +38,8 @@ examples:
   termbounce --set 'world.gravity=[0,-1.62]'   change a value for this once
   termbounce --stats stats.jsonl               and, in a second pane:
   termbounce watch stats.jsonl
+  termbounce --share class.sock                and, in another login:
+  termbounce join class.sock
   termbounce run slopes --format csv > slopes.csv"""
 
 RUN_EXAMPLES = """\
@@ -153,6 +157,18 @@ def _stats_file(word: str) -> Path:
     return Path(word)
 
 
+def _socket(word: str) -> Path:
+    if not word or "\0" in word:
+        raise argparse.ArgumentTypeError("name a socket, such as class.sock")
+    return Path(word)
+
+
+def _guest_name(word: str) -> str:
+    if len(name := printable(word)) > LONGEST_NAME:
+        raise argparse.ArgumentTypeError(f"give at most {LONGEST_NAME} characters")
+    return name
+
+
 def _version() -> str:
     if compiled.is_compiled():
         return f"termbounce {__version__} (compiled)"
@@ -169,20 +185,43 @@ def _picture_file(word: str) -> Path:
 def _play_parser() -> Parser:
     parser = Parser("", OVERVIEW, COMMANDS_AND_EXAMPLES)
     parser.usage = "termbounce [SCENE] [options]\n       termbounce COMMAND ..."
-    add, defaults = parser.add_argument, AppOptions()
+    add = parser.add_argument
     add("scene", nargs="?", metavar="SCENE", help=f"{SCENE_HELP} (default: welcome)")
     add("--version", action="version", version=_version())
     parser.add_overrides()
     add("--paused", action="store_true", help="start paused")
     add("--tour", action="store_true", help="play the demos in turn, with nothing but the canvas")
-    add("--stats", type=_stats_file, metavar="FILE", help="append samples to FILE as JSON lines")
-    intervals = limits.MIN_STATS_INTERVAL, limits.MAX_DURATION
-    parser.add_number("--stats-every S", intervals, defaults.stats_every, "time between those")
-    add("--no-balls", dest="with_balls", action="store_false", help="leave the balls out of those")
     parser.add_seed()
+    _add_stats_options(parser)
+    add("--share", type=_socket, metavar="SOCKET", help="let others join through this Unix socket")
+    _add_guest_options(parser)
+    _add_screen_options(parser)
+    return parser
+
+
+def _add_stats_options(parser: Parser) -> None:
+    add, intervals = parser.add_argument, (limits.MIN_STATS_INTERVAL, limits.MAX_DURATION)
+    add("--stats", type=_stats_file, metavar="FILE", help="append samples to FILE as JSON lines")
+    parser.add_number("--stats-every S", intervals, AppOptions.stats_every, "time between those")
+    add("--no-balls", dest="with_balls", action="store_false", help="leave the balls out of those")
+
+
+def _add_guest_options(parser: Parser) -> None:
+    parser.add_argument(
+        "--guests",
+        type=str.lower,
+        choices=("watch", "play"),
+        default="watch",
+        help="whether guests may change the world (default: watch)",
+    )
+    purpose = "let this Unix group join (default: only you)"
+    parser.add_argument("--group", metavar="NAME", help=purpose)
+
+
+def _add_screen_options(parser: Parser) -> None:
     frame_rates = limits.MIN_FRAME_RATE, limits.MAX_FRAME_RATE
-    parser.add_number("--fps N", frame_rates, defaults.fps, "pictures a second")
-    add(
+    parser.add_number("--fps N", frame_rates, AppOptions.fps, "pictures a second")
+    parser.add_argument(
         "--glyphs",
         type=str.lower,
         choices=("braille", "blocks", "ascii"),
@@ -192,7 +231,26 @@ def _play_parser() -> Parser:
     parser.add_number("--bandwidth KBIT", bandwidths, None, "a cap on output, in kbit/s")
     aspects = limits.MIN_CELL_ASPECT, limits.MAX_CELL_ASPECT
     shape = "a character's height over its width"
-    parser.add_number("--cell-aspect X", aspects, defaults.cell_aspect, shape)
+    parser.add_number("--cell-aspect X", aspects, AppOptions.cell_aspect, shape)
+
+
+def _serve_parser() -> Parser:
+    parser = Parser("serve", "Run a scene with no screen for others to join, until it is stopped.")
+    parser.add_argument("scene", metavar="SCENE", help=SCENE_HELP)
+    parser.add_argument("socket", type=_socket, metavar="SOCKET", help="the Unix socket to make")
+    _add_guest_options(parser)
+    parser.add_overrides()
+    parser.add_seed()
+    _add_stats_options(parser)
+    return parser
+
+
+def _join_parser() -> Parser:
+    parser = Parser("join", "Open the app on a world that --share or `serve` shares.")
+    parser.add_argument("socket", type=_socket, metavar="SOCKET", help="the host's Unix socket")
+    purpose = "what others see beside your hand (default: guest N)"
+    parser.add_argument("--name", type=_guest_name, default="", help=purpose)
+    _add_screen_options(parser)
     return parser
 
 
@@ -281,6 +339,8 @@ COMMANDS = {
     "run": _run_parser,
     "picture": _picture_parser,
     "watch": _watch_parser,
+    "serve": _serve_parser,
+    "join": _join_parser,
     "scenes": _scenes_parser,
     "check": _check_parser,
 }
@@ -289,17 +349,26 @@ COMMANDS = {
 def parse_arguments(words: Sequence[str]) -> tuple[str, argparse.Namespace]:
     """The command's name and its arguments. With no command, it is "play"."""
     if words and words[0] in COMMANDS:
-        return words[0], COMMANDS[words[0]]().parse(words[1:])
+        parser = COMMANDS[words[0]]()
+        return words[0], _consistent(parser, parser.parse(words[1:]))
     parser = _play_parser()
     if words and (meant := _misspelt_command(words[0])):
         parser.error(f"{shortened(words[0])} is not a command, a file or a demo. {meant}")
     arguments = parser.parse(words)
     if arguments.tour and (arguments.scene or arguments.overrides):
         parser.error("--tour plays the demos as they are, so it takes no SCENE and no --set.")
-    tunes_stats = arguments.stats_every != AppOptions.stats_every or not arguments.with_balls
-    if tunes_stats and not arguments.stats:
+    if (arguments.group or arguments.guests != "watch") and not arguments.share:
+        parser.error("--guests and --group are for --share SOCKET: give that too.")
+    return "play", _consistent(parser, arguments)
+
+
+def _consistent(parser: Parser, arguments: argparse.Namespace) -> argparse.Namespace:
+    is_without_stats = "stats" in arguments and not arguments.stats
+    if is_without_stats and (
+        arguments.stats_every != AppOptions.stats_every or not arguments.with_balls
+    ):
         parser.error("--stats-every and --no-balls shape the lines of --stats FILE: give that too.")
-    return "play", arguments
+    return arguments
 
 
 def _misspelt_command(word: str) -> str:
@@ -313,7 +382,7 @@ def _misspelt_command(word: str) -> str:
 def main(words: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit status."""
     command, arguments = parse_arguments(sys.argv[1:] if words is None else words)
-    if sys.platform == "win32" and command in ("play", "watch"):
+    if sys.platform == "win32" and command in ("play", "watch", "serve", "join"):
         complain(NOT_ON_WINDOWS)
         return EXIT_BAD_INPUT
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-NOT_ON_WINDOWS = "the app and `watch` need a POSIX terminal: on Windows, use WSL or ssh, or `run`"
+NOT_ON_WINDOWS = "this needs a POSIX system: on Windows, use WSL or ssh, or `run`"
+LONGEST_NAME = 20  # characters, of a guest
 
 
 class UsageError(Exception):

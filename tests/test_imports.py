@@ -17,6 +17,7 @@ LAYERS = [
     {"cli"},
     {"commands", "__init__"},
     {"ui", "world"},
+    {"sharing"},
     {"terminal", "editing", "sandbox", "stats", "experiments", "pictures"},
     {"render", "samples", "moment", "options"},
     {"physics"},

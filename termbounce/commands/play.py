@@ -1,10 +1,11 @@
 """`termbounce [SCENE]`: the app."""
 
 import shlex
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from termbounce import __version__
 from termbounce.options import AppOptions, UsageError
 from termbounce.scene.demos import DEFAULT_DEMO, demo_paths
 from termbounce.scene.errors import SceneError
@@ -12,7 +13,14 @@ from termbounce.scene.loading import errors_in, load, locate
 from termbounce.scene.overrides import overridden
 
 
-def play(scene: str | None, overrides: list[str], **options: Any) -> int:
+def play(
+    scene: str | None,
+    overrides: list[str],
+    share: Path | None,
+    guests: Literal["watch", "play"],
+    group: str | None,
+    **options: Any,
+) -> int:
     try:
         path = demo_paths()[DEFAULT_DEMO] if scene is None else locate(scene)
         loaded = load(path)
@@ -22,10 +30,15 @@ def play(scene: str | None, overrides: list[str], **options: Any) -> int:
             raise UsageError(f"{scene}: this is a file of samples, not a scene. {cure}") from None
         raise
     overridden(loaded, overrides)  # the app applies them itself, to keep them out of the file
-    from termbounce.ui.launch import launch  # a bad scene is refused without waiting for Textual
+    # Imported late, so that a bad scene is refused at once.
+    from termbounce.sharing.server import Invitation
+    from termbounce.sharing.sockets import listening
+    from termbounce.ui.launch import launch
 
-    with errors_in(path):
-        return launch(loaded, path, AppOptions(overrides=tuple(overrides), **options))
+    app_options = AppOptions(overrides=tuple(overrides), **options)
+    with errors_in(path), listening(share, group) if share else nullcontext() as listener:
+        invitation = Invitation(listener, guests, __version__) if listener else None
+        return launch(loaded, path, app_options, invitation=invitation)
 
 
 def _is_for_watch(path: Path) -> bool:

@@ -2,25 +2,16 @@
 
 import cmath
 import math
-import time
-
-import numpy as np
 
 from termbounce.physics.arrays import Vectors
-from termbounce.physics.simulation import STEP_RATE
 from termbounce.samples import pair
-from termbounce.sandbox import spawning
 from termbounce.sandbox.commands import RefusalError, Throw
 from termbounce.sandbox.state import State
 from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.limits import MAX_SPEED
 
-SPEED_PER_METRE = (
-    2.5  # in a second of play: a drag across a third of the world throws about that far on Earth
-)
-PREVIEW_STEPS = round(1.5 * STEP_RATE)
-PREVIEW_BUDGET = 0.08  # CPU seconds; a preview that needs more is cut short
-PREVIEW_CROWD = 200  # balls; among more than these, the preview heeds only the surfaces
+# In a second of play. A drag across a third of the world throws about that far on Earth.
+SPEED_PER_METRE = 2.5
 
 TURN_STEP = 5.0  # degrees
 FINE = 0.1  # of a step
@@ -41,26 +32,7 @@ class Aim:
         self.velocity = velocity * MAX_SPEED / max(abs(velocity), MAX_SPEED)
 
     def path(self) -> Vectors:
-        """Where the ball would be after each step, found by throwing it in a copy of the world."""
-        state = self._viewer.sandbox.state.copy()
-        simulation, ball_id = state.simulation, self._ball_id
-        if ball_id is None:
-            ball_id = simulation.next_id
-            if len(simulation.balls) < state.most_bodies:
-                spawning.near(state, self._start, self.velocity)
-        elif simulation.balls.row_of(ball_id) is not None:
-            simulation.set_velocity(ball_id, self.velocity)
-        acts_from_afar = simulation.scene.link or simulation.scene.world.attraction
-        if len(simulation.balls) > PREVIEW_CROWD and not acts_from_afar:
-            simulation.remove_balls(simulation.balls.id[simulation.balls.id != ball_id].tolist())
-        path = []
-        deadline = time.thread_time() + PREVIEW_BUDGET
-        while (row := simulation.balls.row_of(ball_id)) is not None:
-            path.append(simulation.balls.position[row])
-            if len(path) > PREVIEW_STEPS or time.thread_time() > deadline:
-                break
-            simulation.step(state.dt)
-        return np.array(path, np.complex128)
+        return self._viewer.sandbox.preview(self._start, self._ball_id, self.velocity)
 
     def release(self) -> None:
         """Throw. Without a drag, this is a click: it drops a new ball and leaves an old one be."""

@@ -7,11 +7,16 @@ from msgspec.structs import replace
 
 from termbounce.moment import scene_at
 from termbounce.physics.simulation import Simulation
+
+from termbounce.physics.arrays import Vectors
+from termbounce.physics.simulation import STEP, Simulation
 from termbounce.render.overlays import Pointer
 from termbounce.sandbox.clock import Clock
 from termbounce.sandbox.commands import Command, Gesture, LetGo, Move, RefusalError
 from termbounce.sandbox.history import History
 from termbounce.sandbox.referee import begin_game
+
+from termbounce.sandbox.previews import PREVIEW_BUDGET, path_of_throw
 from termbounce.sandbox.script import Script
 from termbounce.sandbox.sliders import Slider, sliders_of
 from termbounce.sandbox.state import State
@@ -42,6 +47,7 @@ class Sandbox:
         self.revision = 0  # rises with every change, so that observers can skip their work
         self.watchers: list[Watcher] = []
         self.pointers: dict[int, Pointer] = {}  # by hand
+        self.guests: int | None = None  # how many have joined, if it is shared
         self.scene = Scene()
         self.script: Script | None = None
         self._is_held = False
@@ -144,6 +150,10 @@ class Sandbox:
             raise RefusalError("That would restart the program's world.")
         self._start(State.start(scene, self.aspect), self.aspect, is_new_scene=False)
         self.repeat = self.repeat and scene.view.repeat
+
+    def preview(self, start: complex, body: int | None, velocity: complex) -> Vectors:
+        """The path of a throw."""
+        return path_of_throw(self.state, start, body, velocity, PREVIEW_BUDGET)
 
     def is_down(self, hand: int) -> bool:
         """Whether a hand pours or holds now. Those of the past are only a recording."""

@@ -18,7 +18,8 @@ from termbounce.scene.schema import Scene, View
 BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
 SHORTEST_FORMER_RUN = 20  # steps
 
-Role = Literal["watch", "play", "host"]  # each may do all that those before it may
+# Each may do all that those before it may. Who leads also pauses, rewinds and restarts.
+Role = Literal["watch", "play", "lead", "host"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
@@ -92,7 +93,7 @@ class Viewer:
 
     def require(self, role: Role) -> None:
         if not self.may(role):
-            only_host = role == "host"
+            only_host = role != "play"
             raise RefusalError("Only the host can do that." if only_host else "Guests only watch.")
 
     def do(self, command: Command) -> int | None:

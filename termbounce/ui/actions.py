@@ -54,7 +54,7 @@ def _of_app(action_id: str, keys: str, title: str, name: str, needs: Role = "wat
 
 
 def _travel(action_id: str, keys: str, title: str, steps: int) -> Action:
-    return Action(action_id, keys, title, lambda s: s.sandbox.travel(steps), "host", steps=steps)
+    return Action(action_id, keys, title, lambda s: s.sandbox.travel(steps), "lead", steps=steps)
 
 
 def _look(action_id: str, keys: str, title: str, run: Callable[[Stage], object]) -> Action:
@@ -116,12 +116,12 @@ ESSENTIALS: dict[str, tuple[Topic, ...]] = {
     ),
     "Time": (
         Topic("pause / restart",
-            Action("pause", "space", "Pause or resume", lambda s: s.sandbox.toggle_pause(), "host"),
-            Action("restart", "r", "Restart the scene", Stage.restart, "host")),
+            Action("pause", "space", "Pause or resume", lambda s: s.sandbox.toggle_pause(), "lead"),
+            Action("restart", "r", "Restart the scene", Stage.restart, "lead")),
         Topic("rewind a second", _travel("second-back", "j", "Rewind one second", -STEP_RATE)),
         Topic("why? explain an impact",
             Action("explain", "y", "Explain the selected body's last impact",
-                   Stage.explain_impact)),
+                   Stage.explain_impact, "host")),
     ),
     "Scenes": (
         Topic("next demo / any scene",
@@ -175,8 +175,8 @@ OTHERS: dict[str, tuple[Topic, ...]] = {
             Action("last-impact", "k", "Rewind to the selected body's last impact",
                    lambda s: s.viewer.rewind_to_impact(), "host")),
         Topic("slower / faster",
-            Action("slower", "<", "Run slower", lambda s: s.sandbox.change_speed(-1), "host"),
-            Action("faster", ">", "Run faster", lambda s: s.sandbox.change_speed(1), "host")),
+            Action("slower", "<", "Run slower", lambda s: s.sandbox.change_speed(-1), "lead"),
+            Action("faster", ">", "Run faster", lambda s: s.sandbox.change_speed(1), "lead")),
     ),
     "View": (
         Topic("zoom in / out / whole",

@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from time import monotonic
 
 from msgspec.structs import replace
-from textual import events
 from textual.app import SystemCommand
 from textual.reactive import var
 from textual.screen import Screen
 
 from termbounce.options import AppOptions
-from termbounce.render.viewport import canvas_aspect
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.script import Script
 from termbounce.sandbox.viewer import Viewer
@@ -23,34 +20,28 @@ from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in, load, located
 from termbounce.scene.overrides import overridden
 from termbounce.scene.schema import Scene
-from termbounce.terminal.app import LinkedApp
+from termbounce.sharing.server import Invitation, Server
 from termbounce.text import path_text, printable
-from termbounce.ui.command_palette import QuietPalette
 from termbounce.ui.editor.controller import EditorController
-from termbounce.ui.layout import Panels, lay_out
+from termbounce.ui.layout import Panels
 from termbounce.ui.playground import Playground
 from termbounce.ui.stats_feed import StatsFeed
-from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 from termbounce.ui.tour import Tour, demo_after
+from termbounce.ui.viewer_app import ViewerApp
 
-REFUSAL_SECONDS, ERROR_SECONDS = 3.0, 15.0  # that a toast stays
+ERROR_SECONDS = 15.0  # that a toast stays
 MOST_ADVICE = 3  # warnings in one toast
 
 
-class TermbounceApp(LinkedApp):
+class TermbounceApp(ViewerApp):
     """Raises SceneError, before any screen is shown, if the scene cannot run."""
-
-    TITLE = "termbounce"
-    CSS_PATH = Path(__file__).with_suffix(".tcss")
 
     scene_path: var[Path | None] = var(None, always_update=True, init=False)  # set by a save too
 
     def __init__(
         self, scene: Scene, path: Path | None = None, options: AppOptions | None = None
     ) -> None:
-        self.options = options = options or AppOptions()
-        super().__init__(glyphs=options.glyphs, bandwidth=options.bandwidth)
-        self.cell_aspect = options.cell_aspect
+        super().__init__(options := options or AppOptions())
         self.overrides = options.overrides  # those still in force
         played = self._seeded(overridden(scene, self.overrides))
         self.panels = Panels(plots=bool(played.view.plots), bare=options.tour)
@@ -63,14 +54,9 @@ class TermbounceApp(LinkedApp):
         if options.stats:
             on_fault = partial(self.notify, severity="error", timeout=ERROR_SECONDS)  # thread-safe
             self.stats = StatsFeed(options, self.viewer, lambda: self.scene_name, on_fault)
-        self.farewell: str | None = None  # a line to print once the screen is gone
-        self._refusals: dict[str, float] = {}  # when each leaves the screen
+        self.invitation: Invitation | None = None  # to guests
+        self._server: Server | None = None
         self._advice: list[str] = []  # the last that was given
-        self.register_theme(DARK_THEME)
-        self.register_theme(LIGHT_THEME)
-        # Assigning the theme would have every style sheet parsed again before the first frame.
-        self.set_reactive(TermbounceApp.theme, DARK_THEME.name)
-        self.stylesheet.set_variables(self.get_css_variables())
 
     def follow(self, script: Script) -> None:
         script.on_failure = self.exit
@@ -84,6 +70,10 @@ class TermbounceApp(LinkedApp):
 
     def on_mount(self) -> None:
         self.editor.start()
+        if self.invitation:
+            show = self.playground.show_changes
+            self._server = Server(self.sandbox, self.invitation, lambda: self.scene_name, show)
+            self.run_worker(self._server.run())
         self._advise(self.sandbox.scene, self.scene_path)
         if self.options.tour:
             self.action_tour()
@@ -94,6 +84,8 @@ class TermbounceApp(LinkedApp):
     def note_change(self) -> None:
         if self.stats:
             self.stats.on_change()
+        if self._server:
+            self._server.on_change()
 
     @property
     def is_editing(self) -> bool:
@@ -112,35 +104,11 @@ class TermbounceApp(LinkedApp):
     def keep_unsaved_edits(self) -> None:
         self.farewell = self.editor.keep_unsaved() or self.farewell
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key):
-            self.playground.held_keys.pressed_at = event.time
-            is_for_script = self.screen_stack == [self.playground] and not event.is_forwarded
-            if is_for_script and self.playground.offer_to_script(event):
-                return
-        await super().on_event(event)
-
-    def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
+    def commands_on(self, screen: Screen[object]) -> Iterator[SystemCommand]:
+        if isinstance(screen, Playground) or not self.editor.is_open:
+            yield from super().commands_on(screen)
         if isinstance(screen, Playground):
-            yield from screen.commands()
             yield from self.editor.commands()
-        elif not self.editor.is_open:
-            yield SystemCommand("Quit", "Leave termbounce", self.action_leave)
-        if self.link_status.cap is not None:
-            purpose = "Send as much as the link takes"
-            yield SystemCommand("Lift the bandwidth cap", purpose, self.action_lift_cap)
-
-    def refuse(self, reason: str) -> None:
-        """Show the reason in a toast, unless it is there already, as it is for a held key."""
-        now = monotonic()
-        self._refusals = {text: end for text, end in self._refusals.items() if end > now}
-        if reason not in self._refusals:
-            self._refusals[reason] = now + REFUSAL_SECONDS
-            self.notify(reason, severity="warning", timeout=REFUSAL_SECONDS)
-
-    def canvas_aspect(self, panels: Panels | None = None) -> float:
-        columns, rows = lay_out(self.size, panels or self.panels).canvas
-        return canvas_aspect(max(columns, 1), max(rows, 1), self.cell_aspect)
 
     def run_scene(self, scene: Scene, path: Path | None) -> None:
         """Start a scene as edited. Raises SceneError, and keeps the old one, if it cannot run."""
@@ -211,18 +179,6 @@ class TermbounceApp(LinkedApp):
                 self._open(load(path), path)
 
         self.editor.when_safe(visit)
-
-    def action_help(self) -> None:
-        from termbounce.ui.help_screen import HelpScreen
-
-        self.push_screen(HelpScreen())
-
-    def action_command_palette(self) -> None:
-        if not isinstance(self.screen, QuietPalette):
-            self.push_screen(QuietPalette())
-
-    async def action_quit(self) -> None:
-        self.action_leave()
 
     def action_leave(self) -> None:
         self.editor.when_safe(self.exit)

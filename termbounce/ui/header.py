@@ -42,6 +42,8 @@ class Header(SandboxWidget):
         sandbox = self.sandbox
         if sandbox.paused:
             return "PAUSED"
+        if sandbox.is_stopped and not self.viewer.may("host"):
+            return "WAITING FOR THE HOST"
         if sandbox.is_resting:
             return "AT REST"
         if sandbox.clock.is_slowed:
@@ -51,6 +53,8 @@ class Header(SandboxWidget):
     def _notes(self) -> list[str]:
         """From right to left, the most important first."""
         sandbox, viewer, notes = self.sandbox, self.viewer, []
+        if (guests := sandbox.guests) is not None:
+            notes.append("1 guest" if guests == 1 else f"{guests or 'no'} guests")
         if self.tool != "hand":
             notes.append(f"in hand: {self.tool}")
         if sandbox.seconds_rewound and not sandbox.is_resting:

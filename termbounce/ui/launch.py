@@ -8,13 +8,18 @@ from pathlib import Path
 from termbounce.options import AppOptions
 from termbounce.sandbox.script import Script
 from termbounce.scene.schema import Scene
+from termbounce.sharing.server import Invitation
 from termbounce.terminal.profile import unusable_reason
 
 EXIT_BAD_USAGE = 2
 
 
 def launch(
-    scene: Scene, path: Path | None, options: AppOptions, script: Script | None = None
+    scene: Scene,
+    path: Path | None,
+    options: AppOptions,
+    script: Script | None = None,
+    invitation: Invitation | None = None,
 ) -> int:
     """Returns the exit status. Raises SceneError, before any screen, if the scene cannot run."""
     # Modules live as long as the program. Keeping the collector away from them shortens the start,
@@ -32,6 +37,7 @@ def launch(
     try:
         if script:
             app.follow(script)
+        app.invitation = invitation
         app.run()
     finally:
         app.keep_unsaved_edits()

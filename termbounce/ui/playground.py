@@ -53,7 +53,10 @@ class Playground(Stage):
     def on_mount(self) -> None:
         self.change(self.refit)  # the window may have changed since the app was made
         self.watch(self.app, "link_status", self.sidebar.invalidate, init=False)
-        self.run_worker(self._runner.run())
+        self.run_worker(self.keep_time())
+
+    async def keep_time(self) -> None:
+        await self._runner.run()
 
     def on_resize(self) -> None:
         """A window that is being dragged goes through many sizes. Only the last one counts."""

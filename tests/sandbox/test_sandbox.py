@@ -16,7 +16,7 @@ from tests.sandbox.scenes import DRIFT, EMPTY, LOSSY, PADDLE, THROW, Watched, cr
 @pytest.fixture(autouse=True)
 def no_time_limits(monkeypatch):
     monkeypatch.setattr("termbounce.sandbox.sandbox.LONGEST_SKIP", math.inf)
-    monkeypatch.setattr("termbounce.sandbox.aiming.PREVIEW_BUDGET", math.inf)
+    monkeypatch.setattr("termbounce.sandbox.sandbox.PREVIEW_BUDGET", math.inf)
 
 
 def smallest_gap(balls):

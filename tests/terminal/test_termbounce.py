@@ -93,12 +93,12 @@ def test_a_burst_of_keys_goes_through_screens_and_dialogs_in_order(termbounce, t
     terminal = termbounce("--paused", environment={"XDG_STATE_HOME": str(tmp_path)})
     open_a_demo, place_a_ball = "oedges\r", "ewnb\r3, 4\t5, 6\r"
     drag_a_wall = "\x1b[<0;50;8M\x1b[<32;55;9M\x1b[<0;60;10m"
-    terminal.send(f"{open_a_demo}g{place_a_ball}{drag_a_wall}s{tmp_path}/typed\reg")
+    terminal.send(f"{open_a_demo}gr{place_a_ball}{drag_a_wall}s{tmp_path}/typed\reg")
     terminal.wait_for(lambda: "Moon" in terminal.text and "typed.toml" in terminal.screen.line(0))
     saved = load(tmp_path / "typed.toml")
     assert [(ball.position, ball.velocity) for ball in saved.ball] == [((3, 4), (5, 6))]
     assert len(saved.wall) == 1
-    terminal.send("eb\x03")  # quitting must not overtake the edit
+    terminal.send("reb\x03")  # quitting must not overtake the edit
     terminal.wait_for_text("Unsaved edits")
     terminal.send("\x1b")
     terminal.wait_for_text("Unsaved edits", present=False)

@@ -24,7 +24,10 @@ def in_event_loop(test):
 
 @asynccontextmanager
 async def playing(scene=THROW, size=(80, 24), paused=True, **options):
-    with patch.multiple("termbounce.ui.app", REFUSAL_SECONDS=FOR_EVER, ERROR_SECONDS=FOR_EVER):
+    with (
+        patch("termbounce.ui.app.ERROR_SECONDS", FOR_EVER),
+        patch("termbounce.ui.viewer_app.REFUSAL_SECONDS", FOR_EVER),
+    ):
         app = TermbounceApp(scene, options=AppOptions(paused=paused, fps=FEW_FRAMES, **options))
         async with app.run_test(size=size, notifications=True) as pilot:
             yield app, pilot
