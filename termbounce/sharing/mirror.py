@@ -115,7 +115,7 @@ class Mirror(Sandbox):
         self.scene, self.scene_name, self.guests = setting.scene, setting.name, moment.guests
         self.paused, self._is_held = moment.paused, moment.is_stopped
         self.clock.speed, self.clock.pace = moment.speed, moment.pace
-        self.repeat = moment.repeats_at
+        self.repeat, self.is_touched = moment.repeats_at, moment.is_touched
         own = self.pointers.get(self._hand)  # the host's idea of it is a round trip old
         self.pointers = {hand: at for hand, at in moment.pointers.items() if hand != self._hand}
         self.pointers |= {self._hand: own} if own else {}

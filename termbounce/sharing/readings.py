@@ -99,6 +99,7 @@ class Moment(Message):
     is_at_rest: bool
     paused: bool
     is_stopped: bool
+    is_touched: bool
     speed: float
     pace: float
     repeats_at: float | None
@@ -176,6 +177,7 @@ class Reader:
             is_at_rest=sandbox.history.is_at_rest,
             paused=sandbox.paused,
             is_stopped=sandbox.is_stopped,
+            is_touched=sandbox.is_touched,
             speed=sandbox.clock.speed,
             pace=sandbox.clock.pace,
             repeats_at=sandbox.repeats_at,

@@ -68,6 +68,7 @@ class Link:
         self._sender = Sender()
         self._sorter = InputSorter()
         self._meter = Meter(time.monotonic())
+        self._waiting_since: float | None = None
         self._port: Port | None = None
         self._timers: dict[Callable[[], None], asyncio.Handle] = {}
         self._is_behind = self._is_picture_behind = self._is_lost = self._was_answer = False
@@ -145,7 +146,10 @@ class Link:
             if (number := self._flow.overdue_probe(now)) is not None:
                 self._port.write(probe(number))
             self._schedule(self._send, wait)
+            self._waiting_since = self._waiting_since or now
             return
+        self._meter.waited += now - (self._waiting_since or now)
+        self._waiting_since = None
         self._is_behind = False
         if (screen := self._host.wanted(*self.size)) is None:
             return

@@ -59,7 +59,7 @@ def time_text(sandbox: Sandbox) -> str:
 
 
 def link_facts(link: LinkStatus) -> Iterator[Fact]:
-    if link.is_capped:
+    if link.is_limiting:
         kilobytes = fitted(link.bytes_per_second / 1000, 4, decimals=1)
         pictures = round(link.pictures_per_second, int(link.pictures_per_second < 10))
         yield Fact("Picture", f"{significant(pictures)} fps {kilobytes} kB/s", ESSENTIAL)
