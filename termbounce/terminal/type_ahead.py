@@ -40,7 +40,7 @@ class TypeAhead:
             goes_to_a_widget = screen.is_modal or isinstance(event, MouseDown | MouseUp)
             if goes_to_a_widget or screen is not app.screen or self._is_working():
                 self._is_waiting = True
-                app.run_worker(self._wait_for_effects())
+                app.run_worker(self._wait_for_effects)
 
     async def _wait_for_effects(self) -> None:
         with suppress(TimeoutError):

@@ -106,7 +106,7 @@ async def test_the_inspector_gives_the_last_impact():
 @in_event_loop
 async def test_the_sidebar_shows_the_link():
     async with playing(DRIFT, paused=False) as (app, pilot):
-        app.link_status = LinkStatus(12.0, 19_500.0, 160.0, True)
+        app.link_status = LinkStatus(12.0, 19_500.0, 160.0, True, True)
         await pilot.pause()
         assert "12 fps 19.5 kB/s Capped at 160 kbit/s" in words(app.playground.sidebar)
 
