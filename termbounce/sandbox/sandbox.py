@@ -6,17 +6,14 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from termbounce.moment import scene_at
-from termbounce.physics.simulation import Simulation
-
 from termbounce.physics.arrays import Vectors
-from termbounce.physics.simulation import STEP, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.render.overlays import Pointer
 from termbounce.sandbox.clock import Clock
 from termbounce.sandbox.commands import Command, Gesture, LetGo, Move, RefusalError
 from termbounce.sandbox.history import History
-from termbounce.sandbox.referee import begin_game
-
 from termbounce.sandbox.previews import PREVIEW_BUDGET, path_of_throw
+from termbounce.sandbox.referee import begin_game
 from termbounce.sandbox.script import Script
 from termbounce.sandbox.sliders import Slider, sliders_of
 from termbounce.sandbox.state import State

@@ -18,7 +18,7 @@ from termbounce.scene.schema import Scene, View
 BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
 SHORTEST_FORMER_RUN = 20  # steps
 
-# Each may do all that those before it may. Who leads also pauses, rewinds and restarts.
+# Each may do all that those before it may. Who leads also pauses, rewinds and moves sliders.
 Role = Literal["watch", "play", "lead", "host"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -107,7 +107,7 @@ class Viewer:
         self._note_spawned(self.do(commands.SpawnAt(pair(point), pair(velocity))), 1)
 
     def set_param(self, name: str, value: float) -> None:
-        self.require("host")
+        self.require("lead")
         self.sandbox.set_param(name, value)
         self.slider = next((n for n, s in enumerate(self.sandbox.sliders) if s.name == name), 0)
 

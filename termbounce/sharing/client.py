@@ -21,6 +21,7 @@ from termbounce.sharing.messages import (
     Preview,
     Refusal,
     Request,
+    Slide,
     Welcome,
     encoded,
 )
@@ -153,4 +154,4 @@ def _is_superseded(request: Request) -> bool:
     """Whether the next of its kind makes it needless."""
     if isinstance(request, Do):
         return isinstance(request.command, Move)
-    return isinstance(request, Point | Inspect | Preview)
+    return isinstance(request, Point | Inspect | Preview | Slide)

@@ -74,8 +74,12 @@ class Restart(Message):
     pass
 
 
-TimeRequest = Pause | Travel | ChangeSpeed | Restart
-Request = Hello | Do | Point | Inspect | Preview | TimeRequest
+class Slide(Message):
+    param: schema.Name
+    value: schema.Number
+
+
+Request = Hello | Do | Point | Inspect | Preview | Pause | Travel | ChangeSpeed | Restart | Slide
 
 
 # From the host

@@ -12,7 +12,6 @@ from termbounce.sandbox import commands
 from termbounce.sandbox.clock import Clock
 from termbounce.sandbox.commands import Command
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.sliders import Slider
 from termbounce.sandbox.state import State
 from termbounce.scene.schema import Scene
 from termbounce.sharing import messages
@@ -132,6 +131,7 @@ class Mirror(Sandbox):
 
     def _state_at(self, moment: Moment) -> State:
         return State(
+            scene=self._lasting.setting.scene,
             simulation=cast(Any, Reflection(self._lasting, moment)),
             builder=cast(Any, None),
             gravity=moment.strength_and_tilt,
@@ -142,10 +142,6 @@ class Mirror(Sandbox):
             last_active_step=moment.last_active_step,
             thrown_at=moment.thrown_at,
         )
-
-    @property
-    def sliders(self) -> list[Slider]:
-        return self._lasting.setting.sliders
 
     def catch_up(self) -> None:
         """The host keeps the time."""
@@ -194,3 +190,6 @@ class Mirror(Sandbox):
 
     def restart(self, aspect: float | None = None) -> None:
         self._send(messages.Restart())
+
+    def set_param(self, name: str, value: float) -> None:
+        self._send(messages.Slide(name, value))

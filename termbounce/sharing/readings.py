@@ -14,10 +14,9 @@ from termbounce.physics.readings import Ledger, LinkReading, SurfaceReading
 from termbounce.physics.simulation import Simulation
 from termbounce.render.overlays import Pointer
 from termbounce.sandbox.effects import Ring
-from termbounce.sandbox.game import Standing
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.sliders import Slider
+from termbounce.sandbox.state import Standing
 from termbounce.scene.schema import Arc, BallTraits, Link, Peg, Scene, Wall
 from termbounce.sharing.messages import Message, encoded
 
@@ -44,7 +43,6 @@ class Setting(Message):
     name: str
     scene: Scene
     played: Scene | None  # if it differs, as a stretched one does
-    sliders: list[Slider]
 
 
 class Surface(NamedTuple):
@@ -124,14 +122,14 @@ class Reader:
     def read(self) -> tuple[bytes, ...]:
         """Each part, encoded, the `Moment` last. One that has not changed is the same object."""
         sandbox, simulation = self._sandbox, self._sandbox.simulation
-        scene, played, traits = sandbox.scene, simulation.scene, sandbox.state.traits
+        scene, played, traits = sandbox.state.scene, simulation.scene, sandbox.state.traits
         setting = self.starts, self.scenes, self._scene_name(), scene
         links, columns = simulation.links(), _packed(simulation, LASTING_COLUMNS)
         return (
             self._part(
                 Setting,
                 (setting, played),
-                lambda: (*setting, None if played is scene else played, sandbox.sliders),
+                lambda: (*setting, None if played is scene else played),
             ),
             self._part(Scenery, (simulation.layout,), lambda: [_surfaces_of(simulation)]),
             self._part(Ties, tables := {link.id: link.table for link in links}, lambda: [tables]),

@@ -18,8 +18,8 @@ class Rules:
         self._sandbox, self._role = sandbox, role
         self._paused_at, self._while_paused = -1, 0
 
-    def check_time(self) -> None:
-        """For a pause, a step, a change of speed or a restart. Raises RefusalError."""
+    def check_lead(self) -> None:
+        """For a pause, a step, a change of speed, a restart or a slider. Raises RefusalError."""
         if self._role != "lead":
             raise RefusalError("Only the host can do that.")
 

@@ -145,7 +145,14 @@ class Server:
         """What a key changes at once, and somebody then waits to see."""
         sandbox, state = self.sandbox, self.sandbox.state
         time = sandbox.is_stopped, sandbox.paused and sandbox.history.now, sandbox.clock.speed
-        return self._reader.starts, time, state.gravity, state.traits, sandbox.guests
+        return (
+            self._reader.starts,
+            time,
+            state.gravity,
+            state.traits,
+            state.scene.params,
+            sandbox.guests,
+        )
 
     def _send_by(self, due: float) -> None:
         if self._frame and self._frame.when() <= due:
@@ -202,9 +209,9 @@ class Server:
             case messages.Preview():
                 guest.send(messages.Trajectory(self._preview(request)))
             case _:
-                self.rules.check_time()
+                self.rules.check_lead()
                 try:
-                    _change_time(sandbox, request)
+                    _lead(sandbox, request)
                 finally:  # a rewind that meets the end of the past has still paused
                     self.note_guests_change()
 
@@ -217,7 +224,7 @@ class Server:
         return cast(list[complex], path.tolist())
 
 
-def _change_time(sandbox: Sandbox, request: Request) -> None:
+def _lead(sandbox: Sandbox, request: Request) -> None:
     match request:
         case messages.Pause(paused) if paused != sandbox.paused:
             sandbox.toggle_pause()
@@ -227,6 +234,10 @@ def _change_time(sandbox: Sandbox, request: Request) -> None:
             sandbox.change_speed(notches)
         case messages.Restart():
             sandbox.restart(sandbox.aspect)
+        case messages.Slide(name, value):
+            for slider in sandbox.sliders:
+                if slider.name == name:
+                    sandbox.set_param(name, min(max(value, slider.low), slider.high))
 
 
 class Guest(asyncio.Protocol):

@@ -8,7 +8,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from textual.app import App
 from textual.events import Event, MouseDown, MouseUp
@@ -40,7 +40,8 @@ class TypeAhead:
             goes_to_a_widget = screen.is_modal or isinstance(event, MouseDown | MouseUp)
             if goes_to_a_widget or screen is not app.screen or self._is_working():
                 self._is_waiting = True
-                app.run_worker(self._wait_for_effects)
+                # Not yet a coroutine: an app that is ending would never await it.
+                app.run_worker(cast(Any, self._wait_for_effects))
 
     async def _wait_for_effects(self) -> None:
         with suppress(TimeoutError):

@@ -49,7 +49,7 @@ class Canvas(SandboxWidget):
             caption = f" {quantity(speed, 'm/s')} at {significant(round(math.degrees(angle), 1))}° "
             cells.write((width - len(caption)) // 2, 0, caption, palette.accent)
         if (game := self.sandbox.state.game) and game.outcome:
-            draw_ending(cells, game, palette, may_restart=self.viewer.may("host"))
+            draw_ending(cells, game, palette, may_restart=self.viewer.may("lead"))
         return cells
 
     def _overlays(self) -> overlays.Overlays:

@@ -77,7 +77,8 @@ async def joined(path, name=""):
         client.close()
 
 
-TILT, TIME = m.Do(commands.Tilt(90)), [m.Pause(True), m.Travel(5), m.ChangeSpeed(1), m.Restart()]
+TILT = m.Do(commands.Tilt(90))
+TIME = m.Pause(True), m.Travel(5), m.ChangeSpeed(1), m.Restart(), m.Slide("a", 1)
 
 
 @pytest.mark.parametrize(("role", "refused"), [("watch", [TILT, *TIME]), ("play", TIME)])
