@@ -113,14 +113,26 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--until", metavar="WHAT", help=help_text)
 
     def add_number(
-        self, option: str, bounds: tuple[float, float], default: float | None, help_text: str
+        self, option: str, bounds: tuple[float, float] | None, default: float | None, help_text: str
     ) -> None:
-        """`option` is as the help shows it: "--rate HZ"."""
+        """`option` is as the help shows it: "--rate HZ". With no bounds, the command checks it."""
         name, metavar = option.split()
         help_text += "" if default is None else f" (default: {default:g})"
         self.add_argument(
-            name, type=_number(*bounds), default=default, metavar=metavar, help=help_text
+            name,
+            type=_number(*bounds) if bounds else _any_number,
+            default=default,
+            metavar=metavar,
+            help=help_text,
         )
+
+
+def _any_number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        cure = " Write it with a decimal point." if "," in text else ""
+        raise argparse.ArgumentTypeError(f"{shortened(text)} is not a number.{cure}") from None
 
 
 def _number(lowest: float, highest: float) -> Callable[[str], float]:
@@ -261,11 +273,11 @@ def _run_parser() -> Parser:
     parser = Parser("run", purpose, RUN_EXAMPLES)
     add = parser.add_argument
     add("scene", metavar="SCENE", help=SCENE_HELP)
-    parser.add_number("--seconds S", (0, limits.MAX_DURATION), 10, "how long to simulate")
-    intervals = 1 / limits.MAX_STEP_RATE, limits.MAX_DURATION
-    parser.add_number("--every S", intervals, 0.1, "time between samples, rounded to whole steps")
-    step_rates = limits.MIN_STEP_RATE, limits.MAX_STEP_RATE
-    parser.add_number("--rate HZ", step_rates, 60, "steps a second")
+    parser.add_number("--seconds S", None, None, "how long to simulate (default: 10)")
+    gap = "time between samples, rounded to whole steps (default: 0.1)"
+    parser.add_number("--every S", None, None, gap)
+    pace_help = "steps a second (default: 60). All three go with the scene's time_scale"
+    parser.add_number("--rate HZ", None, None, pace_help)
     parser.add_until()
     parser.add_seed()
     parser.add_overrides()
@@ -291,10 +303,9 @@ def _run_parser() -> Parser:
     add("--no-balls", dest="with_balls", action="store_false", help="print the totals only")
     add(
         "--columns",
-        type=str.lower,
-        choices=("usual", "all"),
         default="usual",
-        help="all adds the edges' impulse and the centre of mass to the totals",
+        metavar="WHICH",
+        help="usual, all, or names such as t,x,ax,rotation",
     )
     add("--events", dest="with_events", action="store_true", help="print events, not samples")
     return parser
@@ -308,9 +319,9 @@ def _picture_parser() -> Parser:
     kinds = ".svg, .png or .pdf for a strobe picture; .gif for an animation"
     add("-o", "--output", type=_picture_file, required=True, metavar="FILE", help=kinds)
     length = "how long to simulate (default: 2, or 6 for an animation)"
-    parser.add_number("--seconds S", (0, limits.MAX_DURATION), None, length)
+    parser.add_number("--seconds S", None, None, length)
     gap = "time between flashes (default: 0.1) or frames (default: 1/30)"
-    parser.add_number("--every S", (1 / limits.MAX_STEP_RATE, limits.MAX_DURATION), None, gap)
+    parser.add_number("--every S", None, None, gap)
     parser.add_until()
     parser.add_seed()
     parser.add_overrides()

@@ -2,30 +2,29 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from numbers import Real
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Self, cast, get_args
 
 import msgspec
 import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from termbounce.experiments.columns import Recorder, TotalColumns
+from termbounce.experiments.columns import Columns, Recorder
 from termbounce.experiments.events import event_samples
-from termbounce.experiments.schedule import Schedule
+from termbounce.experiments.schedule import Schedule, checked
 from termbounce.experiments.stopping import Stop
 from termbounce.moment import scene_at
 from termbounce.physics.arrays import Vectors
 from termbounce.physics.readings import BallReading
 from termbounce.physics.records import Event
-from termbounce.physics.simulation import STEP_RATE, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.pictures import HOW_TO_INSTALL, has_matplotlib
 from termbounce.samples import ALL_BALLS, pair, sample
 from termbounce.sandbox import calls, commands
 from termbounce.sandbox.script import Recorded, Script
 from termbounce.sandbox.state import State
 from termbounce.scene import limits
-from termbounce.scene.errors import SceneError, span
+from termbounce.scene.errors import SceneError
 from termbounce.scene.explanations import shown
 from termbounce.scene.schema import (
     REPEATED_TABLES,
@@ -49,7 +48,6 @@ if TYPE_CHECKING:
 Vector = Sequence[float] | NDArray[np.number[Any]]
 Points = Sequence[Vector] | NDArray[np.number[Any]]
 
-SHORTEST_STEP, LONGEST_STEP = 1 / limits.MAX_STEP_RATE, 1 / limits.MIN_STEP_RATE
 LARGEST_IMPULSE = 2 * limits.MAX_MASS * limits.MAX_SPEED  # N s
 
 Impulse = Annotated[float, Meta(ge=-LARGEST_IMPULSE, le=LARGEST_IMPULSE, extra={"unit": "N s"})]
@@ -112,13 +110,10 @@ class World:
     # Time
 
     def step(self, dt: float | None = None) -> None:
-        """Advance by `dt` seconds: by default a 60th of the scene's time scale."""
+        """Advance by `dt` seconds: by default a 60th of the scene's `time_scale`."""
         self._refuse_in_app()
         state = self._state
-        if dt is not None:
-            scale = state.time_scale
-            dt = _number(dt, "dt", SHORTEST_STEP * scale, LONGEST_STEP * scale, "s")
-        state.simulation.step(dt or state.dt)
+        state.simulation.step(state.dt if dt is None else checked("dt", dt, state.time_scale))
         self._events = self._simulation.events
 
     def run(
@@ -129,24 +124,15 @@ class World:
         rate: float | None = None,
         until: str | None = None,
         balls: bool = True,
-        columns: Literal["usual", "all"] = "usual",
+        columns: str | Sequence[str] = "usual",
     ) -> dict[str, NDArray[Any]]:
         """Go on as `termbounce run` would, and return the columns of its CSV as arrays."""
         self._refuse_in_app()
-        simulation, scale = self._simulation, self._state.time_scale
-        seconds = 10 * scale if seconds is None else seconds
-        every = 0.1 * scale if every is None else every
-        rate = STEP_RATE / scale if rate is None else rate
-        longest, rates = limits.MAX_DURATION * scale, (limits.MIN_STEP_RATE, limits.MAX_STEP_RATE)
-        schedule = Schedule.at_rate(
-            _number(seconds, "seconds", 0, longest, "s"),
-            _number(every, "every", SHORTEST_STEP * scale, longest, "s"),
-            _number(rate, "rate", rates[0] / scale, rates[1] / scale, "steps a second"),
-        )
+        simulation = self._simulation
+        schedule = Schedule.asked(simulation.scene.world.time_scale, seconds, every, rate)
         stop = None if until is None else Stop(simulation, until)
-        has_all = _choice(columns, "columns", ("usual", "all")) == "all"
         recorder = Recorder(
-            simulation, None if balls else TotalColumns(simulation, has_all=has_all)
+            simulation, Columns(simulation, "balls" if balls else "totals", columns)
         )
         if stop is None:  # otherwise its length is not known until it gets there
             recorder.check_room(schedule.samples)
@@ -397,14 +383,6 @@ def _plain(vector: object) -> object:
     if isinstance(vector, (tuple, list)):
         return [part.item() if isinstance(part, np.generic) else part for part in vector]
     return vector
-
-
-def _number(value: Any, name: str, lowest: float, highest: float, unit: str) -> float:
-    is_number = isinstance(value, (float, Real)) and not isinstance(value, bool)  # float is quicker
-    if not is_number or not lowest <= value <= highest:
-        cure = f"Give a number {span(lowest, highest, unit)}."
-        raise SceneError(f"{shown(value)} will not do", place=name, cure=cure)
-    return float(value)
 
 
 def _choice(value: object, name: str, choices: tuple[str, ...]) -> str:

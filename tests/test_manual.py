@@ -10,6 +10,7 @@ import pytest
 from termbounce import World, loads
 from termbounce.cli import main, parse_arguments
 from termbounce.experiments.events import EventSample
+from termbounce.experiments.schedule import Schedule
 from termbounce.samples import Sample
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -63,8 +64,9 @@ def test_the_options_of_run_are_listed_with_their_defaults():
     rows = table_under("`termbounce run SCENE`", "samples.md")
     defaults = vars(parse_arguments(["run", "slopes"])[1])
     assert len(rows) == len(defaults) - len(["scene"])
-    for option, default, _ in rows[:3]:
-        assert defaults[option.split()[0].strip("`-")] == float(default.strip("`"))
+    usual = Schedule.asked(1, None, None, None)
+    listed = [float(default.strip("`")) for _, default, _ in rows[:3]]
+    assert listed == pytest.approx([usual.seconds, usual.every, 1 / usual.dt])
 
 
 @pytest.mark.parametrize(("heading", "record"), [("JSON Lines", Sample), ("Events", EventSample)])

@@ -4,15 +4,15 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
-from msgspec import UNSET, json
+from msgspec import json
 
 from termbounce.commands.report import Report, Variant
-from termbounce.experiments import columns
+from termbounce.experiments.columns import TEXT_COLUMNS
 from termbounce.experiments.events import EventSample
-from termbounce.samples import Sample
+from termbounce.physics.simulation import Simulation
 from termbounce.text import printable
 
 # Where a formula could start. A spreadsheet that splits at semicolons takes no notice of quotes
@@ -28,46 +28,30 @@ class CsvFormat:
         report, scene = self._report, self._report.scene
         headings = [sweep.path for sweep in report.sweeps]
         texts = [value for sweep in report.sweeps for value in sweep.values]
-        if report.content == "balls":
-            headings += columns.BALL_COLUMNS
+        headings += report.columns.names
+        if "name" in report.columns.names:
             texts += scene.ball_names
-        elif report.content == "totals":
-            headings += report.totals.names
-        else:
-            headings += columns.EVENT_TEXT_COLUMNS + columns.EVENT_NUMBER_COLUMNS
-            texts += [surface.name for surface in (*scene.wall, *scene.peg, *scene.arc)]
+        if "with" in report.columns.names:
+            texts += [surface.name for surface in scene.surfaces]
             texts += scene.gate_names + scene.drain_names
         # Without the mark Excel misreads all but ASCII; with it some simple readers trip.
         is_ascii = all(_cell(text).isascii() for text in (*headings, *texts))
         return (b"" if is_ascii else codecs.BOM_UTF8) + b",".join(map(_cell, headings)) + b"\n"
 
-    def sample(self, state: Sample) -> bytes:
-        if state.balls is UNSET:
-            return _numbers(self._report.totals.row(state).values()) + b"\n"
-        time = json.encode(state.t)
-        return b"".join(
-            b"%b,%d,%b,%b\n"
-            % (
-                time,
-                ball.id,
-                _text_cell(ball.name),
-                _numbers((*ball.position, *ball.velocity, ball.spin, ball.radius, ball.mass)),
-            )
-            for ball in state.balls
-        )
+    def sample(self, simulation: Simulation) -> bytes:
+        return self._rows(self._report.columns.lists(simulation))
 
     def events(self, events: list[EventSample]) -> bytes:
-        return b"".join(
-            b"%b,%b,%b,%b,%b\n"
-            % (
-                json.encode(event.t),
-                event.kind.encode(),
-                _numbers((event.ball, event.other)),
-                _text_cell(event.against or ""),
-                _numbers(columns.event_numbers(event)),
-            )
-            for event in events
+        return self._rows(self._report.columns.event_lists(events))
+
+    def _rows(self, columns: list[list[Any]]) -> bytes:
+        if not columns[0]:
+            return b""
+        cells = (
+            [*map(_text_cell, column)] if name in TEXT_COLUMNS else _number_cells(column)
+            for name, column in zip(self._report.columns.names, columns, strict=True)
         )
+        return b"\n".join(map(b",".join, zip(*cells, strict=True))) + b"\n"
 
     def labelled(self, lines: bytes, variant: Variant) -> bytes:
         label = b"".join(_cell(each.value) + b"," for each in variant)
@@ -80,13 +64,13 @@ def _cell(value: object) -> bytes:
     return _text_cell(value if isinstance(value, str) else json.encode(value).decode())
 
 
-def _numbers(values: Iterable[float | None]) -> bytes:
+def _number_cells(values: list[float | None]) -> list[bytes]:
     """The cells that `csv` would write, several times sooner."""
-    return json.encode(tuple(values))[1:-1].replace(b"null", b"")
+    return json.encode(values)[1:-1].replace(b"null", b"").split(b",")
 
 
 @lru_cache(maxsize=65_536)
-def _text_cell(text: str) -> bytes:
+def _text_cell(text: str | None) -> bytes:
     """`text` quoted as needed, and never something that a spreadsheet would calculate."""
     if not text:
         return b""

@@ -8,7 +8,7 @@ from pathlib import Path
 from termbounce.commands.endings import EXIT_BAD_INPUT, EXIT_FAILURE, complain
 from termbounce.commands.progress import progress_bar
 from termbounce.commands.setup import Setup
-from termbounce.experiments.schedule import Schedule
+from termbounce.experiments.schedule import Schedule, checked
 from termbounce.experiments.stopping import Stop
 from termbounce.files import write_atomically
 from termbounce.physics.simulation import Simulation
@@ -33,7 +33,10 @@ def picture(
     form = output.suffix.lower().removeprefix(".")
     simulation = Setup.read(scene, overrides, seed).simulation()
     stop = None if until is None else Stop(simulation, until)
-    schedule = _schedule(seconds, every, is_animation=form == "gif", may_stop=stop is not None)
+    time_scale = simulation.scene.world.time_scale
+    schedule = _schedule(
+        time_scale, seconds, every, is_animation=form == "gif", may_stop=stop is not None
+    )
     if not has_matplotlib():
         complain(HOW_TO_INSTALL)
         return EXIT_BAD_INPUT
@@ -63,15 +66,23 @@ def picture(
 
 
 def _schedule(
-    seconds: float | None, every: float | None, *, is_animation: bool, may_stop: bool
+    time_scale: float,
+    seconds: float | None,
+    every: float | None,
+    *,
+    is_animation: bool,
+    may_stop: bool,
 ) -> Schedule:
     if every is None:
-        every = ANIMATION_EVERY if is_animation else STROBE_EVERY
+        every = time_scale * (ANIMATION_EVERY if is_animation else STROBE_EVERY)
+    checked("every", every, time_scale, "--")
     longest = every * (MOST_INSTANTS - 1)
     if seconds is None:
-        usual = ANIMATION_SECONDS if is_animation else STROBE_SECONDS
+        usual = time_scale * (ANIMATION_SECONDS if is_animation else STROBE_SECONDS)
         seconds = longest if may_stop else min(max(usual, every), longest)
-    schedule = Schedule.evenly(seconds, every)
+    else:
+        checked("seconds", seconds, time_scale, "--")
+    schedule = Schedule.evenly(time_scale, seconds, every)
     if schedule.samples > MOST_INSTANTS:
         cure = f"The limit is {MOST_INSTANTS:,}: raise --every or lower --seconds."
         things = "frames" if is_animation else "flashes"

@@ -1,22 +1,20 @@
 """What `termbounce run` prints, apart from how it is spelt."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from termbounce.experiments.columns import TotalColumns
+from termbounce.experiments.columns import Columns
 from termbounce.experiments.events import EventSample
-from termbounce.samples import Sample
+from termbounce.physics.simulation import Simulation
 from termbounce.scene.overrides import Override, Sweep
 from termbounce.scene.schema import Scene
 
-Content = Literal["balls", "totals", "events"]
 Variant = Sequence[Override]  # one run of a sweep: a value for each swept path
 
 
 class Report(NamedTuple):
-    content: Content
     scene: Scene
-    totals: TotalColumns
+    columns: Columns
     sweeps: Sequence[Sweep]
     interval: float  # s between samples
     encoding: str  # of the terminal
@@ -29,7 +27,7 @@ class Format(Protocol):
 
     def heading(self) -> bytes: ...
 
-    def sample(self, state: Sample) -> bytes: ...
+    def sample(self, simulation: Simulation) -> bytes: ...
 
     def events(self, events: list[EventSample]) -> bytes: ...
 

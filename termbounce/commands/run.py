@@ -10,15 +10,14 @@ from termbounce.commands.endings import EXIT_FAILURE, complain
 from termbounce.commands.jsonl_format import JsonlFormat
 from termbounce.commands.output import write
 from termbounce.commands.progress import progress_bar
-from termbounce.commands.report import Content, Format, Report, Variant
+from termbounce.commands.report import Format, Report, Variant
 from termbounce.commands.setup import Setup
 from termbounce.commands.table_format import TableFormat
-from termbounce.experiments.columns import TotalColumns
+from termbounce.experiments.columns import Columns, Content
 from termbounce.experiments.events import event_samples
 from termbounce.experiments.schedule import Schedule
 from termbounce.experiments.stopping import Stop
 from termbounce.physics.simulation import Simulation
-from termbounce.samples import ALL_BALLS, sample
 from termbounce.scene.errors import SceneError
 from termbounce.scene.overrides import combinations, parse_sweep
 
@@ -37,9 +36,9 @@ FORMATS: dict[str, Callable[[Report], Format]] = {
 def run(
     scene: str,
     *,
-    seconds: float,
-    every: float,
-    rate: float,
+    seconds: float | None,
+    every: float | None,
+    rate: float | None,
     seed: int | None,
     overrides: list[str],
     sweeps: list[str],
@@ -56,15 +55,16 @@ def run(
     variants = combinations(swept)
     first = setup.simulation(variants[0])
     setup.warn(first.scene)
-    schedule = Schedule.at_rate(seconds, every, rate)
+    times = seconds, every, rate
+    schedule = Schedule.asked(first.scene.world.time_scale, *times, "--")
     content: Content = "events" if with_events else "balls" if with_balls else "totals"
-    totals = TotalColumns(first, has_all=columns == "all")
-    report = Report(content, first.scene, totals, swept, schedule.every, sys.stdout.encoding)
+    chosen = Columns(first, content, columns)
+    report = Report(first.scene, chosen, swept, schedule.every, sys.stdout.encoding)
     spelling = FORMATS[form or ("table" if sys.stdout.isatty() else "jsonl")](report)
     if not with_events and (rounding := schedule.rounding_of(every)):
         complain(f"--every {rounding}. Change --rate to have it exact.")
 
-    runs = Runs(setup, variants, schedule, until, report, spelling)
+    runs = Runs(setup, variants, times, until, report, spelling)
     return _sweep(runs, jobs) if swept else _run_once(runs, first, realtime)
 
 
@@ -73,10 +73,13 @@ class Runs(NamedTuple):
 
     setup: Setup
     variants: Sequence[Variant]
-    schedule: Schedule
+    times: tuple[float | None, float | None, float | None]  # --seconds, --every and --rate
     until: str | None
     report: Report
     spelling: Format
+
+    def schedule_for(self, simulation: Simulation) -> Schedule:
+        return Schedule.asked(simulation.scene.world.time_scale, *self.times, "--")
 
     def stop_for(self, simulation: Simulation) -> Stop | None:
         return None if self.until is None else Stop(simulation, self.until)
@@ -85,11 +88,10 @@ class Runs(NamedTuple):
         self, simulation: Simulation, stop: Stop | None, put: Callable[[bytes], None]
     ) -> None:
         """`put` gets what the start and then each step adds to the output: often nothing."""
-        content = self.report.content
-        if content != "events":
-            rows = ALL_BALLS if content == "balls" else None
-            for is_due in self.schedule.run(simulation, stop):
-                put(self.spelling.sample(sample(simulation, rows)) if is_due else b"")
+        schedule = self.schedule_for(simulation)
+        if self.report.columns.content != "events":
+            for is_due in schedule.run(simulation, stop):
+                put(self.spelling.sample(simulation) if is_due else b"")
             return
 
         def put_events(least: int = MOST_EVENTS_HELD) -> None:
@@ -98,14 +100,15 @@ class Runs(NamedTuple):
                 simulation.events.clear()
 
         simulation.is_recording = True
-        for _ in self.schedule.run(simulation, stop, put_events):
+        for _ in schedule.run(simulation, stop, put_events):
             put_events(least=0)
 
     def check(self, number: int, _: "Outbox") -> None:
         """A job that raises whatever would stop this run of the sweep."""
         simulation = self.setup.simulation(self.variants[number])
         self.stop_for(simulation)
-        if self.report.content == "totals" and not self.report.totals.suits(simulation):
+        self.schedule_for(simulation)
+        if not self.report.columns.suits(simulation):
             problem = "its drains, surfaces and links are not named as in the first run"
             cure = "The runs share their columns, so sweep something else."
             raise SceneError(problem, source=self._named(number), cure=cure)
@@ -128,11 +131,12 @@ def _run_once(runs: Runs, simulation: Simulation, realtime: bool) -> int:
     stop = runs.stop_for(simulation)
     write(runs.spelling.heading())
     start = time.monotonic()
-    with progress_bar(runs.schedule.seconds) as show_progress:
+    with progress_bar(runs.schedule_for(simulation).seconds) as show_progress:
 
         def put(lines: bytes) -> None:
             if realtime:
-                time.sleep(max(0.0, start + simulation.time - time.monotonic()))
+                played = simulation.time / simulation.scene.world.time_scale
+                time.sleep(max(0.0, start + played - time.monotonic()))
             if lines:
                 write(lines)
             show_progress(simulation.time)

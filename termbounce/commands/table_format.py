@@ -1,14 +1,17 @@
 """Samples and events as a table for people to read, printed as it grows."""
 
 import math
+from typing import Any
 
 from msgspec import UNSET, json
 from rich.cells import cell_len, set_cell_size
 
 from termbounce.commands.report import Report, Variant
 from termbounce.experiments.events import EventSample
-from termbounce.samples import BallSample, Sample
-from termbounce.text import fitted, printable
+from termbounce.physics.simulation import Simulation
+from termbounce.samples import ALL_BALLS, BallSample, Sample, sample
+from termbounce.scene.schema import Scene
+from termbounce.text import fitted, printable, significant
 
 # Widths in cells, chosen so that each table fits 80 columns.
 TIME_WIDTH = 8
@@ -19,6 +22,7 @@ DECIMALS = 3
 INSTANT_WIDTH, INSTANT_DECIMALS = 9, 6  # of an event
 KIND_WIDTH = 6
 WITH_WIDTH = 11
+PLAIN_WIDTH, PLAIN_DIGITS = 12, 6
 
 BALL_HEADINGS = ("x m", "y m", "vx m/s", "vy m/s", "speed", "spin")
 PLAIN_ROW = " ".join([f"{{:z{FIGURE_WIDTH}.{DECIMALS}f}}"] * len(BALL_HEADINGS))
@@ -42,24 +46,34 @@ class TableFormat:
         widest = max((cell_len(self._shown(name)) for name in scene.ball_names), default=0)
         self._name_width = min(max(widest, len("name")), ID_AND_NAME_WIDTH - self._id_width)
         self._names: dict[str, str] = {}
+        columns = report.columns
+        has_all_of_bodies = columns.content == "balls" and not columns.is_usual
+        self._is_plain = columns.is_named or has_all_of_bodies or not _suits_decimals(scene)
+        self._widths = [max(cell_len(self._shown(name)), PLAIN_WIDTH) for name in columns.names]
         self._label_widths = [
             max(cell_len(self._shown(each)) for each in (sweep.path, *sweep.values))
             for sweep in report.sweeps
         ]
 
     def heading(self) -> bytes:
-        report = self._report
-        if report.content == "totals":
-            cells = self._totals(report.totals.start)
+        report, columns = self._report, self._report.columns
+        if self._is_plain:
+            parts = [*map(_to_the_right, map(self._shown, columns.names), self._widths)]
+        elif columns.content == "totals":
+            cells = self._totals(columns.start)
             parts = [_to_the_right(key, len(text)) for key, text in cells]
-        elif report.content == "balls":
+        elif columns.content == "balls":
             parts = ["t s".rjust(TIME_WIDTH), "id".rjust(self._id_width), self._name("name")]
             parts += [heading.rjust(FIGURE_WIDTH) for heading in BALL_HEADINGS]
         else:
             parts = [self._event_row(*EVENT_COLUMNS)]
         return self._encoded([self._label([each.path for each in report.sweeps]) + " ".join(parts)])
 
-    def sample(self, state: Sample) -> bytes:
+    def sample(self, simulation: Simulation) -> bytes:
+        columns = self._report.columns
+        if self._is_plain:
+            return self._plain(columns.lists(simulation))
+        state = sample(simulation, ALL_BALLS if columns.content == "balls" else None)
         if state.balls is UNSET:
             cells = self._totals(state)
             return self._encoded([" ".join(text.rjust(cell_len(key)) for key, text in cells)])
@@ -73,12 +87,25 @@ class TableFormat:
         return self._encoded(rows or [f"{time} {'-':>{self._id_width}}"])
 
     def events(self, events: list[EventSample]) -> bytes:
+        if self._is_plain:
+            return self._plain(self._report.columns.event_lists(events))
         return self._encoded([self._event_row(*event_cells(event)) for event in events])
 
     def labelled(self, lines: bytes, variant: Variant) -> bytes:
         label = self._label([each.value for each in variant])
         rows = lines.decode(self._report.encoding).splitlines()
         return self._encoded([row and label + row for row in rows])
+
+    def _plain(self, columns: list[list[Any]]) -> bytes:
+        """Each column under its own name, with significant figures."""
+
+        def cell(value: Any, width: int) -> str:
+            if isinstance(value, float):
+                return significant(value, PLAIN_DIGITS).rjust(width)
+            return _to_the_right("-" if value is None else self._shown(value), width)
+
+        rows = zip(*columns, strict=True)
+        return self._encoded([" ".join(map(cell, row, self._widths)) for row in rows])
 
     def _totals(self, state: Sample) -> list[tuple[str, str]]:
         """Each heading and its figure."""
@@ -87,7 +114,7 @@ class TableFormat:
         cells += [(key, figure(getattr(state, key))) for key in ENERGIES]
         cells += [(key, str(getattr(state, key))) for key in COUNTERS]
         cells += [(self._shown(name), f"{n:>{COUNT_WIDTH}}") for name, n in state.drained.items()]
-        for key, value in self._report.totals.measurements(state).items():
+        for key, value in self._report.columns.measurements(state).items():
             text = "-".rjust(FIGURE_WIDTH) if value is None else figure(value)
             cells.append((self._shown(key), text))
         return cells
@@ -115,6 +142,12 @@ class TableFormat:
         text = value if isinstance(value, str) else json.encode(value).decode()
         encoding = self._report.encoding
         return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _suits_decimals(scene: Scene) -> bool:
+    """Whether its numbers are of sizes that three decimals show."""
+    masses = [source.actual_mass for source in (*scene.ball, *scene.swarm, *scene.emitter)]
+    return min(*scene.world.size, scene.world.time_scale) >= 0.1 and max(masses, default=1) >= 0.01
 
 
 def _to_the_right(text: str, width: int) -> str:

@@ -1,32 +1,165 @@
-"""Samples and events as rows, for CSV and for `World.run`."""
+"""Samples and events as columns, for CSV, tables and `World.run`."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from termbounce.experiments.events import EventSample
+from termbounce.physics.balls import Balls
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import Sample, sample
 from termbounce.scene import limits
-from termbounce.scene.errors import SceneError
+from termbounce.scene.errors import SceneError, suggestion
+from termbounce.scene.explanations import shown
+
+Content = Literal["balls", "totals", "events"]  # what a row is of
+Row = dict[str, float | None]
 
 NO_PAIR = None, None
+CURE = 'Give "usual" or "all", or names such as t,x,vx from the heading that "all" gives.'
 
-BALL_COLUMNS = ("t", "id", "name", "x", "y", "vx", "vy", "spin", "radius", "mass")
-WHOLE_COLUMNS = {"id", "name", "count", "collisions", "tunnelled", "asleep"}  # a name is its label
-EVENT_TEXT_COLUMNS = ("t", "kind", "ball", "other", "with")
-EVENT_NUMBER_COLUMNS = (
+# The column "name" holds each body's label, which `Columns.texts` spells out.
+BODY_COLUMNS: dict[str, Callable[[Balls], NDArray[Any]]] = {
+    "id": lambda balls: balls.id,
+    "name": lambda balls: balls.label,
+    "x": lambda balls: balls.position.real,
+    "y": lambda balls: balls.position.imag,
+    "vx": lambda balls: balls.velocity.real,
+    "vy": lambda balls: balls.velocity.imag,
+    "spin": lambda balls: balls.spin,
+    "radius": lambda balls: balls.radius,
+    "mass": lambda balls: balls.mass,
+    "speed": lambda balls: abs(balls.velocity),
+}
+USUAL_BODY_COLUMNS = ("t", "id", "name", "x", "y", "vx", "vy", "spin", "radius", "mass")
+EVENT_COLUMNS = (
+    *("t", "kind", "ball", "other", "with"),
     *("position_x", "position_y", "normal_x", "normal_y", "impulse"),
     *("velocity_in_x", "velocity_in_y", "velocity_out_x", "velocity_out_y"),
     *("other_velocity_in_x", "other_velocity_in_y", "other_velocity_out_x", "other_velocity_out_y"),
 )
+TEXT_COLUMNS = {"name", "shape", "kind", "with"}
+WHOLE_COLUMNS = {"id", "count", "collisions", "tunnelled", "asleep"}
 
 
-def event_numbers(event: EventSample) -> tuple[float | None, ...]:
-    """The values of `EVENT_NUMBER_COLUMNS`."""
+class Columns:
+    """Those of a run. They are fixed at its start, though a link may go later.
+
+    `wanted` is "usual", "all", or names: a list, or one text with commas. Named columns may mix
+    bodies' with totals, and make a row for each body only if one is a body's.
+    """
+
+    def __init__(self, simulation: Simulation, content: Content, wanted: object = "usual") -> None:
+        self.start = sample(simulation, None)
+        self._links = [link.name for link in self.start.links if link.name]
+        self._wanted, self._asked_content = wanted, content
+        word = wanted.strip().lower() if isinstance(wanted, str) else None
+        self.is_usual, self.is_named = word == "usual", word not in ("usual", "all")
+        self.content = content
+        totals = list(self.totals(self.start))
+        known = {"balls": ["t", *BODY_COLUMNS], "totals": totals, "events": [*EVENT_COLUMNS]}
+        self.names = known[content]
+        if self.is_named:
+            self.names = _named(wanted, self.names + (totals if content == "balls" else []))
+            if content == "balls" and BODY_COLUMNS.keys().isdisjoint(self.names):
+                self.content = "totals"
+        elif self.is_usual and content == "balls":
+            self.names = list(USUAL_BODY_COLUMNS)
+
+    def suits(self, simulation: Simulation) -> bool:
+        """Whether a run of this world would have the same columns."""
+        return Columns(simulation, self._asked_content, self._wanted).names == self.names
+
+    def of(self, simulation: Simulation) -> list[Any]:
+        """Each column now: an array with an item for each body, or else one value."""
+        totals: Row = {"t": simulation.time}
+        if any(name != "t" and name not in BODY_COLUMNS for name in self.names):
+            totals = self.totals(sample(simulation, None))
+        return [
+            totals[name] if name in totals else BODY_COLUMNS[name](simulation.balls)
+            for name in self.names
+        ]
+
+    def lists(self, simulation: Simulation) -> list[list[Any]]:
+        """Each column now, with an item for each row."""
+        rows = simulation.count if self.content == "balls" else 1
+        return [
+            texts(name, value, simulation).tolist() if np.ndim(value) else [value] * rows
+            for name, value in zip(self.names, self.of(simulation), strict=True)
+        ]
+
+    def event_lists(self, events: Sequence[EventSample]) -> list[list[Any]]:
+        rows = [*map(_event_row, events)]
+        return [[row[at] for row in rows] for at in map(EVENT_COLUMNS.index, self.names)]
+
+    def totals(self, state: Sample) -> Row:
+        return {
+            "t": state.t,
+            "count": state.count,
+            **_split("gravity", state.gravity),
+            "kinetic": state.kinetic,
+            "potential": state.potential,
+            "energy": state.energy,
+            "lost": state.lost,
+            "added": state.added,
+            **_split("momentum", state.momentum),
+            "collisions": state.collisions,
+            "tunnelled": state.tunnelled,
+            "asleep": state.asleep,
+            **{f"drained_{name}": count for name, count in state.drained.items()},
+            **self.measurements(state),
+        }
+
+    def measurements(self, state: Sample) -> Row:
+        """The end of a row of totals: what the scene asks for by naming things, and the rest."""
+        impulses = state.impulses
+        forces = dict.fromkeys(self._links, 0.0)
+        for link in state.links:
+            if link.name:
+                forces[link.name] += link.force
+        columns: Row = {
+            **{f"impulse_{name}": impulses[name] for name in impulses if name != "edges"},
+            **{f"force_{name}": force for name, force in forces.items()},
+        }
+        if not self.is_usual:
+            columns["impulse_edges"] = impulses["edges"]
+            columns |= _split("center_of_mass", state.center_of_mass)
+        return columns
+
+
+def texts(name: str, column: NDArray[Any], simulation: Simulation) -> NDArray[Any]:
+    """A body column, with its numbers spelt out if they stand for texts."""
+    if name not in TEXT_COLUMNS:
+        return column
+    numbers, places = np.unique(column, return_inverse=True)
+    return np.array([simulation.labels[int(each)].name for each in numbers], object)[places]
+
+
+def _split(name: str, pair: tuple[float, float] | None) -> Row:
+    return dict(zip((f"{name}_x", f"{name}_y"), pair or NO_PAIR, strict=True))
+
+
+def _named(wanted: object, known: list[str]) -> list[str]:
+    words = wanted.split(",") if isinstance(wanted, str) else wanted
+    if not isinstance(words, list | tuple) or not words:
+        raise SceneError(f"{shown(wanted)} will not do", place="columns", cure=CURE)
+    by_folded = {name.casefold(): name for name in known}
+    names = []
+    for word in (str(word).strip() for word in words):
+        if not (name := word if word in known else by_folded.get(word.casefold())):
+            cure = f"{suggestion(word, known)} {CURE}".strip()
+            if word in BODY_COLUMNS and "count" in known:
+                cure = "It is a body's column, so keep the balls in the output."
+            raise SceneError(f"no column is named {shown(word)}", place="columns", cure=cure)
+        names.append(name)
+    return list(dict.fromkeys(names))
+
+
+def _event_row(event: EventSample) -> tuple[Any, ...]:
     return (
+        *(event.t, event.kind, event.ball, event.other, event.against),
         *event.position,
         *(event.normal or NO_PAIR),
         event.impulse,
@@ -37,102 +170,32 @@ def event_numbers(event: EventSample) -> tuple[float | None, ...]:
     )
 
 
-class TotalColumns:
-    """The columns of a run's totals. They are fixed at its start, though a link may go later."""
-
-    def __init__(self, simulation: Simulation, *, has_all: bool) -> None:
-        self.start = sample(simulation, None)
-        self._links = [link.name for link in self.start.links if link.name]
-        self._has_all = has_all
-        self.names = list(self.row(self.start))
-
-    def suits(self, simulation: Simulation) -> bool:
-        """Whether a run of this world would have the same columns."""
-        return TotalColumns(simulation, has_all=self._has_all).names == self.names
-
-    def row(self, state: Sample) -> dict[str, float | None]:
-        return {
-            "t": state.t,
-            "count": state.count,
-            "gravity_x": state.gravity[0],
-            "gravity_y": state.gravity[1],
-            "kinetic": state.kinetic,
-            "potential": state.potential,
-            "energy": state.energy,
-            "lost": state.lost,
-            "added": state.added,
-            "momentum_x": state.momentum[0],
-            "momentum_y": state.momentum[1],
-            "collisions": state.collisions,
-            "tunnelled": state.tunnelled,
-            "asleep": state.asleep,
-            **{f"drained_{name}": count for name, count in state.drained.items()},
-            **self.measurements(state),
-        }
-
-    def measurements(self, state: Sample) -> dict[str, float | None]:
-        """The end of a row: what the scene asks for by naming things, and then the rest."""
-        impulses = state.impulses
-        forces = dict.fromkeys(self._links, 0.0)
-        for link in state.links:
-            if link.name:
-                forces[link.name] += link.force
-        columns: dict[str, float | None] = {
-            **{f"impulse_{name}": impulses[name] for name in impulses if name != "edges"},
-            **{f"force_{name}": force for name, force in forces.items()},
-        }
-        if self._has_all:
-            columns["impulse_edges"] = impulses["edges"]
-            x, y = state.center_of_mass or NO_PAIR
-            columns |= {"center_of_mass_x": x, "center_of_mass_y": y}
-        return columns
-
-
 class Recorder:
-    """Gathers a run's samples as an array for each column: of its totals, or else of its balls."""
+    """Gathers a run's samples as an array for each column."""
 
-    def __init__(self, simulation: Simulation, totals: TotalColumns | None) -> None:
-        self._simulation = simulation
-        self._totals = totals
+    def __init__(self, simulation: Simulation, columns: Columns) -> None:
+        self._simulation, self._columns = simulation, columns
         self._rows = 0
-        names = totals.names if totals else BALL_COLUMNS
-        self._columns = {name: bytearray() for name in names}  # eight bytes a number
+        self._buffers = [bytearray() for _ in columns.names]  # eight bytes a number
 
-    def check_room(self, samples: int) -> None:
-        """Refuse to take so many more, if the table would pass the limit."""
-        rows = self._rows + samples * (1 if self._totals else self._simulation.count)
-        if rows > limits.MAX_ROWS:
+    def check_room(self, samples: int) -> int:
+        """How many rows so many more samples make. Refuses them if that passes the limit."""
+        rows = samples * (self._simulation.count if self._columns.content == "balls" else 1)
+        if self._rows + rows > limits.MAX_ROWS:
             cure = f"The limit is {limits.MAX_ROWS:,}: raise every, or take the run in parts."
-            raise SceneError(f"{rows:,} rows are too many", cure=cure)
+            raise SceneError(f"{self._rows + rows:,} rows are too many", cure=cure)
+        return rows
 
     def take(self) -> None:
-        self.check_room(1)
-        values: Iterable[Any]
-        if self._totals:
-            values = self._totals.row(sample(self._simulation, None)).values()
-            self._rows += 1
-        else:
-            balls = self._simulation.balls
-            position, velocity = balls.position, balls.velocity
-            values = (
-                *(np.full(len(balls), self._simulation.time), balls.id, balls.label),
-                *(position.real, position.imag, velocity.real, velocity.imag),
-                *(balls.spin, balls.radius, balls.mass),
-            )
-            self._rows += len(balls)
-        for column, value in zip(self._columns.values(), values, strict=True):
-            column += np.asarray(value, float).tobytes()
+        rows = self.check_room(1)
+        self._rows += rows
+        for buffer, value in zip(self._buffers, self._columns.of(self._simulation), strict=True):
+            buffer += np.full(rows, np.nan if value is None else value, float).tobytes()
 
     def table(self) -> dict[str, NDArray[Any]]:
-        table = {
-            name: np.frombuffer(column).astype(int if _counts(name) else float, copy=False)
-            for name, column in self._columns.items()
-        }
-        if "name" in table:
-            names = np.array([label.name for label in self._simulation.labels], object)
-            table["name"] = names[table["name"]]
+        table = {}
+        for name, buffer in zip(self._columns.names, self._buffers, strict=True):
+            is_whole = name in WHOLE_COLUMNS or name.startswith("drained_")
+            column = np.frombuffer(buffer).astype(int if is_whole else float, copy=False)
+            table[name] = texts(name, column, self._simulation)
         return table
-
-
-def _counts(column: str) -> bool:
-    return column in WHOLE_COLUMNS or column.startswith("drained_")

@@ -2,48 +2,92 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Self
+from numbers import Real
+from typing import Any, NamedTuple, Self
 
 from termbounce.experiments.stopping import REST, Stop
 from termbounce.physics.records import Event
 from termbounce.physics.simulation import STEP_RATE, Simulation
+from termbounce.scene import limits
+from termbounce.scene.errors import SceneError, span
+from termbounce.scene.explanations import shown
+
+# In seconds of play, which a scene's time_scale turns into simulated ones.
+USUAL_SECONDS = 10.0
+USUAL_EVERY = 0.1
+SHORTEST_STEP = 1 / limits.MAX_STEP_RATE
+RANGES = {
+    "seconds": (0.0, limits.MAX_DURATION),
+    "every": (SHORTEST_STEP, limits.MAX_DURATION),
+    "dt": (SHORTEST_STEP, 1 / limits.MIN_STEP_RATE),
+    "rate": (limits.MIN_STEP_RATE, limits.MAX_STEP_RATE),
+}
+ROUNDING_ERROR = 1e-9
+
+
+def checked(name: str, value: Any, time_scale: float, prefix: str = "") -> float:
+    """One of `RANGES`, which go with the time scale. An error calls it `prefix + name`."""
+    scale, unit = (1 / time_scale, "steps a second") if name == "rate" else (time_scale, "s")
+    lowest, highest = (end * scale for end in RANGES[name])
+    is_number = isinstance(value, (float, Real)) and not isinstance(value, bool)  # float is quicker
+    if is_number and lowest * (1 - ROUNDING_ERROR) <= value <= highest * (1 + ROUNDING_ERROR):
+        return float(value)
+    cure = f"Give a number {span(lowest, highest, unit)}."
+    if is_number and 0 < value < math.inf:
+        cure += " That range goes with [world] time_scale."
+    raise SceneError(f"{shown(value)} will not do", place=prefix + name, cure=cure)
 
 
 class Schedule(NamedTuple):
-    rate: float  # steps/s
+    dt: float  # s
     steps: int
     steps_between: int  # samples
 
     @classmethod
-    def at_rate(cls, seconds: float, every: float, rate: float) -> Self:
-        """Both times are rounded to whole steps, but never to none."""
+    def asked(
+        cls, time_scale: float, seconds: Any, every: Any, rate: Any, prefix: str = ""
+    ) -> Self:
+        """None is the default. Both times are rounded to whole steps, but never to none."""
+
+        def given(name: str, value: Any, usual: float) -> float:
+            return usual * time_scale if value is None else checked(name, value, time_scale, prefix)
+
+        seconds, every = (
+            given("seconds", seconds, USUAL_SECONDS),
+            given("every", every, USUAL_EVERY),
+        )
+        if rate is None:
+            dt, rate = time_scale / STEP_RATE, STEP_RATE / time_scale
+        else:
+            dt = 1 / (rate := checked("rate", rate, time_scale, prefix))
         steps = max(round(seconds * rate), 1) if seconds else 0
-        return cls(rate, steps, max(round(every * rate), 1))
+        return cls(dt, steps, max(round(every * rate), 1))
 
     @classmethod
-    def evenly(cls, seconds: float, every: float) -> Self:
+    def evenly(cls, time_scale: float, seconds: float, every: float) -> Self:
         """Steps shortened from the usual to keep `every` exact, and whole intervals only."""
-        steps_between = math.ceil(every * STEP_RATE - 1e-9)
-        intervals = math.floor(seconds / every + 1e-9)
-        return cls(steps_between / every, intervals * steps_between, steps_between)
+        steps_between = math.ceil(every / time_scale * STEP_RATE - ROUNDING_ERROR)
+        intervals = math.floor(seconds / every + ROUNDING_ERROR)
+        return cls(every / steps_between, intervals * steps_between, steps_between)
 
     @property
     def seconds(self) -> float:
-        return self.steps / self.rate
+        return self.steps * self.dt
 
     @property
     def every(self) -> float:
-        return self.steps_between / self.rate
+        return self.steps_between * self.dt
 
     @property
     def samples(self) -> int:
         return math.ceil(self.steps / self.steps_between) + 1
 
-    def rounding_of(self, every: float) -> str:
+    def rounding_of(self, every: float | None) -> str:
         """Words on what became of the interval that was asked for, if that changes the samples."""
-        if math.isclose(every, self.every, rel_tol=1e-6) or every >= self.seconds:
+        if every is None or math.isclose(every, self.every, rel_tol=1e-6) or every >= self.seconds:
             return ""
-        return f"{every:g} is rounded to {self.every:.6g} s, since a step is 1/{self.rate:g} s"
+        step = f"1/{1 / self.dt:g}" if 1e-6 < self.dt < 1 else f"{self.dt:g}"
+        return f"{every:g} is rounded to {self.every:.6g} s, since a step is {step} s"
 
     def run(
         self,
@@ -62,7 +106,7 @@ class Schedule(NamedTuple):
             return stop is not None and stop.awaits(event)
 
         watcher = is_last if on_event or (stop and stop.what != REST) else None
-        dt = 1 / self.rate
+        dt = self.dt
         yield True
         is_sampled = True
         for step in range(1, self.steps + 1):

@@ -2,13 +2,13 @@
 
 from termbounce.experiments.events import KINDS
 from termbounce.physics.records import Event
-from termbounce.physics.simulation import STEP, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.scene.errors import SceneError, suggestion
 from termbounce.scene.explanations import shown
 
 REST = "rest"
 WORDS = (*KINDS, REST)
-SCOUTS_LEAD = 240  # usual steps; longer than a world takes to fall asleep
+SCOUTS_LEAD = 4.0  # s of play; longer than a world takes to fall asleep
 
 
 class Stop:
@@ -29,7 +29,7 @@ class Stop:
         if self.what != REST:
             return None
         self._scout = scout = self._scout or self._simulation.copy()
-        horizon = time + SCOUTS_LEAD * STEP
+        horizon = time + SCOUTS_LEAD * scout.scene.world.time_scale
         while not scout.is_still and scout.time < horizon:
             scout.step(dt)
         instant = scout.rested_since

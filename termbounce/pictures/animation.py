@@ -30,7 +30,8 @@ GREYS = 16
 
 def gif(simulation: Simulation, run: Iterable[bool], every: float) -> bytes:
     """`run` steps the world and says when a frame is due."""
-    delay = min(max(every, SHORTEST_DELAY), LONGEST_DELAY)
+    played = every / simulation.scene.world.time_scale
+    delay = min(max(played, SHORTEST_DELAY), LONGEST_DELAY)
     palette = _palette(simulation.scene)
 
     def timed() -> Iterator[Image.Image]:

@@ -162,7 +162,9 @@ def test_any_options_give_sound_numbers_or_a_usage_error(command, options):
         assert ending.code in (0, 2)
         assert "\x1b" not in message.getvalue()
     else:
-        numbers = [value for value in vars(arguments).values() if isinstance(value, float)]
+        late = "seconds", "every", "rate"  # their ranges wait for the scene's time_scale
+        given = (value for name, value in vars(arguments).items() if name not in late)
+        numbers = [value for value in given if isinstance(value, float)]
         assert all(0 <= number <= 1e7 for number in numbers)
 
 
