@@ -2,27 +2,31 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from termbounce.physics.readings import LinkReading, SurfaceReading
 from termbounce.physics.simulation import Simulation
-from termbounce.scene.kinds import KIND_NAMES, with_points
+from termbounce.scene.kinds import KIND_NAMES, keys_of, with_points
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Arc,
     Ball,
     BallTraits,
     Emitter,
+    Game,
     Link,
     Peg,
     Scene,
     Table,
     Wall,
+    names_of,
 )
+from termbounce.scene.tables import stated
+from termbounce.scene.validation import scene_from_data
 
 UNCHANGED_KINDS = ("drain", "gate")
 
@@ -34,7 +38,8 @@ class Moment(NamedTuple):
 
 
 def scene_at(simulation: Simulation) -> Scene:
-    return moment_of(simulation).scene
+    """Read back from what a file would say, so that it is checked as one is."""
+    return scene_from_data(stated(moment_of(simulation).scene))
 
 
 def moment_of(simulation: Simulation) -> Moment:
@@ -63,7 +68,30 @@ def moment_of(simulation: Simulation) -> Moment:
     world = replace(start.world, gravity=pair(simulation.gravity), stretch=False)
     scene = replace(start, world=world, **{kind: tuple(tables[kind]) for kind in tables})
     select = start.view.select if start.view.select in {*scene.ball_names, ""} else None
-    return Moment(replace(scene, view=replace(start.view, select=select, repeat=None)), origins)
+    view = replace(start.view, select=select, repeat=None)
+    game = with_names(start.game, _new_names(start, scene, origins) if start.game != Game() else {})
+    return Moment(replace(scene, view=view, game=game), origins)
+
+
+def with_names(game: Game, renamed: Mapping[str, str | None]) -> Game:
+    """The game's rules once things have these new names, or with None are gone."""
+    awards = ((award, renamed.get(award.name, award.name)) for award in game.points)
+    points = tuple(replace(award, name=name) for award, name in awards if name)
+    lose, win = (renamed.get(name, name) or "" for name in (game.lose, game.win))
+    return replace(game, points=points, lose=lose, win=win)
+
+
+def _new_names(
+    start: Scene, scene: Scene, origins: Mapping[str, list[int | None]]
+) -> dict[str, str | None]:
+    """A thing with no name of its own goes by its row, which changes when those before it go."""
+    renamed: dict[str, str | None] = {}
+    for kind in REPEATED_TABLES:
+        olds, news = (names_of(kind, getattr(each, kind)) for each in (start, scene))
+        renamed = dict.fromkeys(olds) | renamed
+        pairs = zip(origins[kind], news, strict=True)
+        renamed |= {olds[row]: new for row, new in pairs if row is not None}
+    return renamed | {name: name for name in scene.ball_names}
 
 
 def pair(vector: complex) -> tuple[float, float]:
@@ -79,7 +107,7 @@ def _rows_by_id(tables: Iterable[Table]) -> dict[int, int]:
 def _body(simulation: Simulation, row: int) -> Ball:
     balls = simulation.balls
     traits = _traits_of(simulation, int(balls.id[row]))
-    values = {key: getattr(traits, key) for key in BallTraits.__struct_fields__}
+    values = asdict(traits if isinstance(traits, Ball) else _as_ball(traits))
     position, velocity = complex(balls.position[row]), complex(balls.velocity[row])
     if simulation.scene.world.edges != "open":  # The discrete method can leave one outside.
         size = simulation.size
@@ -90,6 +118,13 @@ def _body(simulation: Simulation, row: int) -> Ball:
         values |= {"velocity": pair(velocity), "speed": 0.0, "angle": None}
     values |= {"position": pair(position), "spin": float(balls.spin[row])}
     return Ball(**values)
+
+
+def _as_ball(traits: BallTraits) -> Ball:
+    """One that came from a swarm or an emitter."""
+    values = {key: getattr(traits, key) for key in keys_of(BallTraits)}
+    formulas = tuple(formula for formula in traits.formulas if formula[0] in values)
+    return Ball(position=(0.0, 0.0), formulas=formulas, **values)
 
 
 def _name_apart(bodies: dict[int, Ball], joined: Iterable[int | None]) -> None:

@@ -51,7 +51,7 @@ def test_every_demo_can_be_kept(name):
     world = run(Simulation(load(name)), 3)
     document = Document.from_text(demo_paths()[name].read_text("utf-8"))
     moment = moment_of(world)
-    assert document.scene_of(document.draft_at(moment)) == moment.scene
+    assert document.scene_of(document.draft_at(moment)) == scene_at(world)
     assert np.allclose(Simulation(moment.scene).kinetic(), world.kinetic())
 
 

@@ -4,17 +4,22 @@ These go into the same draft as the edit, so one undo takes all of it back.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count, zip_longest
+from typing import Any
 
 from termbounce.editing.document import Document, shared_ends
-from termbounce.editing.draft import Draft, Ref
+from termbounce.editing.draft import KINDS, Draft, Ref
 from termbounce.editing.layout import Layout
 from termbounce.editing.measures import measure, pair, rounded
+from termbounce.editing.rewriting import changes_between
 from termbounce.editing.shapes import Tie
+from termbounce.moment import with_names
 from termbounce.scene.errors import SceneError
 from termbounce.scene.kinds import balls_named, renamed_values
-from termbounce.scene.schema import BallTraits, Link, Scene
+from termbounce.scene.resting import length_of, surfaces_by_name, with_bodies_resting
+from termbounce.scene.schema import BallTraits, Game, Link, Scene, Table, names_of
 from termbounce.scene.validation import why_not_stretch
 
 RESTING = 1e-5  # radii; a ball this near to touching a surface was meant to lie on it
@@ -28,17 +33,61 @@ class Edit:
         self.notes: list[str] = []  # sentences on what the user did not ask for
         self._document, self._before = document, document.scene
         after = document.tables_of(draft)
+        self._follow_surfaces(after)
+        self._follow_game(after)
         for ref, old, new in self._changed_sources(after):
             if old.name and (new is None or new.name != old.name):
                 self._follow_name(ref, old.name, new.name if new else None, after)
-            if ref.kind == "ball" and new and new.radius != old.radius:
+            if ref.kind == "ball" and new and new.radius != old.radius and not new.formulas:
                 self._keep_resting(ref, after)
         if after.link:
-            self._refit_links(document.tables_of(self.draft))
+            self._refit_links(with_bodies_resting(document.tables_of(self.draft)))
         is_stretched = after.world.stretch and self._before.world.stretch
         if is_stretched and (things := why_not_stretch(after)):
             self.draft = self.draft.changing("world", {"stretch": False})
             self.notes.append(f"Stretch is now off: a scene with {things} must keep its shape.")
+
+    def _new_names(self, after: Scene, kinds: tuple[str, ...]) -> dict[str, str | None]:
+        """For each name that things of these kinds no longer have: their new one, or None."""
+        renamed: dict[str, str | None] = {}
+        for kind in kinds:
+            olds, news = (names_of(kind, getattr(each, kind)) for each in (self._before, after))
+            head, _ = shared_ends(self._document.draft.things[kind], self.draft.things[kind])
+            gone = max(len(olds) - len(news), 0)
+            now = (*news[:head], *[None] * gone, *news[head:])
+            counts = Counter(olds)
+            pairs = zip(olds, now, strict=False)
+            renamed |= {old: new for old, new in pairs if old != new and counts[old] == 1}
+        return renamed
+
+    def _follow_surfaces(self, after: Scene) -> None:
+        """A body stays `on` a surface that is renamed or shortened, and in place if that goes."""
+        bodies = [(row, body) for row, body in enumerate(self._before.ball) if body.on]
+        if not bodies or self.draft.things["ball"] is not self._document.draft.things["ball"]:
+            return
+        renamed, surfaces = self._new_names(after, ("wall", "arc")), surfaces_by_name(after)
+        for row, body in bodies:
+            assert body.on
+            name, changes = renamed.get(body.on, body.on), dict[str, Any]()
+            found = name and (surfaces.get(name) or surfaces.get(name.lower()))
+            if not found:
+                changes = {
+                    "position": list(pair(complex(*body.position))),
+                    "on": None,
+                    "along": None,
+                }
+            elif name != body.on:
+                changes = {"on": name}
+            elif "along" not in _worked_out(body) and (body.along or 0) > length_of(found[0]):
+                changes = {"along": rounded(length_of(found[0]))}
+            self.draft = self.draft.changing(Ref("ball", row), changes)
+
+    def _follow_game(self, after: Scene) -> None:
+        if after.game == self._before.game != Game():
+            game = with_names(after.game, self._new_names(after, KINDS))
+            self.draft = self.draft.changing(
+                "game", changes_between(after.game, game, after.values)
+            )
 
     def _changed_sources(self, after: Scene) -> Iterator[tuple[Ref, BallTraits, BallTraits | None]]:
         """Each ball, swarm or emitter that the edit changed or removed, as it was and is."""
@@ -73,12 +122,9 @@ class Edit:
         old, new, layout = self._before.ball[ref.row], after.ball[ref.row], Layout(self._before)
         centre = complex(*old.position)
         was = layout.resting_place(centre, old.radius, RESTING * old.radius)
-        is_resting = (
-            was
-            and abs(was.centre - centre) <= RESTING * old.radius
-            and new.position == old.position
-        )
-        if is_resting and (now := layout.resting_place(centre, new.radius, old.radius)):
+        is_resting = was and abs(was.centre - centre) <= RESTING * old.radius
+        now = layout.resting_place(centre, new.radius, old.radius)
+        if is_resting and now and new.position == old.position:
             self.draft = self.draft.changing(ref, {"position": list(pair(now.centre))})
 
     def _refit_links(self, after: Scene) -> None:
@@ -87,7 +133,7 @@ class Edit:
             return
         was, now = Layout(self._before).around, Layout(after).around
         for row, (old, link) in enumerate(zip_longest(self._before.link, after.link)):
-            is_typed = old and old.length != link.length
+            is_typed = (old and old.length != link.length) or "length" in _worked_out(link)
             if link.length is None or link.kind == "spring" or is_typed:
                 continue
             if not all(name in now.balls for name in balls_named(link)):
@@ -99,6 +145,11 @@ class Edit:
                 ref = Ref("link", row)
                 self.draft = self.draft.changing(ref, {"length": rounded(span)})
                 self.notes.append(f"{str(ref).capitalize()} is now {measure(span)} long.")
+
+
+def _worked_out(table: Table) -> set[str]:
+    """The keys that hold an expression."""
+    return {key for key, written, _ in table.formulas if written is not None}
 
 
 def with_own_name(draft: Draft, ball: Ref) -> tuple[Draft, str]:

@@ -12,15 +12,18 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from termbounce.editing.draft import HEADING, KINDS, Draft, Entry, changes_between, stated
+from termbounce.editing.draft import KINDS, Draft, Entry, Ref
+from termbounce.editing.rewriting import changes_between
 from termbounce.files import write_atomically
 from termbounce.moment import Moment
 from termbounce.scene.demos import is_demo
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import BYTE_ORDER_MARK, parse, read_text
+from termbounce.scene.resting import with_bodies_resting
 from termbounce.scene.rules import setting
-from termbounce.scene.schema import SINGLE_TABLES, Scene
-from termbounce.scene.validation import check_whole, scene_from_data, table_at
+from termbounce.scene.schema import SINGLE_TABLES, Scene, Table
+from termbounce.scene.tables import stated
+from termbounce.scene.validation import check_whole, scene_from_data, settings_from_data, table_at
 from termbounce.text import path_text
 
 UNDO_DEPTH = 500  # edits; each keeps 8 bytes for every thing of the kind that it changed
@@ -80,40 +83,43 @@ class Document:
 
     def scene_of(self, draft: Draft) -> Scene:
         """Raises SceneError if the draft is no valid scene."""
-        scene = self.tables_of(draft)
+        scene = with_bodies_resting(self.tables_of(draft))
         check_whole(scene)
         return scene
 
     def tables_of(self, draft: Draft) -> Scene:
         """A draft's tables, each checked alone. Those that it shares with this one are sound."""
-        scene = scene_from_data(draft.values(HEADING))
-        for name in SINGLE_TABLES:
-            scene = replace(scene, **{name: table_at(name, draft.values(name), scene.world)})
-        world, known_world = scene.world, self.scene.world  # Tables depend on no more of it.
-        is_same_world = setting(world) == setting(known_world)
+        scene = settings_from_data(draft.settings)
+        world, params = scene.world, scene.values
+        is_same = setting(world) == setting(self.scene.world) and params == self.scene.values
         for kind in KINDS:
             entries, known = draft.things[kind], getattr(self.scene, kind)
-            head, tail = shared_ends(entries, self.draft.things[kind]) if is_same_world else (0, 0)
+            head, tail = shared_ends(entries, self.draft.things[kind]) if is_same else (0, 0)
             rows = range(head, len(entries) - tail)
-            changed = tuple(table_at(kind, entries[row].values, world, row) for row in rows)
+            changed = tuple(table_at(kind, entries[row].values, world, row, params) for row in rows)
             scene = replace(scene, **{kind: known[:head] + changed + known[len(known) - tail :]})
         return scene
 
+    def replacing(self, ref: Ref, thing: Table) -> Draft:
+        """The draft with this in a thing's place. What has not changed stays as written."""
+        old = getattr(self.scene, ref.kind)[ref.row]
+        return self.draft.changing(ref, changes_between(old, thing, self.scene.values))
+
     def draft_at(self, moment: Moment) -> Draft:
-        """The draft of a moment of this scene's run. What has not changed stays as written."""
-        draft = self.draft
-        for name in SINGLE_TABLES:
-            was, now = getattr(self.scene, name), getattr(moment.scene, name)
-            draft = draft.changing(name, changes_between(was, now))
+        """Likewise, the draft of a moment of this scene's run."""
+        draft, params, no_things = self.draft, moment.scene.values, dict.fromkeys(KINDS, ())
+        before, after = (replace(scene, **no_things) for scene in (self.scene, moment.scene))
+        for name, change in changes_between(before, after, params).items():
+            if name in (*SINGLE_TABLES, "params"):
+                draft = draft.changing(name, change or dict.fromkeys(draft.values(name)))
         for kind in KINDS:
             written, entries = getattr(self.scene, kind), []
             for now, row in zip(getattr(moment.scene, kind), moment.origins[kind], strict=True):
                 if row is None or row >= len(written):
                     entries.append(Entry(stated(now)))
                 else:
-                    entries.append(
-                        draft.things[kind][row].changing(changes_between(written[row], now))
-                    )
+                    changes = changes_between(written[row], now, params)
+                    entries.append(draft.things[kind][row].changing(changes))
             draft = draft.holding(kind, tuple(entries))
         return draft
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from termbounce.scene.kinds import keys_of
-from termbounce.scene.schema import REPEATED_TABLES, Scene, Table
+from termbounce.scene.schema import REPEATED_TABLES, Scene
+from termbounce.scene.tables import stated
 
 KINDS = tuple(REPEATED_TABLES)
 HEADING = "heading"  # stands for the keys above the first table, such as the title
@@ -70,9 +70,14 @@ class Draft(Struct, frozen=True):
         return cls.from_data(stated(scene))
 
     def to_data(self) -> Values:
-        singles = {name: values for name, values in self.singles.items() if name != HEADING}
         things = {kind: [entry.values for entry in self.things[kind]] for kind in KINDS}
-        return self.values(HEADING) | singles | without_empty(things)
+        return self.settings | without_empty(things)
+
+    @property
+    def settings(self) -> Values:
+        """Its data without the things."""
+        singles = {name: values for name, values in self.singles.items() if name != HEADING}
+        return self.values(HEADING) | singles
 
     def values(self, table: Ref | str) -> Values:
         if isinstance(table, Ref):
@@ -107,32 +112,9 @@ def without_empty(tables: Values) -> Values:
     return {name: values for name, values in tables.items() if values}
 
 
-def stated(value: Any) -> Any:
-    """A scene's value as a file would state it: with lists, required keys first, no defaults."""
-    if isinstance(value, Table):
-        keys = sorted(keys_of(type(value)).values(), key=lambda key: not key.required)
-        pairs = ((key, getattr(value, key.name)) for key in keys)
-        return {key.name: stated(its) for key, its in pairs if key.required or its != key.default}
-    return [stated(inner) for inner in value] if isinstance(value, tuple) else value
-
-
-def changes_between(old: Table, new: Table) -> Values:
-    """What turns the values of `old` into those of `new`, and touches no other key."""
-    changes: Values = {}
-    for key in keys_of(type(old)).values():
-        was, now = getattr(old, key.name), getattr(new, key.name)
-        if was == now:
-            continue
-        if isinstance(was, Table) and isinstance(now, Table):
-            changes[key.name] = changes_between(was, now)
-        else:
-            changes[key.name] = None if now == () else stated(now)
-    return changes
-
-
 def _changed(values: Values, changes: Changes) -> Values:
     changed = dict(values)
     for key, change in changes.items():
-        is_table = isinstance(change, Mapping)
-        changed[key] = _changed(values.get(key, {}), change) if is_table else change
+        inner = values[key] if isinstance(values.get(key), dict) else {}
+        changed[key] = _changed(inner, change) if isinstance(change, Mapping) else change
     return {key: value for key, value in changed.items() if value is not None}

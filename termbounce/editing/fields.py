@@ -1,16 +1,18 @@
-"""A form's fields, made from the schema, and the text that a person types into them.
+"""A form's fields, made from the schema's keys, and the text that a person types into them.
 
-Ranges are the scene's to check. A key needs no entry here to have its field.
+Ranges and expressions are the scene's to check.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from termbounce.scene.errors import SceneError, shortened
 from termbounce.scene.explanations import DECIMAL_COMMA_CURE
+from termbounce.scene.expressions import is_expression
 from termbounce.scene.kinds import Key, keys_of
 from termbounce.scene.schema import Table
 from termbounce.text import significant
@@ -21,116 +23,7 @@ YES_NO = ("yes", "no")
 NO_TABLE = "none"  # as the first field of a table inside another, takes all of it out
 NO_BALL = '""'  # since a blank field means the default
 UNIT_SIGNS = {"^2": "²", "^3": "³", "degrees": "°", "per second": "1/s"}
-
-# Forms list their fields in this order, and then any others. A hint follows the key's unit.
-HINTS = {
-    "gravity": "x and y; Earth 0, -9.81",
-    "size": "width and height",
-    "edges": "",
-    "ball_collisions": "",
-    "attraction": "G, between balls",
-    "stretch": "to the shape of the window",
-    "seed": "of all randomness",
-    "title": "",
-    "description": "",
-    "kind": "",
-    "position": "x and y",
-    "from": "x and y",
-    "to": "x and y",
-    "over": "pulleys, like 7, 8; 9, 8",
-    "distance": "end to end; moves the ball",
-    "length": "",
-    "wall.angle": "anticlockwise from the right",
-    "gate.angle": "anticlockwise from the right",
-    "link.angle": "-90 hangs straight down",
-    "closed": "joins its end to its start",
-    "count": "balls",
-    "swarm.speed": "at the angle below",
-    "swarm.angle": "anticlockwise from the right",
-    "rate": "",
-    "limit": "balls",
-    "spread": "of random scatter",
-    "velocity": "x and y",
-    "radius": "",
-    "angles": "anticlockwise: from, to",
-    "one_way": "solid only from its left",
-    "arc.one_way": "solid only from inside",
-    "mass": "",
-    "restitution": "0 is dead, 1 is elastic",
-    "friction": "coefficient, at a contact",
-    "rolling_resistance": "coefficient",
-    "deceleration": "the constant law",
-    "stiffness": "",
-    "damping": "the proportional law",
-    "link.damping": "",
-    "air_drag": "times the speed squared",
-    "speed": "added at the angle below",
-    "angle": "anticlockwise from the right",
-    "spin": "anticlockwise",
-    "inertia": "0.4 sphere, 0.5 disc, 1 hoop",
-    "rolls": "or slides like a block",
-    "on": "a wall, an arc or floor, to rest on",
-    "along": "from its start",
-    "method": "",
-    "kick": "added at each impact",
-    "hits": "impacts until it breaks",
-    "pull": "G times M, as a planet",
-    "motion.drive": "",
-    "motion.period": "of a stroke, or a whole swing",
-    "motion.shift": "x and y at the far pose",
-    "motion.turn": "anticlockwise at the far pose",
-    "motion.pivot": "x and y",
-    "motion.key": "left is z, right is /",
-    "motion.hold": "that a press lasts",
-    "name": "",
-    "color": "such as red or #ff8800",
-    "trails": "how long they last",
-    "trails_of": "",
-    "strobe": "between ghosts",
-    "labels": "the balls' names",
-    "arrows": "of velocity",
-    "forces": "on the selected ball",
-    "axes": "in metres",
-    "center_of_mass": "",
-    "plots": "such as energy, phase",
-    "select": f"a ball's name, or {NO_BALL} for none",
-    "zoom": "1 is the whole world",
-    "center": "x and y",
-    "follow": "the selected ball",
-    "view.speed": "times real time",
-    "repeat": "until it starts again",
-}
-ORDER = {key: place for place, key in enumerate(HINTS)}
-
-# What a blank field means, where its default is not a value.
-BLANKS = {
-    "mass": "by area",
-    **{f"{kind}.restitution": "0.8" for kind in ("ball", "swarm", "emitter")},
-    **{f"{kind}.friction": "0.2" for kind in ("ball", "swarm", "emitter")},
-    "restitution": "the ball's",
-    "friction": "the ball's",
-    "limit": "no end",
-    "hits": "never",
-    "swarm.angle": "random",
-    "link.length": "as at the start",
-    "stiffness": "100",
-    "link.damping": "0",
-    "motion.pivot": "its centre",
-    "wall.motion.pivot": "its first point",
-    "select": "the first",
-    "center": "the world's",
-    "repeat": "never",
-}
-
-# Fields that mean something only while another holds one of these choices.
-CONDITIONS = {
-    "link.length": ("kind", ("string", "spring")),
-    "link.over": ("kind", ("string",)),
-    "link.stiffness": ("kind", ("spring",)),
-    "link.damping": ("kind", ("spring",)),
-    "motion.key": ("motion.drive", ("flip",)),
-    "motion.hold": ("motion.drive", ("flip", "steer")),
-}
+PUNCTUATION = str.maketrans("，；（）;[]", ",,(),()")
 
 
 class Field(NamedTuple):
@@ -141,8 +34,7 @@ class Field(NamedTuple):
     choices: tuple[str, ...]
     blank: str
     required: bool
-    condition: tuple[str, tuple[str, ...]] | None
-    place: int
+    condition: tuple[str, tuple[str, ...]] | None  # it is shown while that field is one of those
 
     def text_of(self, value: Any) -> str:
         """With fewer digits if that lets it fit, since a field would hide the first ones."""
@@ -152,39 +44,36 @@ class Field(NamedTuple):
         return next((text for text in texts if len(text) <= FIELD_WIDTH), as_text(value))
 
 
-def fields_of(kind: str, table: type[Table]) -> Iterator[Field]:
-    """A table inside it is switched on by its first key, which must be a choice."""
-    for key in keys_of(table).values():
-        if key.table is None:
-            yield field_for(kind, key)
-        elif key.shape == "table":
-            first, *others = (
-                field_for(kind, inner._replace(name=f"{key.name}.{inner.name}"))
-                for inner in keys_of(key.table).values()
-            )
-            yield first._replace(label=key.name, choices=(NO_TABLE, *first.choices))
-            for field in others:
-                yield field._replace(condition=field.condition or (first.key, first.choices))
+def fields_of(table: type[Table]) -> Iterator[Field]:
+    """What says what and where it is comes first.
+
+    A table inside it is switched on by its first key, which must be a choice.
+    """
+    keys = keys_of(table).values()
+    for key in sorted(keys, key=lambda key: (key.name != "kind", not key.required)):
+        if key.table is None or key.shape != "table":
+            yield field_for(key)
+            continue
+        first, *others = (field_for(inner, key.name) for inner in keys_of(key.table).values())
+        yield first._replace(label=key.name, choices=(NO_TABLE, *first.choices))
+        for field in others:
+            yield field._replace(condition=field.condition or (first.key, first.choices))
 
 
-def field_for(kind: str, key: Key) -> Field:
-    def entry(table: dict[str, Any], otherwise: Any) -> Any:
-        return table.get(f"{kind}.{key.name}", table.get(key.name, otherwise))
-
-    unit = key.unit
+def field_for(key: Key, outer: str = "") -> Field:
+    unit, prefix = key.unit, outer and f"{outer}."
     for spelt, sign in UNIT_SIGNS.items():
         unit = unit.replace(spelt, sign)
-    outer, _, name = key.name.rpartition(".")
+    rows = f"{', '.join(keys_of(key.table))}; and so on" if key.table else ""
     return Field(
-        key=key.name,
-        label=("  " if outer else "") + name.replace("_", " "),
-        read=READERS.get(key.shape, str),
-        hint=", ".join(filter(None, (unit, entry(HINTS, "")))),
+        key=prefix + key.name,
+        label=(outer and "  ") + key.name.replace("_", " "),
+        read=partial(tables, key.table) if key.table else READERS.get(key.shape, str),
+        hint=rows or ", ".join(filter(None, (unit, key.hint))),
         choices=YES_NO if key.shape == "flag" else key.choices if key.shape == "choice" else (),
-        blank=entry(BLANKS, "") if key.default is None else as_text(key.default),
+        blank=key.blank or as_text(key.default),
         required=key.required,
-        condition=entry(CONDITIONS, None),
-        place=entry(ORDER, len(ORDER)),
+        condition=key.when and (prefix + key.when[0], key.when[1]),
     )
 
 
@@ -195,58 +84,101 @@ def as_text(value: Any, digits: int = MOST_DIGITS) -> str:
         case bool():
             return "yes" if value else "no"
         case float():
-            mantissa = f"{value:.{digits - 1}e}".partition("e")[0].rstrip("0").rstrip(".")
-            is_long = abs(value) >= 1e6  # whose zeros could not be counted
-            return significant(value, sum(map(str.isdigit, mantissa)) if is_long else digits)
-        case [[*_], *_]:
+            mantissa = f"{value:.{digits - 1}e}".partition("e")[0].rstrip("0")
+            is_long = abs(value) >= 1e6  # so its zeros would be hard to count
+            return significant(value, sum(map(str.isdigit, mantissa)) or 1 if is_long else digits)
+        case dict():
+            return as_text(list(value.values()), digits)
+        case [[*_] | dict(), *_]:
             return "; ".join(as_text(point, digits) for point in value)
         case [*_]:
             return ", ".join(as_text(part, digits) for part in value)
     return str(value)
 
 
-def number(text: str) -> float:
+def number(text: str) -> float | str:
+    """Or an expression, as it was typed."""
+    text = text.strip("\"' ")
     with suppress(ValueError):
         return float(_plain(text))
-    cure = DECIMAL_COMMA_CURE if "," in text else "Type digits only, with no unit."
+    if is_expression(text):
+        return text
+    cure = DECIMAL_COMMA_CURE if "," in text else "Type one like 2.5 or 2 * load, with no unit."
     raise SceneError(f'"{shortened(text)}" is not a number', cure=cure)
 
 
-def whole_number(text: str) -> float:
+def whole_number(text: str) -> float | str:
     """An int where the text is one, since a float would round a long seed."""
     with suppress(ValueError):
         return int(_plain(text))
     return number(text)
 
 
-def number_pair(text: str) -> list[float]:
-    """From "3, 8", "3 8", "(3; 8)" or "[3, 8]"."""
-    parts = words(text)
+def number_pair(text: str) -> list[float | str]:
+    """From "3, 8", "3 8", "(3; 8)", "[3, 8]" or "max(a, b), 2 * h"."""
+    parts = _parts(text.translate(PUNCTUATION))
     if len(parts) != 2:
         cure = DECIMAL_COMMA_CURE if len(parts) > 2 else "Type x and y, like 0, -9.81."
         raise SceneError(f'"{shortened(text)}" is not two numbers', cure=cure)
     return [number(part) for part in parts]
 
 
-def number_pairs(text: str) -> list[list[float]]:
-    numbers = [number(part) for part in words(text)]
+def number_pairs(text: str) -> list[list[float | str]]:
+    numbers = [number(part) for part in _parts(text.translate(PUNCTUATION))]
     if len(numbers) % 2:
         cure = "Type x and y for each, like 7, 8; 9, 8."
         raise SceneError(f'"{shortened(text)}" is not a list of points', cure=cure)
     return [numbers[start : start + 2] for start in range(0, len(numbers), 2)]
 
 
+def _parts(text: str) -> list[str]:
+    """Cut at commas, but for those of a function, and at spaces between plain numbers."""
+    parts, part, calls = [], "", [False]  # for each open bracket, whether it is a function's
+    for token in re.findall(r"\w\(|.", text + ","):
+        if token == "," and not any(calls):
+            parts.append(part)
+            part = ""
+            continue
+        part += token
+        if token.endswith("("):
+            calls.append(token != "(")
+        elif token == ")" and len(calls) > 1:
+            calls.pop()
+    parts.append(part)  # what an open bracket has left
+    found = []
+    for part in parts:
+        surplus = part.count("(") - part.count(")")  # brackets round a whole pair
+        part = part.replace("(", "", surplus) if surplus > 0 else part.rsplit(")", -surplus)[0]
+        words = part.strip("() ").split()
+        is_plain = all(re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", _plain(each)) for each in words)
+        found += words if is_plain else [part]
+    return found
+
+
 def ball_name(text: str) -> str:
     return "" if text == NO_BALL else text
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"[^\s,;()\[\]]+", _plain(text))
+def names(text: str) -> list[str]:
+    return [name.strip() for name in re.split("[,;，；]", text) if name.strip()]
+
+
+def tables(table: type[Table], text: str) -> list[dict[str, Any]]:
+    """Each one's values in the order of its keys, as in "bumper, 100; target, 500"."""
+    keys, values = keys_of(table).values(), names(text)
+    if len(values) % len(keys):
+        cure = f"Type the {' and the '.join(keys_of(table))} of each, with commas between."
+        raise SceneError(f'"{shortened(text)}" lacks a part', cure=cure)
+    rest = iter(values)
+    rows = range(len(values) // len(keys))
+    return [{key.name: field_for(key).read(next(rest)) for key in keys} for _ in rows]
 
 
 def _plain(text: str) -> str:
-    """As an ASCII keyboard would have typed it: no full-width forms, no typographic minus."""
-    return unicodedata.normalize("NFKC", text).replace("−", "-")
+    """As an ASCII keyboard would have typed it. A raised digit is no plain one."""
+    return (
+        text if re.search("[²³]", text) else unicodedata.normalize("NFKC", text).replace("−", "-")
+    )
 
 
 READERS: dict[str, Callable[[str], Any]] = {
@@ -254,7 +186,8 @@ READERS: dict[str, Callable[[str], Any]] = {
     "whole": whole_number,
     "flag": lambda text: text == YES_NO[0],
     "ball": ball_name,
-    "choices": words,
+    "balls": names,
+    "choices": lambda text: re.findall(r"\w+", _plain(text)),
     "pair": number_pair,
     "point": number_pair,
     "points": number_pairs,

@@ -1,62 +1,56 @@
-"""The values of one thing, of the world or of the view, as lines of text to fill in."""
+"""The values of a thing, a param or a table such as the world, as lines of text to fill in."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from functools import reduce
+from operator import getitem
 from typing import Any
+
+from msgspec.structs import replace
 
 from termbounce.editing.consequences import Edit
 from termbounce.editing.document import Document
-from termbounce.editing.draft import Draft, Ref, Values, changes_between
+from termbounce.editing.draft import HEADING, Draft, Ref, Values
 from termbounce.editing.fields import NO_TABLE, Field, field_for, fields_of, number_pair
 from termbounce.editing.layout import Layout, Spot
-from termbounce.editing.shapes import Tie
+from termbounce.editing.rewriting import gives, with_expressions, with_param_renamed, worked_out
+from termbounce.editing.shapes import Path, Tie
 from termbounce.scene.advice import warnings_on
-from termbounce.scene.errors import SceneError
+from termbounce.scene.errors import Keys, SceneError
+from termbounce.scene.expressions import CONSTANTS, names_in, normal_name
 from termbounce.scene.kinds import Key, keys_of
 from termbounce.scene.limits import MAX_LINK_LENGTH
-from termbounce.scene.schema import Motion, Scene
+from termbounce.scene.schema import Motion, Param, Scene, Table
+from termbounce.scene.tables import stated
 
 HEADING_KEYS = ("title", "description")  # typed in the world's form
-NEW_MOTION = Motion(drive="steady", period=2.0)  # what the fields hold until there is one
+NEW_PERIOD = 2.0  # seconds of play: what a motion's field holds until there is one
+PARAM_NAME = Key("name", None, False, None, "text", hint="for expressions; blank deletes it")
 
-# The fields for a shape's measures, which are not keys of the file.
+# The fields for a shape's measures, which need not be keys of the file.
 MEASURES = {
-    "from": Key("from", None, True, None, "point", unit="m"),
-    "to": Key("to", None, True, None, "point", unit="m"),
+    "from": Key("from", None, True, None, "point", unit="m", hint="x and y"),
+    "to": Key("to", None, True, None, "point", unit="m", hint="x and y"),
     "length": Key("length", None, True, None, "number", unit="m"),
-    "distance": Key("distance", None, True, None, "number", unit="m"),
-    "angle": Key("angle", None, True, None, "number", unit="degrees"),
+    "distance": Key("distance", None, True, None, "number", unit="m", hint="moves the body"),
+    "angle": Key(
+        "angle", None, True, None, "number", unit="°", hint="anticlockwise from the right"
+    ),
 }
 
 
 class Form:
-    """The values at a spot, or those of "world" or "view". A blank field means the default."""
+    """A blank field means the default. Only what is retyped is changed."""
 
-    def __init__(self, document: Document, target: Spot | str) -> None:
-        self._document, self._draft, scene = document, document.draft, document.scene
-        self._table: Ref | str
-        if isinstance(target, Spot):
-            self._table, self._side, kind = target.ref, target.side, target.ref.kind
-            self._shape = shape = Layout(scene).shape(target.ref)
-            self._measures, thing = shape.measures(target.side), shape.thing
-            fields = [f for f in fields_of(kind, type(thing)) if f.key not in shape.MEASURED_KEYS]
-            fields += [self._measure_field(kind, key) for key in self._measures]
-            title = ", ".join(filter(None, (str(target.ref), shape.name_of_side(target.side))))
-        else:
-            self._table, self._measures, thing = target, {}, getattr(scene, target)
-            fields, title = list(fields_of(target, type(thing))), target
-        values = dict(self._measures)
-        if target == "world":
-            fields += [field_for(title, keys_of(Scene)[key]) for key in HEADING_KEYS]
-            values |= {key: getattr(scene, key) for key in HEADING_KEYS}
-        self.title = title.capitalize()
-        self.fields = sorted(fields, key=lambda field: field.place)
-        self.texts = {
-            f.key: f.text_of(values[f.key] if f.key in values else _value_at(thing, f.key))
-            for f in self.fields
-        }
+    def __init__(
+        self, document: Document, home: Keys, title: str, fields: Iterable[Field], values: Values
+    ) -> None:
+        """`home` is where its table stands in the scene."""
+        self._document, self._draft, self._home = document, document.draft, home
+        self.title, self.fields = title[:1].upper() + title[1:], list(fields)
+        self.texts = {field.key: field.text_of(values.get(field.key)) for field in self.fields}
 
     def shown(self, texts: Mapping[str, str]) -> list[Field]:
         """The fields that mean something, given the choices in `texts`."""
@@ -73,7 +67,7 @@ class Form:
             field.key: self._read(field, texts[field.key].strip()) for field in retyped + wanted
         }
         try:
-            draft = self._changed(changes)
+            draft = self._changed(changes) if changes else self._draft
             self._document.scene_of(Edit(self._document, draft).draft)
         except SceneError as error:
             raise self._blamed(error, shown, retyped) from None
@@ -81,15 +75,122 @@ class Form:
 
     def warnings(self, draft: Draft) -> list[SceneError]:
         """On values of a filled form that are allowed, but cannot count."""
-        if not isinstance(self._table, Ref):
-            return []
-        scene = self._document.tables_of(draft)
-        return warnings_on(getattr(scene, self._table.kind)[self._table.row], scene)
+        return []
 
-    def _measure_field(self, kind: str, key: str) -> Field:
-        field = field_for(kind, MEASURES[key])
+    def _changed(self, changes: Values) -> Draft:
+        raise NotImplementedError
+
+    def _read(self, field: Field, text: str) -> Any:
+        try:
+            if not text and field.required:
+                raise SceneError("this cannot be left blank")
+            return field.read(text) if text else None
+        except SceneError as error:
+            raise SceneError(error.problem, place=field.key, cure=error.cure) from None
+
+    def _blamed(self, error: SceneError, shown: list[Field], retyped: list[Field]) -> SceneError:
+        """The error at the field that it names, or else at one that can have caused it."""
+        problem, key = error.problem, ".".join(map(str, error.keys))
+        if error.keys[: len(self._home)] == self._home:
+            key = ".".join(map(str, error.keys[len(self._home) :]))
+        elif len(error.keys) > 1 and isinstance(row := error.keys[1], int):
+            problem = f"{Ref(str(error.keys[0]), row)}: {problem}"
+        if key not in (field.key for field in shown):
+            keys = [field.key for field in retyped]
+            inner = [each for each in keys if each.startswith(f"{key}.")]
+            geometric = [each for each in keys if each in (*MEASURES, "size", "name")]
+            key = (inner[-1:] or geometric or keys or [shown[0].key])[0]
+        return SceneError(problem, place=key, cure=error.cure)
+
+
+def form_for(document: Document, target: Spot | str) -> Form:
+    """Of the thing at a spot, or of a table such as "world"."""
+    if isinstance(target, Spot):
+        return ThingForm(document, target)
+    return SettingsForm(document, target)
+
+
+class SettingsForm(Form):
+    def __init__(self, document: Document, name: str) -> None:
+        scene, self._name = document.scene, name
+        table = getattr(scene, name)
+        fields, values = list(fields_of(type(table))), _values_of(table)
+        if name == "world":
+            fields += [field_for(keys_of(Scene)[key]) for key in HEADING_KEYS]
+            values |= {key: getattr(scene, key) for key in HEADING_KEYS}
+        super().__init__(document, (name,), name, fields, values)
+
+    def _changed(self, changes: Values) -> Draft:
+        heading = {key: changes.pop(key) for key in HEADING_KEYS if key in changes}
+        return self._draft.changing(HEADING, heading).changing(self._name, changes)
+
+
+class ParamForm(Form):
+    def __init__(self, document: Document, param: Param | None) -> None:
+        """With None, of a new one."""
+        self._name = name = param.name if param else ""
+        values = _values_of(param) if param else {"value": 1.0}
+        fields = [field_for(PARAM_NAME), *fields_of(Param)]
+        if not param:
+            fields[0] = fields[0]._replace(hint="as expressions will use it")
+        title = "param" if param else "new param"
+        super().__init__(document, ("params",), title, fields, values | {"name": name})
+
+    def _changed(self, changes: Values) -> Draft:
+        draft, old = self._draft, self._name
+        name = changes.pop("name", old)
+        self._home = "params", name or old
+        if not name:
+            if not old:
+                raise SceneError(
+                    "a param needs a name", keys=("name",), cure="Type one, like load."
+                )
+            return draft.changing("params", {old: None})
+        if name != old and name in draft.values("params"):
+            raise SceneError("this name is taken", keys=("name",), cure="Choose another.")
+        if old and name != old:
+            draft = with_param_renamed(draft, normal_name(old), name)
+        written = draft.values("params").get(old, 1.0)
+        values = (written if isinstance(written, dict) else {"value": written}) | changes
+        is_bare = not isinstance(written, dict) and not any(values.keys() - {"value"})
+        return draft.changing(
+            "params", {old: None} | {name: values["value"] if is_bare else values}
+        )
+
+
+class ThingForm(Form):
+    def __init__(self, document: Document, spot: Spot) -> None:
+        self._ref, self._side, self._params = spot.ref, spot.side, document.scene.values
+        self._layout = Layout(document.scene)
+        self._shape = shape = self._layout.shape(spot.ref)
+        written, homes = stated(shape.thing), shape.homes(spot.side)
+        self._measures = shape.measures(spot.side)
+        for key, home in homes.items():
+            with suppress(KeyError):
+                its = _inside(written, home)
+                self._measures[key] = with_expressions(its, self._measures[key], self._params)
+        fields = [f for f in fields_of(type(shape.thing)) if f.key not in shape.MEASURED_KEYS]
+        first = int(fields[0].key == "kind")
+        fields[first:first] = map(self._measure_field, self._measures)
+        values = _values_of(shape.thing)
+        if "motion" in values:
+            period = NEW_PERIOD * document.scene.world.time_scale
+            motion = _values_of(
+                getattr(shape.thing, "motion", None) or Motion(drive="steady", period=period)
+            )
+            motion |= {} if values["motion"] else {"drive": NO_TABLE}
+            values |= {f"motion.{key}": value for key, value in motion.items()}
+        title = ", ".join(filter(None, (str(spot.ref), shape.name_of_side(spot.side))))
+        super().__init__(document, spot.ref, title, fields, values | self._measures)
+
+    def warnings(self, draft: Draft) -> list[SceneError]:
+        scene = self._document.tables_of(draft)
+        return warnings_on(getattr(scene, self._ref.kind)[self._ref.row], scene)
+
+    def _measure_field(self, key: str) -> Field:
+        field = field_for(MEASURES[key])
         if isinstance(self._shape, Tie) and key in ("from", "to"):
-            return field._replace(read=self._end, hint="a ball's name, or x and y")
+            return field._replace(read=self._end, hint="a body's name, or x and y")
         return field
 
     def _end(self, text: str) -> Any:
@@ -98,56 +199,93 @@ class Form:
                 return number_pair(text)
         return text
 
-    def _read(self, field: Field, text: str) -> Any:
+    def _changed(self, changes: Values) -> Draft:
+        typed = {key: changes.pop(key) for key in self._measures if key in changes}
+        draft = self._remeasured(typed) if typed else self._draft
+        return draft.changing(self._ref, self._standing_in(changes) | _nested(changes))
+
+    def _standing_in(self, changes: Values) -> Values:
+        """Of a key and those that can stand in for it, the ones that were retyped count."""
+        thing = self._shape.thing
+        if changes.get("on"):
+            return {"position": None, "rotation": None}
+        if getattr(thing, "on", None) and changes.keys() & {"on", "position", "rotation"}:
+            derived = (name for name, written, _ in thing.formulas if written is None)
+            return {name: stated(getattr(thing, name)) for name in derived} | dict.fromkeys(
+                ("on", "along")
+            )
+        return {}
+
+    def _remeasured(self, typed: Values) -> Draft:
+        """The measures are worked out and applied, and then written where the file has a place."""
+        shape, side, params = self._shape, self._side, self._params
+        numbers = {key: self._number(key, value) for key, value in typed.items()}
+        thing = shape.remeasured(side, numbers)
+        if isinstance(shape, Path) and any(map(_uses_params, map(typed.get, ("length", "angle")))):
+            thing = shape.by_its_start(thing)
+        if getattr(thing, "start", None) and "angle" in numbers:  # 330, say, and not -30
+            thing = replace(thing, angle=numbers["angle"])
+        draft = self._document.replacing(self._ref, thing)
+        if isinstance(shape, Tie) and numbers.keys() & {"distance", "angle"}:
+            if numbers.keys() & {"from", "to"}:
+                raise SceneError("apply the new ends first, and then a distance or an angle")
+            name, shift = shape.aim(numbers)
+            body = self._layout.body_named(name)
+            draft = self._document.replacing(body, self._layout.shape(body).shifted(shift))
+        elif isinstance(shape, Tie):  # A name may be of no body, so it has no shape yet.
+            ends = self._draft.values(self._ref)["ends"]
+            ends = [typed.get(key, end) for key, end in zip(("from", "to"), ends, strict=True)]
+            return self._draft.changing(self._ref, {"ends": ends})
+        after, values = (
+            self._layout.shape_of(self._ref.kind, thing),
+            deepcopy(draft.values(self._ref)),
+        )
+        side = min(side, len(after.sides) - 1)
+        homes, measures = after.homes(side), after.measures(side)
+        for key, written in (self._measures | typed).items():
+            if key in homes and (key in typed or _uses_params(written)):
+                if gives(written, measures[key], params):
+                    _inside(values, homes[key][:-1])[homes[key][-1]] = written
+            elif key in typed and _uses_params(written):
+                problem = "the file has no such value, so it could not follow a param"
+                raise SceneError(problem, keys=(key,), cure="Type a number.")
+        return draft.changing(self._ref, values)
+
+    def _number(self, key: str, written: Any) -> Any:
+        """A measure is computed with before the scene can check it."""
+        if isinstance(self._shape, Tie) and isinstance(written, str) and key in ("from", "to"):
+            return written
         try:
-            if not text and field.required:
-                raise SceneError("this cannot be left blank")
-            value = field.read(text) if text else None
-            if field.key in self._measures:
-                _check_measure(field.key, value, text)
+            value = worked_out(written, self._params)
+            for number in value if isinstance(value, list) else [value]:
+                if not math.isfinite(number):
+                    raise SceneError(f"{number} is not a finite number")
+                if abs(number) > MAX_LINK_LENGTH:
+                    raise SceneError(f"{number:g} is out of range")
+                if key in ("length", "distance") and number <= 0:
+                    raise SceneError(f"a {key} is more than 0")
         except SceneError as error:
-            raise SceneError(error.problem, place=field.key, cure=error.cure) from None
+            raise SceneError(error.problem, keys=(key,), cure=error.cure) from None
         return value
 
-    def _changed(self, changes: Values) -> Draft:
-        draft = self._draft
-        if self._table == "world":
-            heading = {key: changes.pop(key) for key in HEADING_KEYS if key in changes}
-            draft = draft.changing("heading", heading)
-        if typed := {key: changes.pop(key) for key in self._measures if key in changes}:
-            shape = self._shape
-            changes |= changes_between(shape.thing, shape.remeasured(self._side, typed))
-            if isinstance(shape, Tie) and typed.keys() & {"distance", "angle"}:
-                draft = self._with_ball_aimed(shape, typed)
-        return draft.changing(self._table, _nested(changes))
 
-    def _with_ball_aimed(self, link: Tie, typed: Values) -> Draft:
-        if typed.keys() & {"from", "to"}:
-            raise SceneError("apply the new ends first, and then a distance or an angle")
-        name, position = link.aimed_ball(typed)
-        row = next(row for row, ball in enumerate(self._document.scene.ball) if ball.name == name)
-        return self._draft.changing(Ref("ball", row), {"position": list(position)})
-
-    def _blamed(self, error: SceneError, shown: list[Field], retyped: list[Field]) -> SceneError:
-        """The error at the field that it names, or else at one that can have caused it."""
-        own = self._table if isinstance(self._table, Ref) else (self._table,)
-        problem, key = error.problem, ".".join(map(str, error.keys))
-        if error.keys[: len(own)] == own:
-            key = ".".join(map(str, error.keys[len(own) :]))
-        elif len(error.keys) > 1 and isinstance(row := error.keys[1], int):
-            problem = f"{Ref(str(error.keys[0]), row)}: {problem}"
-        if key not in (field.key for field in shown):
-            keys = [field.key for field in retyped]
-            inner = [each for each in keys if each.startswith(f"{key}.")]
-            geometric = [each for each in keys if each in (*self._measures, "size", "name")]
-            key = (inner[-1:] or geometric or keys)[0]
-        return SceneError(problem, place=key, cure=error.cure)
+def _inside(values: Any, way: Keys) -> Any:
+    return reduce(getitem, way, values)
 
 
-def _value_at(thing: Any, key: str) -> Any:
-    if key.startswith("motion.") and thing.motion is None:
-        return NO_TABLE if key == "motion.drive" else getattr(NEW_MOTION, key.partition(".")[2])
-    return reduce(getattr, key.split("."), thing)
+def _values_of(table: Table) -> Values:
+    """Of every key, as they are written where they are."""
+    written = stated(table)
+    values = {key: stated(getattr(table, key)) for key in keys_of(type(table))}
+    return values | (written if isinstance(written, dict) else {"value": written})
+
+
+def _uses_params(written: Any) -> bool:
+    if isinstance(written, list):
+        return any(map(_uses_params, written))
+    with suppress(SceneError):
+        return isinstance(written, str) and bool(set(names_in(written)) - CONSTANTS.keys())
+    return False
 
 
 def _nested(changes: Values) -> Values:
@@ -158,14 +296,3 @@ def _nested(changes: Values) -> Values:
         (nested.setdefault(outer, {}) if outer else nested)[inner] = value
     gone = (key for key, value in changes.items() if "." in key and value == NO_TABLE)
     return nested | {key.partition(".")[0]: None for key in gone}
-
-
-def _check_measure(key: str, value: Any, text: str) -> None:
-    """Measures are computed with before the scene can check them."""
-    for number in value if isinstance(value, list) else () if isinstance(value, str) else [value]:
-        if not math.isfinite(number):
-            raise SceneError(f"{text} is not a finite number")
-        if abs(number) > MAX_LINK_LENGTH:
-            raise SceneError(f"{number:g} is out of range")
-        if key in ("length", "distance") and number <= 0:
-            raise SceneError(f"a {key} is more than 0")

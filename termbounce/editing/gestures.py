@@ -6,15 +6,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from termbounce.editing.consequences import with_own_name
-from termbounce.editing.draft import Draft, Ref, changes_between, stated
+from termbounce.editing.draft import Draft, Ref
 from termbounce.editing.grid import Grid
 from termbounce.editing.layout import Layout, Spot
 from termbounce.editing.measures import pair
+from termbounce.editing.rewriting import changes_between
 from termbounce.editing.tools import new_thing
 from termbounce.scene.schema import Ball, Emitter, Link, LinkKind, Table
+from termbounce.scene.tables import stated
 
 REACH = 0.71  # steps: just over half a square's diagonal, so that nothing hides between the lines
 SNAP = 0.5  # steps between a ball and a surface: so one of any two cursor steps sets it down
+ALONG_PER_STEP = 10  # places on a surface, since a slope does not follow the grid
 
 
 class Outcome(NamedTuple):
@@ -40,23 +43,35 @@ class Hand(NamedTuple):
 
     def placing(self, kind: str) -> Outcome:
         """A round thing, put down here."""
-        thing, note = self.set_down(new_thing(kind, [self.point], self.layout.scene.world.size))
+        thing, note = self.set_down(new_thing(kind, [self.point], self.layout.scene.world))
         draft = self.draft.adding(kind, stated(thing))
         return Outcome(draft, Spot(draft.last(kind)), note)
 
     def replacing(self, ref: Ref, thing: Table) -> Draft:
-        return self.draft.changing(ref, changes_between(self.layout.shape(ref).thing, thing))
+        old, params = self.layout.shape(ref).thing, self.layout.scene.values
+        return self.draft.changing(ref, changes_between(old, thing, params))
 
     def set_down(self, thing: Table) -> tuple[Table, str]:
         """A ball on the surface that it is near, so that it does not start with a hop."""
         if not isinstance(thing, Ball | Emitter):
             return thing, ""
+        step = self.grid.step / ALONG_PER_STEP
+        if (
+            isinstance(thing, Ball)
+            and thing.on
+            and (on := self.layout.resting_on(thing, thing.on, step))
+        ):
+            return on, f"It stays on {thing.on}. To lift it, press enter and clear its on."
         world, centre, note = self.layout.scene.world, complex(*thing.position), ""
         if world.edges == "bounce":
             centre = self.grid.inside(centre, margin=thing.radius)
         support = self.layout.resting_place(centre, thing.radius, SNAP * self.grid.step)
         if support and isinstance(thing, Ball):
-            centre, note = support.centre, f"The ball touches {support.name}."
+            centre, note = support.centre, f"The ball touches {support.surface or 'the edge'}."
+            name = support.surface and self.layout.shape(support.surface).thing.name
+            on = name and self.layout.resting_on(replace(thing, position=pair(centre)), name, step)
+            if on and abs(complex(*on.position) - centre) <= step:  # and not under it
+                return on, f"The ball is on {name}, and will follow it."
             note += " Stretch may part them; g turns it off." if world.stretch else ""
         return replace(thing, position=pair(centre)), note
 
@@ -80,7 +95,7 @@ class Sketch:
             points = (*self.points, hand.layout.shape(ball).handles[0])
         elif self.kind == "link" and len(self.points) > 1 and hand.point == self.points[-1]:
             points = self.points  # It is not over a pulley until it has left it.
-        thing = new_thing(self.kind, points, hand.layout.scene.world.size)
+        thing = new_thing(self.kind, points, hand.layout.scene.world)
         if isinstance(thing, Link):
             return replace(thing, kind="string" if thing.over else self.link_kind)
         return thing

@@ -1,15 +1,21 @@
 """Where a scene's things are: what lies under a point, and where a ball would rest."""
 
+import math
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from termbounce.editing.draft import Ref
-from termbounce.editing.measures import PRECISION
+from termbounce.editing.measures import PRECISION, bearing, rounded
 from termbounce.editing.shapes import AnyShape, Surroundings
 from termbounce.editing.tools import TOOLS
-from termbounce.scene.schema import REPEATED_TABLES, Scene, Surface, Table
+from termbounce.scene.errors import SceneError
+from termbounce.scene.geometry import nearest_on_segment
+from termbounce.scene.resting import length_of, surfaces_by_name, with_bodies_resting
+from termbounce.scene.schema import REPEATED_TABLES, Arc, Ball, Scene, Surface, Table, Wall
+from termbounce.scene.tables import with_derived
 
 SURFACES = [kind for kind, table in REPEATED_TABLES.items() if issubclass(table, Surface)]
 MOST_SLIDES = 20  # to get a ball out of a corner: straight sides need one, and curved ones a few
@@ -30,7 +36,7 @@ class Support(NamedTuple):
     gap: float  # negative if they overlap
     centre: complex  # where the ball would just touch it
     normal: complex  # toward the ball
-    name: str
+    surface: Ref | None  # None for an edge
 
 
 class Layout:
@@ -63,6 +69,23 @@ class Layout:
         gap, spot = self._outlines["ball"].nearest(point)
         return spot.ref if gap <= max(reach - self.scene.ball[spot.ref.row].radius, 0) else None
 
+    def body_named(self, name: str) -> Ref:
+        return Ref("ball", [ball.name for ball in self.scene.ball].index(name))
+
+    def resting_on(self, body: Ball, name: str, step: float) -> Ball | None:
+        """The body `on` a surface, a whole number of steps along it and near where it is."""
+        surfaces = surfaces_by_name(self.scene)
+        found = surfaces.get(name) or surfaces.get(name.lower(), [])
+        if len(found) != 1:
+            return None
+        along = _along(found[0], complex(*body.position))
+        along = min(rounded(round(along / step) * step), length_of(found[0]))
+        body = with_derived(replace(body, on=name, along=along), {"position": body.position})
+        try:
+            return with_bodies_resting(replace(self.scene, ball=(body,))).ball[0]
+        except SceneError:  # That part of the surface is outside the world.
+            return None
+
     def resting_place(self, centre: complex, radius: float, reach: float) -> Support | None:
         """Where a ball touches the nearest surface within `reach` of it, and overlaps none."""
         support = self._nearest_support(centre, radius)
@@ -89,7 +112,7 @@ class Layout:
             corner = complex(*self.scene.world.size)
             for start, inward in ((0j, 1j), (0j, 1), (corner, -1), (corner, -1j)):
                 gap = ((centre - start) / inward).real - radius
-                supports.append(Support(gap, centre - gap * inward, inward, "the edge"))
+                supports.append(Support(gap, centre - gap * inward, inward, None))
         return min(supports, key=lambda support: support.gap, default=None)
 
     def _support(self, spot: Spot, centre: complex, radius: float) -> Support:
@@ -102,7 +125,7 @@ class Layout:
             down = complex(*self.scene.world.gravity) or -1j
             away *= -1 if (away / down).real > 0 else 1
         clearance = shape.thickness + radius
-        return Support(distance - clearance, foot + clearance * away, away, str(spot.ref))
+        return Support(distance - clearance, foot + clearance * away, away, spot.ref)
 
     def _drain_around(self, point: complex) -> Spot | None:
         for row, drain in enumerate(self.scene.drain):
@@ -114,6 +137,20 @@ class Layout:
     @cached_property
     def _outlines(self) -> dict[str, "_Outlines"]:
         return {kind: _Outlines(kind, self) for kind in TOOLS if getattr(self.scene, kind)}
+
+
+def _along(surface: Wall | Arc, point: complex) -> float:
+    """How far from its start a surface comes nearest to a point."""
+    if isinstance(surface, Arc):
+        angle = bearing(point - complex(*surface.position)) - surface.angles[0]
+        gap = (360 - surface.sweep) / 2
+        return surface.radius * math.radians(min(max((angle + gap) % 360 - gap, 0), surface.sweep))
+    places, passed = [], 0.0
+    for start, end in ((complex(*a), complex(*b)) for a, b in surface.segments):
+        foot = nearest_on_segment(point, start, end)
+        places.append((abs(point - foot), passed + abs(foot - start)))
+        passed += abs(end - start)
+    return min(places)[1]
 
 
 class _Outlines:
@@ -137,9 +174,7 @@ class _Outlines:
         offset = point - self._start
         along = np.clip((offset * self._span.conj()).real / self._length_squared, 0.0, 1.0)
         gaps = np.abs(offset - along * self._span) - self._thickness
-        gaps = (
-            gaps / self._tolerance
-        ).round() * self._tolerance  # so that the first of equals wins
+        gaps = (gaps / self._tolerance).round() * self._tolerance  # The first of equals wins.
         index = int(gaps.argmin())
         row = int(self._first_sides.searchsorted(index, side="right")) - 1
         return gaps[index], Spot(Ref(self._kind, row), index - int(self._first_sides[row]))

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from termbounce.editing.draft import Values
 from termbounce.editing.measures import aimed, bearing, coordinates, measure, pair, rounded
-from termbounce.scene.errors import SceneError
+from termbounce.scene.errors import Keys, SceneError
 from termbounce.scene.kinds import with_points
 from termbounce.scene.links import link_path
 from termbounce.scene.schema import (
@@ -30,7 +30,9 @@ from termbounce.scene.schema import (
     Table,
     Wall,
 )
+from termbounce.scene.tables import with_derived
 
+SAME = 1e-8  # the share by which rounding its ends can change a length or an angle
 CHORD = 3.0  # degrees of an arc that one side of its outline spans, at most
 
 T = TypeVar("T", bound=Table)
@@ -98,6 +100,10 @@ class Shape(Generic[T]):
         """Its geometry as a person would type it."""
         return {}
 
+    def homes(self, side: int) -> dict[str, Keys]:
+        """Where in its table a measure is written, for those that are."""
+        return {}
+
     def remeasured(self, side: int, typed: Values) -> T:
         """With some of its measures retyped."""
         return self.thing
@@ -155,22 +161,55 @@ class Path(Shape[Wall | Gate]):
 
     def measures(self, side: int) -> Values:
         start, end = self.sides[side]
-        ends = {"from": pair(start), "to": pair(end)}
-        return ends | {"length": abs(end - start), "angle": bearing(end - start)}
+        ends, stated_angle = {"from": pair(start), "to": pair(end)}, getattr(self.thing, "angle", 0)
+        return ends | {"length": abs(end - start), "angle": stated_angle or bearing(end - start)}
+
+    def homes(self, side: int) -> dict[str, Keys]:
+        if self._has_start:
+            return {"from": ("start",), "length": ("length",), "angle": ("angle",)}
+        if len(self._points) < len(self.thing.points):  # It repeats a point, so its rows differ.
+            return {}
+        return {"from": ("points", side), "to": ("points", (side + 1) % len(self._points))}
+
+    def by_its_start(self, line: Wall | Gate) -> Wall | Gate:
+        """A changed version of it, given by start, length and angle if it can be."""
+        if not isinstance(line, Wall) or len(line.points) != 2:
+            return line
+        start, end = (complex(*point) for point in line.points)
+        length, angle = abs(end - start), bearing(end - start)
+        if line.length and math.isclose(line.length, length, rel_tol=SAME):
+            length = line.length
+        else:
+            length = rounded(length)
+        if line.angle and abs(math.remainder(line.angle - angle, 360)) < 360 * SAME:
+            angle = line.angle
+        line = replace(line, start=line.points[0], length=length, angle=angle)
+        return with_derived(line, {"points": line.points})
+
+    def shifted(self, shift: complex) -> Wall | Gate:
+        return self._as_written(super().shifted(shift))
 
     def remeasured(self, side: int, typed: Values) -> Wall | Gate:
         """A retyped length or angle turns the side about its start; else `to` is its end."""
         points, following = list(self._points), (side + 1) % len(self._points)
         points[side] = tuple(typed.get("from", points[side]))
         points[following] = tuple(typed.get("to", points[following]))
-        if "length" in typed or "angle" in typed:
+        if typed.keys() & {"length", "angle"} or (self._has_start and "to" not in typed):
             start, (was_from, was_to) = complex(*points[side]), self.sides[side]
             span = complex(*typed["to"]) - start if "to" in typed else was_to - was_from
             points[following] = pair(start + aimed(span, typed.get("length"), typed.get("angle")))
-        return replace(self.thing, points=tuple(points))
+        return self._as_written(replace(self.thing, points=tuple(points)))
 
     def _spliced(self, start: int, end: int, *points: Point) -> Wall | Gate:
-        return replace(self.thing, points=(*self._points[:start], *points, *self._points[end:]))
+        spliced = (*self._points[:start], *points, *self._points[end:])
+        return self._as_written(replace(self.thing, points=spliced))
+
+    @property
+    def _has_start(self) -> bool:
+        return isinstance(self.thing, Wall) and self.thing.start is not None
+
+    def _as_written(self, line: Wall | Gate) -> Wall | Gate:
+        return self.by_its_start(line) if self._has_start else line
 
 
 class Box(Shape[Swarm | Drain]):
@@ -206,6 +245,9 @@ class Box(Shape[Swarm | Drain]):
 
     def measures(self, side: int) -> Values:
         return {"from": pair(self.handles[0]), "to": pair(self.handles[2])}
+
+    def homes(self, side: int) -> dict[str, Keys]:
+        return {"from": ("region", 0), "to": ("region", 1)}
 
     def remeasured(self, side: int, typed: Values) -> Swarm | Drain:
         corners = self.measures(side) | typed
@@ -306,15 +348,18 @@ class Tie(Shape[Link]):
         aim = {"distance": abs(end - start), "angle": bearing(end - start)}
         return ends if self.thing.over else ends | aim
 
+    def homes(self, side: int) -> dict[str, Keys]:
+        return {"from": ("ends", 0), "to": ("ends", 1)}
+
     def remeasured(self, side: int, typed: Values) -> Link:
         ends = self.measures(side) | typed
         return replace(self.thing, ends=(ends["from"], ends["to"]))
 
-    def aimed_ball(self, typed: Values) -> tuple[str, Point]:
-        """The ball that a retyped distance or angle moves about the other end, and where to."""
+    def aim(self, typed: Values) -> tuple[str, complex]:
+        """The body that a retyped distance or angle moves about the other end, and by how much."""
         start, end = self._toward_ball()
         name = next(end for end in reversed(self.thing.ends) if isinstance(end, str))
-        return name, pair(start + aimed(end - start, typed.get("distance"), typed.get("angle")))
+        return name, start - end + aimed(end - start, typed.get("distance"), typed.get("angle"))
 
     def _toward_ball(self) -> Side:
         first, last = (isinstance(end, str) for end in self.thing.ends)

@@ -12,9 +12,17 @@ from termbounce.editing.grid import Grid
 from termbounce.editing.measures import measure, rounded
 from termbounce.editing.shapes import AnyShape, Box, Curve, Disc, Path, Tie
 from termbounce.scene.limits import MIN_RADIUS
-from termbounce.scene.schema import REPEATED_TABLES, Ball, Emitter, Point, Surface, Swarm, Table
+from termbounce.scene.schema import (
+    REPEATED_TABLES,
+    Ball,
+    Emitter,
+    Surface,
+    Swarm,
+    Table,
+    WorldSettings,
+)
 
-EMITTER_RATE = 2.0  # balls/s: slow enough to follow each one
+EMITTER_RATE = 2.0  # balls in a second of play: slow enough to follow each one
 SWARM_SPACING = 5.0  # radii from ball to ball: loose enough always to fit
 
 
@@ -25,7 +33,7 @@ class Tool(NamedTuple):
     summary: Callable[[Any], str] = lambda thing: ""  # what the readout says besides its shape
     corner: str = ""  # what its key does when pressed again while drawing, unless that ends it
     radius: float = 0.0  # of a new one, in coarse steps
-    more: Callable[[Sequence[complex], float], Values] = lambda points, radius: {}
+    more: Callable[[Sequence[complex], float, WorldSettings], Values] = lambda *_: {}
 
 
 def _ball(ball: Ball) -> str:
@@ -50,11 +58,11 @@ def _swarm(swarm: Swarm) -> str:
     return f"{swarm.count} balls"
 
 
-def _slow_rate(points: Sequence[complex], radius: float) -> Values:
-    return {"rate": EMITTER_RATE}
+def _slow_rate(points: Sequence[complex], radius: float, world: WorldSettings) -> Values:
+    return {"rate": rounded(EMITTER_RATE / world.time_scale)}
 
 
-def _loose_count(points: Sequence[complex], radius: float) -> Values:
+def _loose_count(points: Sequence[complex], radius: float, world: WorldSettings) -> Values:
     room = (points[-1] - points[0]) / (SWARM_SPACING * radius)
     return {"count": max(round(abs(room.real * room.imag)), 1)}
 
@@ -73,12 +81,12 @@ TOOLS = {
 }
 
 
-def new_thing(kind: str, points: Sequence[complex], size: Point) -> Table:
-    """One drawn through these points, in proportion to a world of this size."""
-    tool = TOOLS[kind]
+def new_thing(kind: str, points: Sequence[complex], world: WorldSettings) -> Table:
+    """One drawn through these points, in proportion to the world."""
+    tool, size = TOOLS[kind], world.size
     values = tool.shape.drawn(points)
     if tool.radius:
         radius = min(tool.radius * Grid(size).step, min(size) / 4)
         radius = max(rounded(radius), MIN_RADIUS)
-        values |= {"radius": radius, **tool.more(points, radius)}
+        values |= {"radius": radius, **tool.more(points, radius, world)}
     return REPEATED_TABLES[kind](**values)

@@ -17,6 +17,7 @@ from operator import getitem
 from typing import Any, NamedTuple
 
 import tomlkit
+from msgspec.structs import replace
 from tomlkit.items import Array
 
 from termbounce.editing.draft import HEADING, KINDS, Draft, Entry, Ref, Values
@@ -51,7 +52,8 @@ def checked_text(draft: Draft) -> SceneText:
     if scene.swarm:  # Only placing a swarm shows whether it fits.
         Simulation(scene)
     with suppress(Exception):  # On a layout that it cannot edit, tomlkit raises anything.
-        if parse(text := text_of(draft)) == scene:
+        read = parse(text := text_of(draft))
+        if set(read.params) == set(scene.params) and replace(read, params=scene.params) == scene:
             return SceneText(text, keeps_layout=True)
     text = text_of(Draft.from_data(data))
     parse(text)  # It may be too large to open again.

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from termbounce.editing.document import Document
 from termbounce.editing.draft import Ref
-from termbounce.editing.forms import Form
+from termbounce.editing.forms import form_for as form_at
 from termbounce.editing.layout import Spot
 from termbounce.editing.workbench import Workbench
 from termbounce.scene.errors import SceneError
@@ -29,7 +29,7 @@ TABLES = SINGLE_TABLES | REPEATED_TABLES
 
 
 def form_for(kind):
-    return Form(DOCUMENT, Spot(Ref(kind, 0)) if kind in REPEATED_TABLES else kind)
+    return form_at(DOCUMENT, Spot(Ref(kind, 0)) if kind in REPEATED_TABLES else kind)
 
 
 def filled(kind, /, **typed):
@@ -65,7 +65,7 @@ def test_a_value_left_alone_keeps_its_digits_and_a_blank_means_the_default():
 def test_a_pair_is_rounded_to_fit_its_field_but_only_there():
     position = (0.250340314, 6.960680628)
     document = Document.from_text(f"ball = [{{position = {list(position)}}}]")
-    form = Form(document, Spot(Ref("ball", 0)))
+    form = form_at(document, Spot(Ref("ball", 0)))
     assert form.texts["position"] == "0.2503403, 6.960681"
     assert document.scene_of(form.filled(form.texts | {"mass": "2"})).ball[0].position == position
 
@@ -154,7 +154,7 @@ def test_a_links_fields_follow_its_kind():
         for kind in ("rod", "string", "spring")
     }
     springs = {"length", "stiffness", "damping"}
-    assert extras == {"rod": set(), "string": {"length", "over"}, "spring": springs}
+    assert extras == {"rod": {"length"}, "string": {"length", "over"}, "spring": springs}
     link = filled("link", kind="string", over="4, 8; 4 9").link[0]
     assert (link.kind, link.over, link.stiffness) == ("string", ((4, 8), (4, 9)), None)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from termbounce.editing.document import Document
 from termbounce.editing.draft import KINDS, Ref
-from termbounce.editing.forms import Form
+from termbounce.editing.forms import form_for
 from termbounce.editing.grid import Grid
 from termbounce.editing.layout import Layout, Spot
 from termbounce.editing.pointer import Pointer
@@ -215,7 +215,7 @@ def test_any_moves_leave_a_scene_that_saves_and_that_undo_takes_back(script):
         with suppress(SceneError):
             getattr(pointer if hasattr(pointer, name) else bench, name)(*arguments)
         assert (bench.ghost is None) == (bench.gesture is None)
-        assert Form(bench.document, bench.selection or "world").fields
+        assert form_for(bench.document, bench.selection or "world").fields
         assert all(shape.describe(-1) for shape in (bench.ghost, *bench.trailing_links) if shape)
         assert 0 <= bench.cursor.real <= 16 and 0 <= bench.cursor.imag <= 9
     assert parse(text_of(bench.document.draft)) == bench.scene

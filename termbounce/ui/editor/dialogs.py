@@ -1,6 +1,6 @@
 """The editor's small dialogs. Esc always takes the way out that changes nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.widgets import Button, Input, Static
+from textual.widgets import Button, Input, OptionList, Static
 
 from termbounce.editing.destination import destination
 from termbounce.scene.errors import SceneError
@@ -73,6 +73,21 @@ class Question(Dialog[str]):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.name if event.button.name in self._answers else None)
+
+
+class Menu(Dialog[int]):
+    """Gives the row of the line chosen."""
+
+    def __init__(self, title: str, lines: Iterable[str]) -> None:
+        super().__init__()
+        self._title, self._lines = title, [Content(printable(line)) for line in lines]
+
+    def compose(self) -> ComposeResult:
+        with frame(self._title, "↑↓ choose · enter open · esc cancel"):
+            yield OptionList(*self._lines, compact=True)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(event.option_index)
 
 
 class FileNameDialog(Dialog[Path]):

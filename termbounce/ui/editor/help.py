@@ -10,6 +10,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
+from termbounce.editing.tools import TOOLS
 from termbounce.ui.editor.dialogs import Dialog, frame
 from termbounce.ui.editor.keys import GROUPS, KEYS
 
@@ -25,34 +26,47 @@ PAIRS = {
     (".", ","): "Next / previous point",
     ("I", "O"): "Zoom in / out",
     ("s", "S"): "Save / save as",
+    ("n", "o"): "New scene / open another",
+    ("?", "q"): "Help / quit",
 }
 KEY_WIDTH = 6  # columns: "enter" and a space
+TOOLS_IN_A_ROW, TOOL_WIDTH = 3, 9
+KEY_STYLE = "bold $primary"
 
 
 class EditorHelp(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1,q,enter", "cancel")]
 
     def compose(self) -> ComposeResult:
-        titles = list(GROUPS)
+        adding, changing, *others = GROUPS
         with frame("Editor", "esc close").add_class("help") as box:
             box.can_focus = True  # so that the arrows scroll it in a small window
             yield Static(INTRODUCTION, classes="introduction")
             with Horizontal(classes="columns"):
-                yield Static(_column(titles[:2]))
-                yield Static(_column(titles[2:]))
+                yield Static(_column({adding: _tool_lines(), changing: _key_lines(changing)}))
+                yield Static(_column({title: _key_lines(title) for title in others}))
 
 
-def _column(titles: list[str]) -> Content:
-    lines = []
-    for title in titles:
-        lines += [Content(), Content.styled(title, "bold")]
-        rows = {}
-        for key in GROUPS[title]:
-            pair = next((pair for pair in PAIRS if key.shown in pair), None)
-            rows[" ".join(pair) if pair else key.shown] = PAIRS[pair] if pair else key.does
-        for shown, does in rows.items():
-            lines.append(Content.assemble((shown.ljust(KEY_WIDTH), "bold $primary"), does))
-    return Content("\n").join(lines[1:])
+def _column(groups: dict[str, list[Content]]) -> Content:
+    parts = ([Content.styled(title, "bold"), *lines] for title, lines in groups.items())
+    return Content("\n\n").join(Content("\n").join(part) for part in parts)
+
+
+def _tool_lines() -> list[Content]:
+    tools = [
+        Content.assemble((tool.key, KEY_STYLE), " ", kind.ljust(TOOL_WIDTH))
+        for kind, tool in TOOLS.items()
+    ]
+    starts = range(0, len(tools), TOOLS_IN_A_ROW)
+    return [Content().join(tools[start : start + TOOLS_IN_A_ROW]) for start in starts]
+
+
+def _key_lines(title: str) -> list[Content]:
+    rows = {}
+    for key in GROUPS[title]:
+        pair = next((pair for pair in PAIRS if key.shown in pair), None)
+        rows[" ".join(pair) if pair else key.shown] = PAIRS[pair] if pair else key.does
+    return [Content.assemble((key.ljust(KEY_WIDTH), KEY_STYLE), does) for key, does in rows.items()]
 
 
 class EditorCommands(Provider):

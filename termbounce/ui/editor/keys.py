@@ -50,6 +50,8 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("e", "e", "leave", "Leave the editor and run"),
         Key("g", "g", "settings('world')", "World: gravity, size, title"),
         Key("v", "v", "settings('view')", "View: how the scene opens"),
+        Key("P", "P", "params", "Params and their sliders"),
+        Key("G", "G", "settings('game')", "Game: points, lives, ending"),
         Key("s,ctrl+s", "s", "save", "Save"),
         Key("S", "S", "save_as", "Save as"),
         Key("n", "n", "new", "New empty scene"),
@@ -81,7 +83,12 @@ def hints(bench: Workbench) -> tuple[dict[str, str], dict[str, str]]:
         general |= _edits(bench) if bench.selection else {"tab": "select"}
     if bench.zoom != 1:
         general |= {"h": "whole"}
-    general |= {"f": "coarse" if bench.is_fine else "fine", "g": "gravity", "u": "undo"}
+    general |= {
+        "f": "coarse" if bench.is_fine else "fine",
+        "g": "gravity",
+        "P": "params",
+        "u": "undo",
+    }
     general |= {"s": "save", "n": "new", "q": "quit", "I": "zoom in", "O": "out", "v": "view"}
     general |= {"y": "redo", "S": "save as", "o": "open", "ctrl+p": "commands"}
     match bench.gesture:

@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.widget import Widget
 
-from termbounce.editing.forms import Form
+from termbounce.editing.forms import form_for
 from termbounce.editing.gestures import Carry, Sketch
 from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
@@ -133,7 +133,7 @@ class ValueList(Panel):
 
     def draw(self, width: int, height: int) -> Cells:
         cells, bench, muted = Cells(width, height), self.bench, self.palette.muted
-        form = Form(bench.document, bench.selection or "world")
+        form = form_for(bench.document, bench.selection or "world")
         fields = form.shown(form.texts)
         cells.write(0, 0, form.title, self.highlight, attributes=BOLD, limit=width)
         for row, field in enumerate(fields, start=2):

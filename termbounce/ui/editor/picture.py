@@ -26,7 +26,7 @@ RULER_COLUMNS = 4
 SMALLEST_RULED = (30, 8)  # columns and rows; a smaller canvas has no room for rulers
 PAPER_SPACING = 7  # dots, at least, between the marks of the graph paper
 CURSOR_MARGIN = 2  # cells that the cursor keeps from the rim of a view that has moved
-VELOCITY_SHOWN = 0.25  # s of travel that a ball's velocity line stands for
+VELOCITY_SHOWN = 0.25  # s of play whose travel a ball's velocity line stands for
 SWARM_DASH = 3  # dots
 HALO = 2 + 2j  # dots between a selected round thing and the ring round it
 HANDLE_RADII = 1.5 + 1.5j  # dots
@@ -132,7 +132,7 @@ class Sheet:
         centres = np.array([complex(*ball.position) for ball in scene.ball], complex)
         velocities = np.array([ball.launch_velocity for ball in scene.ball], complex)
         colors = [palette.ball(row, ball.color) for row, ball in enumerate(scene.ball)]
-        tips = view.to_dots(centres + VELOCITY_SHOWN * velocities)
+        tips = view.to_dots(centres + VELOCITY_SHOWN * scene.world.time_scale * velocities)
         dots.lines(view.to_dots(centres), tips, colors, Layer.MARK)
         radii = view.radii([ball.radius for ball in scene.ball])
         dots.discs(view.to_dots(centres), radii, colors, Layer.BALL, self.glyphs)

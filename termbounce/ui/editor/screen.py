@@ -13,14 +13,15 @@ from textual.screen import Screen
 
 from termbounce.editing.document import Document
 from termbounce.editing.draft import Draft
-from termbounce.editing.forms import Form
+from termbounce.editing.fields import as_text
+from termbounce.editing.forms import Form, ParamForm, form_for
 from termbounce.editing.layout import Spot
 from termbounce.editing.pointer import Pointer
 from termbounce.editing.workbench import Workbench
 from termbounce.scene.errors import SceneError
 from termbounce.ui.editor import keys
 from termbounce.ui.editor.canvas import EditorCanvas, Window
-from termbounce.ui.editor.dialogs import explanation
+from termbounce.ui.editor.dialogs import Menu, explanation
 from termbounce.ui.editor.form_dialog import FormDialog
 from termbounce.ui.editor.help import EditorCommands, EditorHelp
 from termbounce.ui.editor.panels import KeyRows, StatusLine, TitleBar, ValueList, invalidate_panels
@@ -151,12 +152,26 @@ class EditorScreen(Screen[None]):
             if self.bench.gesture:
                 self.bench.finish()
             else:
-                self._open_form(self.bench.chosen()[0])
+                spot = self.bench.chosen()[0]
+                self._open_form(form_for(self.bench.document, spot), spot)
 
     def action_settings(self, table: str) -> None:
         with self._acting():
             self.bench.finish()
-            self._open_form(table)
+            self._open_form(form_for(self.bench.document, table))
+
+    def action_params(self) -> None:
+        def chosen(row: int | None) -> None:
+            if row is not None:
+                self._open_form(ParamForm(self.bench.document, (None, *params)[row]))
+
+        with self._acting():
+            self.bench.finish()
+            if params := self.bench.scene.params:
+                lines = [f"{each.name} = {as_text(each.value)} {each.unit}" for each in params]
+                self.app.push_screen(Menu("Params", ["New param", *lines]), chosen)
+            else:
+                chosen(0)
 
     def action_move(self, whole: bool = False) -> None:
         with self._acting():
@@ -230,15 +245,14 @@ class EditorScreen(Screen[None]):
     def action_help(self) -> None:
         self.app.push_screen(EditorHelp())
 
-    def _open_form(self, target: Spot | str) -> None:
+    def _open_form(self, form: Form, spot: Spot | None = None) -> None:
         def apply(draft: Draft | None) -> None:
             with self._acting():
                 if draft:
                     warnings = form.warnings(draft)
-                    self.bench.apply(draft, target if isinstance(target, Spot) else None)
+                    self.bench.apply(draft, spot)
                     self.bench.notes += (f"Note on {w.place}: {w.problem}." for w in warnings)
 
-        form = Form(self.bench.document, target)
         self.app.push_screen(FormDialog(form), apply)
 
     @contextmanager
