@@ -42,6 +42,10 @@ def scene_at(simulation: Simulation) -> Scene:
     return scene_from_data(stated(moment_of(simulation).scene))
 
 
+def start_of(scene: Scene) -> Moment:
+    return Moment(scene, {kind: [*range(len(getattr(scene, kind)))] for kind in REPEATED_TABLES})
+
+
 def moment_of(simulation: Simulation) -> Moment:
     """The clock, the tallies and the random numbers start afresh in it."""
     start, links = simulation.scene, simulation.links()

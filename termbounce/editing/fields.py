@@ -23,6 +23,12 @@ YES_NO = ("yes", "no")
 NO_TABLE = "none"  # as the first field of a table inside another, takes all of it out
 NO_BALL = '""'  # since a blank field means the default
 UNIT_SIGNS = {"^2": "²", "^3": "³", "degrees": "°", "per second": "1/s"}
+# A form starts with the required keys and these. Otherwise it has the schema's order.
+FIRST = (
+    "kind", "gravity", "position", "velocity", "radius", "size", "rotation", "angles", "closed",
+    "one_way", "mass", "restitution", "friction", "on", "along",
+)  # fmt: skip
+LAST = ("method", "motion", "name", "color")
 PUNCTUATION = str.maketrans("，；（）;[]", ",,(),()")
 
 
@@ -45,12 +51,8 @@ class Field(NamedTuple):
 
 
 def fields_of(table: type[Table]) -> Iterator[Field]:
-    """What says what and where it is comes first.
-
-    A table inside it is switched on by its first key, which must be a choice.
-    """
-    keys = keys_of(table).values()
-    for key in sorted(keys, key=lambda key: (key.name != "kind", not key.required)):
+    """A table inside it is switched on by its first key, which must be a choice."""
+    for key in sorted(keys_of(table).values(), key=_place):
         if key.table is None or key.shape != "table":
             yield field_for(key)
             continue
@@ -58,6 +60,12 @@ def fields_of(table: type[Table]) -> Iterator[Field]:
         yield first._replace(label=key.name, choices=(NO_TABLE, *first.choices))
         for field in others:
             yield field._replace(condition=field.condition or (first.key, first.choices))
+
+
+def _place(key: Key) -> tuple[bool, int]:
+    if key.name in FIRST:
+        return key.name not in FIRST[:2] and not key.required, FIRST.index(key.name)
+    return not key.required, len(FIRST) + (LAST.index(key.name) + 1 if key.name in LAST else 0)
 
 
 def field_for(key: Key, outer: str = "") -> Field:

@@ -13,12 +13,13 @@ from textual.app import App, SystemCommand
 from termbounce.editing import recovery
 from termbounce.editing.document import Document, Original
 from termbounce.editing.draft import Draft
-from termbounce.moment import Moment, moment_of
+from termbounce.moment import Moment
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in
 from termbounce.scene.schema import Scene
 from termbounce.text import path_text, printable
+from termbounce.ui.editor.play import Play
 from termbounce.ui.editor.reloader import Reloader
 
 if TYPE_CHECKING:
@@ -38,24 +39,6 @@ class Host(Protocol):
     def resume(self) -> None: ...
 
 
-class PlayWatch:
-    """Notes whether the running world holds play that no file has."""
-
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
-        self.is_unsaved = sandbox.is_touched
-        sandbox.watchers.append(self)
-
-    def on_start(self, is_new_scene: bool) -> None:
-        self.is_unsaved = False
-
-    def on_step(self) -> None:
-        pass
-
-    def on_change(self) -> None:
-        self.is_unsaved = self._sandbox.is_touched
-
-
 class EditorController:
     """Owns the open document: edits it, saves it, reloads it, and never drops it unasked."""
 
@@ -67,7 +50,7 @@ class EditorController:
         self._screen: EditorScreen | None = None
         self._is_filing = False  # a save, or a question about one, is under way
         self._after_filing: Callable[[], object] | None = None
-        self._play = PlayWatch(host.sandbox)
+        self._play = Play(host.sandbox)
         self._restored: recovery.Kept | None = None
         self._given_up: Draft | None = None
         self.opened(scene, path)
@@ -123,7 +106,7 @@ class EditorController:
 
     def edit_moment(self, moment: Moment | None = None) -> None:
         """The moment becomes an edit like any other, so undo gives the scene as written."""
-        moment = moment or moment_of(self.host.sandbox.simulation)
+        moment = moment or self._play.now()
 
         async def edit() -> None:
             document = await self.load_document()
@@ -199,7 +182,7 @@ class EditorController:
 
     def save_moment(self, moment: Moment | None = None) -> None:
         """To a file of its own. The open scene stays, and play goes on."""
-        moment = moment or moment_of(self.host.sandbox.simulation)
+        moment = moment or self._play.now()
 
         async def save() -> None:
             from termbounce.ui.editor import filing
@@ -216,20 +199,10 @@ class EditorController:
         self, verb: str, of_moment: Callable[[Moment], None], as_written: Callable[[], None]
     ) -> None:
         """Ask which version is meant, if play has changed the world."""
-        sandbox = self.host.sandbox
-        if self.is_open or not sandbox.is_touched:
+        if self.is_open or not self._play.is_changed:
             as_written()
-            return
-        from termbounce.ui.editor import filing
-
-        def answered(answer: str | None) -> None:
-            if answer == "m":
-                of_moment(moment_of(then))
-            elif answer == "w":
-                as_written()
-
-        then = sandbox.simulation.copy()  # Time runs on behind the question.
-        self._app.push_screen(filing.which_version(verb), answered)
+        else:
+            self._play.ask(self._app, verb, of_moment, as_written)
 
     def adopt(self, newer: Document) -> bool:
         """Run and edit the file's newer version, and say whether that has ended unsaved play.
@@ -271,7 +244,7 @@ class EditorController:
         if not self._play.is_unsaved or self.is_open:  # Whoever is editing has chosen already.
             return None
         document = self._document or self._original.document()
-        return document.draft_at(moment_of(self.host.sandbox.simulation))
+        return document.draft_at(self._play.worth_keeping())
 
     @property
     def _is_restored_world(self) -> bool:

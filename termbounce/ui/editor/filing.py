@@ -87,16 +87,6 @@ async def settle_edits(app: App[Any], document: Document) -> bool:
     return True
 
 
-def which_version(verb: str) -> Question:
-    """Answers "m" for this moment, or "w" for the scene as written."""
-    loss = "drops your play" if verb == "Edit" else "leaves your play out"
-    message = (
-        f"You have changed this world. {verb} it as it is at this moment, "
-        f"or the scene as it was written, which {loss}?"
-    )
-    return Question(verb, message, {"m": "This moment", "w": "As written"})
-
-
 async def choose_kept(app: App[Any]) -> recovery.Kept | None:
     """Offer what earlier runs kept, one by one. Only an explicit Discard removes anything."""
     for kept in recovery.kept():

@@ -245,5 +245,5 @@ async def test_every_hint_of_a_form_fits_its_column(path):
         await dialog(app, "World")
         room = app.screen.query_one(".hint").content_size.width
         tables = (SINGLE_TABLES | REPEATED_TABLES).items()
-        hints = [field.hint for kind, table in tables for field in fields_of(kind, table)]
+        hints = [field.hint for kind, table in tables for field in fields_of(table)]
         assert [hint for hint in hints if len(hint) > room] == []

@@ -40,6 +40,17 @@ async def test_editing_offers_this_moment_and_undo_gives_the_scene_as_written(pa
 
 
 @in_event_loop
+async def test_a_moved_slider_is_offered_too(path):
+    path.write_text("params.x = {value = 3, min = 1, max = 9}\nball = [{position = ['x', 8]}]")
+    async with opened(path) as (app, pilot):
+        app.sandbox.set_param("x", 5)
+        await pilot.press("full_stop", "e", "enter")
+        await until(lambda: app.editor.is_open)
+        assert edited(app).ball[0].position == (5, 8)
+        assert app.screen.bench.document.draft.things["ball"][0].values["position"] == ["x", 8]
+
+
+@in_event_loop
 async def test_play_that_a_reload_ends_can_be_had_back(path):
     async with opened(path, *PLAY) as (app, pilot):
         path.write_text('title = "Theirs"\n')

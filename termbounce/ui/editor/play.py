@@ -1,0 +1,73 @@
+"""What has been played in the running world, and the question of what to do with it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from textual.app import App
+
+from termbounce.moment import Moment, moment_of, start_of
+from termbounce.sandbox.sandbox import Sandbox
+
+
+class Play:
+    """Watches a sandbox for changes that no file has: commands, and sliders that were moved."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._params = sandbox.scene.params  # as the scene was opened
+        self.is_unsaved = self.is_changed
+        sandbox.watchers.append(self)
+
+    @property
+    def is_changed(self) -> bool:
+        return self._sandbox.is_touched or self._has_moved_sliders
+
+    @property
+    def _has_moved_sliders(self) -> bool:
+        return self._sandbox.state.scene.params != self._params
+
+    def on_start(self, is_new_scene: bool) -> None:
+        if is_new_scene:
+            self._params = self._sandbox.scene.params
+        self.on_change()
+
+    def on_step(self) -> None:
+        pass
+
+    def on_change(self) -> None:
+        self.is_unsaved = self.is_changed
+
+    def now(self) -> Moment:
+        return moment_of(self._sandbox.simulation)
+
+    def worth_keeping(self) -> Moment:
+        return self.now() if self._sandbox.is_touched else start_of(self._sandbox.state.scene)
+
+    def ask(
+        self,
+        app: App[Any],
+        verb: str,
+        with_play: Callable[[Moment], None],
+        as_written: Callable[[], None],
+    ) -> None:
+        """Let the user choose the version to edit or to save."""
+        from termbounce.ui.editor.dialogs import Question
+
+        def answered(answer: str | None) -> None:
+            if answer == "w":
+                as_written()
+            elif answer:
+                with_play(moment_of(then) if answer == "m" else start_of(scene))
+
+        # Time runs on behind the question.
+        then, scene = self._sandbox.simulation.copy(), self._sandbox.state.scene
+        answers = {"m": "This moment"}
+        if self._has_moved_sliders:
+            sliders = {"s": "Sliders only"}
+            answers = answers | sliders if self._sandbox.is_touched else sliders | answers
+        loss = "drops your play" if verb == "Edit" else "leaves your play out"
+        message = (
+            f"You have changed this world. {verb} it as it is at this moment, "
+            f"or the scene as it was written, which {loss}?"
+        )
+        app.push_screen(Question(verb, message, answers | {"w": "As written"}), answered)
