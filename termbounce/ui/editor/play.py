@@ -15,12 +15,14 @@ class Play:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
         self._params = sandbox.scene.params  # as the scene was opened
-        self.is_unsaved = self.is_changed
+        self.on_change()
         sandbox.watchers.append(self)
 
     @property
     def is_changed(self) -> bool:
-        return self._sandbox.is_touched or self._has_moved_sliders
+        """A program's world may hold what no table does."""
+        sandbox = self._sandbox
+        return sandbox.is_touched or sandbox.script is not None or self._has_moved_sliders
 
     @property
     def _has_moved_sliders(self) -> bool:
@@ -35,7 +37,7 @@ class Play:
         pass
 
     def on_change(self) -> None:
-        self.is_unsaved = self.is_changed
+        self.is_unsaved = self._sandbox.is_touched or self._has_moved_sliders
 
     def now(self) -> Moment:
         return moment_of(self._sandbox.simulation)

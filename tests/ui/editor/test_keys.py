@@ -59,7 +59,7 @@ async def test_a_bad_value_is_explained_under_its_field(path):
         (problem,) = (line for line in app.screen.query(".problem") if line.display)
         assert "from 0 to 1" in str(problem.render())
         assert problem.region.y == app.focused.region.y + 1
-        await pilot.press("backspace", "1", *["down"] * 11, "right", "enter")
+        await pilot.press("backspace", "1", *["up"] * 7, "right", "enter")
         ball = edited(app).ball[0]
         assert (ball.restitution, ball.method) == (1, "discrete")
 
