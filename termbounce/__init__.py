@@ -1,6 +1,7 @@
 """A physics sandbox in the terminal, and its physics as a library.
 
-`World(load("slopes"))` is a running scene. Only the names in `__all__` are public.
+`World(load("slopes"))` is a running scene. Only the names in `__all__`, and those of
+`termbounce.widgets`, are public.
 """
 
 import sys
@@ -10,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from termbounce.editing.writing import dumps
     from termbounce.scene.errors import SceneError
     from termbounce.scene.loading import load, loads
     from termbounce.scene.schema import Scene
     from termbounce.world import World
 
-__all__ = ["Scene", "SceneError", "World", "__version__", "load", "loads", "play"]
+__all__ = ["Scene", "SceneError", "World", "__version__", "dumps", "load", "loads", "play"]
 __version__ = "2.0.0"
 
 # Imported on first use, so that `termbounce --help` does not wait for NumPy.
@@ -23,6 +25,7 @@ _HOMES = {
     "Scene": "scene.schema",
     "SceneError": "scene.errors",
     "World": "world",
+    "dumps": "editing.writing",
     "load": "scene.loading",
     "loads": "scene.loading",
 }
@@ -67,10 +70,12 @@ def play(
 if not TYPE_CHECKING:  # type checkers would take any misspelt name for a lazy one
 
     def __getattr__(name: str) -> object:
+        if name == "widgets":  # not in `__all__`, or `import *` would load Textual
+            return import_module(f"{__name__}.widgets")
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "widgets"]

@@ -44,6 +44,7 @@ from termbounce.scene.validation import table_at
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from rich.console import Console, ConsoleOptions, RenderResult
 
 Vector = Sequence[float] | NDArray[np.number[Any]]
 Points = Sequence[Vector] | NDArray[np.number[Any]]
@@ -76,6 +77,11 @@ class World:
 
     def __repr__(self) -> str:
         return f"<World of {self._simulation.count} balls at t = {self.time:g} s>"
+
+    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
+        from termbounce.render.rich_text import printed
+
+        return printed(self._simulation, console, options)
 
     def copy(self) -> Self:
         """An independent world in the same state, with the same future."""
@@ -352,6 +358,11 @@ class Played(Script):
         if sandbox is None:
             world._simulation.is_recording = self.origin.simulation.is_recording
             world._events = world._simulation.events if world._simulation.is_recording else ()
+
+
+def simulation_of(world: World) -> Simulation:
+    """For `WorldView` to draw."""
+    return world._simulation
 
 
 def _as_dicts(events: Sequence[Event]) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ PACKAGE = Path(__file__).parent.parent / "termbounce"
 LAYERS = [
     {"__main__"},
     {"cli"},
-    {"commands", "__init__"},
+    {"commands", "__init__", "widgets"},
     {"ui", "world"},
     {"sharing"},
     {"terminal", "editing", "sandbox", "stats", "experiments", "pictures"},
@@ -28,7 +28,7 @@ DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 PLAIN_SCENE_DATA = {
     f"termbounce.scene.{name}" for name in ("schema", "limits", "errors", "geometry")
 }
-USES_TEXTUAL = {"ui", "terminal"}
+USES_TEXTUAL = {"ui", "terminal", "widgets"}
 FOR_COMPILED_CODE = {"librt", "mypy_extensions", *sys.stdlib_module_names}
 
 

@@ -32,7 +32,9 @@ def run_for(world, seconds):
 
 
 def test_the_public_names():
-    assert " ".join(termbounce.__all__) == "Scene SceneError World __version__ load loads play"
+    assert (
+        " ".join(termbounce.__all__) == "Scene SceneError World __version__ dumps load loads play"
+    )
     assert all(hasattr(termbounce, name) for name in dir(termbounce))
     assert not hasattr(termbounce, "Wrold")
 

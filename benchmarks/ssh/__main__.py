@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.drawing import gas
-from benchmarks.ssh import local, remote
+from benchmarks.ssh import crowd, local, remote
 from benchmarks.ssh.openssh import OpenSSH, SlowLink
 from tests.terminal.harness import TERMBOUNCE
 
@@ -36,7 +36,7 @@ PLANS = {
     "56": [Plan("termbounce", TERMBOUNCE, SLOWER, 20, 20)],
     "baseline": [Plan("`Static.update`", BASELINE, link, 3, 1) for link in (SLOW, SLOWER)],
 }
-GROUPS = (*PLANS, "local", "memory")
+GROUPS = (*PLANS, "local", "guests", "memory")
 LINK_COLUMNS = (
     *("app", "link", "balls", "run for", "key to screen: median", "95th percentile"),
     *("pictures a second", "kB/s", "time shown over real time", "quit to prompt"),
@@ -64,11 +64,11 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def link_rows(folder: Path, arguments: argparse.Namespace, share: float) -> Iterable[list[str]]:
-    openssh, crowd = OpenSSH(folder), folder / "crowd.toml"
-    crowd.write_text(gas(2_000, 0.04, collisions=not arguments.no_collisions))
+    openssh, many = OpenSSH(folder), folder / "many.toml"
+    many.write_text(gas(2_000, 0.04, collisions=not arguments.no_collisions))
     for plan in (plan for group in arguments.rows for plan in PLANS.get(group, [])):
         for balls in arguments.balls:
-            command = [*plan.command, "welcome" if balls == 10 else str(crowd)]
+            command = [*plan.command, "welcome" if balls == 10 else str(many)]
             seconds = math.ceil(plan.seconds * share)
             with openssh.run(command, plan.link, SIZES[balls], arguments.compress) as terminal:
                 remote.wait_for_start(terminal)
@@ -115,6 +115,8 @@ def main() -> None:
             print("for 10 balls, and a clean prompt in 0.7 s.\n")
         if "local" in arguments.rows:
             print_table(("what", "measured", "target"), local.costs(10 * share))
+        if "guests" in arguments.rows:
+            print_table(("what", "measured", "target"), crowd.costs(Path(folder), share))
         if "memory" in arguments.rows:
             minutes = math.ceil(10 * share)
             print_table(("what", "measured", "target"), local.memory_over_time(minutes))

@@ -49,7 +49,7 @@ class Baseline(App[None]):
         strips = (strip_of(cells, row, Style()) for row in range(cells.height))
         lines = (Text.assemble(*((s.text, s.style or "") for s in strip)) for strip in strips)
         self.canvas.update(Text("\n").join(lines), layout=False)
-        status = f"Gravity {self.gravity} Time {self.simulation.time:.2f} s"
+        status = f"Gravity {self.gravity} Time {self.simulation.time:.2f} s".rjust(self.size.width)
         self.status.update(status, layout=False)
 
 

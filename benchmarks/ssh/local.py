@@ -59,12 +59,12 @@ def _first_frame() -> float:
 
 def traffic_and_cpu(terminal: Terminal, seconds: float) -> tuple[int, float]:
     """The bytes written and the share of a core used."""
-    before = _cpu_seconds(terminal)
+    before = cpu_seconds(terminal)
     sent = terminal.run_for(seconds)
-    return sent, (_cpu_seconds(terminal) - before) / seconds
+    return sent, (cpu_seconds(terminal) - before) / seconds
 
 
-def _cpu_seconds(terminal: Terminal) -> float:
+def cpu_seconds(terminal: Terminal) -> float:
     fields = Path(f"/proc/{terminal.process.pid}/stat").read_text().rpartition(")")[2].split()
     user, system = fields[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")

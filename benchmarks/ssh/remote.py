@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from benchmarks.ssh.openssh import PROMPT
-from tests.terminal.harness import Terminal
+from tests.terminal.harness import Screen, Terminal
 
 GRAVITIES = ("Earth", "Moon", "Mars", "Jupiter", "None")
-STATUS_ROWS = 4  # the gravity's name is within these; reading more would slow the measurement
+SIDEBAR_WIDTH = 38  # columns, at most
 GIVE_UP = 15.0  # s
 KEY_GAP = (0.15, 0.35)  # s, at random, so that keys meet every phase of a frame
 STRAY_WAIT = 1.0  # s at the prompt, for late answers to show themselves
@@ -27,11 +27,11 @@ class Traffic:
 
 
 def wait_for_start(terminal: Terminal) -> None:
-    terminal.wait_for(lambda: _shows(terminal, GRAVITIES[0]) and _shown_time(terminal))
+    terminal.wait_for(lambda: shows(terminal.screen, GRAVITIES[0]) and _shown_time(terminal))
 
 
 def watch(terminal: Terminal, seconds: float) -> Traffic:
-    """Let it run. The picture rate is the sidebar's, but no more than the frames that came."""
+    """Let it run. The picture rate is that of the frames, or the sidebar's if that is lower."""
     start, shown, offset = time.monotonic(), _shown_time(terminal), len(terminal.output)
     stated = []
     while time.monotonic() < start + seconds:
@@ -39,9 +39,9 @@ def watch(terminal: Terminal, seconds: float) -> Traffic:
         stated += [float(rate) for rate in re.findall(r"([\d.]+) fps", terminal.text)]
     elapsed, output = time.monotonic() - start, terminal.output[offset:]
     pace = (_shown_time(terminal) - shown) / elapsed
-    if stated:
-        pictures = min(statistics.mean(stated), output.count(b"\x1b[6n") / elapsed)
-    else:  # the baseline drops no frame
+    if frames := output.count(b"\x1b[6n"):
+        pictures = min(statistics.mean(stated or [FRAMES_PER_SECOND]), frames / elapsed)
+    else:  # the baseline sends no probe, and drops no frame
         pictures = pace * FRAMES_PER_SECOND
     return Traffic(pictures, len(output) / elapsed, pace)
 
@@ -53,7 +53,7 @@ def key_delays(terminal: Terminal, keys: int) -> list[float]:
         start = time.monotonic()
         terminal.send("g")
         try:
-            terminal.wait_for(lambda name=name: _shows(terminal, name), GIVE_UP)  # type: ignore[misc]
+            terminal.wait_for(lambda name=name: shows(terminal.screen, name), GIVE_UP)  # type: ignore[misc]
         except TimeoutError:
             return [math.inf]
         delays.append(time.monotonic() - start)
@@ -74,8 +74,11 @@ def quit_time(terminal: Terminal) -> tuple[float, bool]:
     return elapsed, terminal.text.strip() == PROMPT
 
 
-def _shows(terminal: Terminal, name: str) -> bool:
-    return any(name in terminal.screen.line(row) for row in range(STATUS_ROWS))
+def shows(screen: Screen, gravity: str) -> bool:
+    """Reading only the sidebar keeps the measurement quick."""
+    columns = range(screen.columns - SIDEBAR_WIDTH, screen.columns)
+    lines = ("".join([screen.buffer[y][x].data for x in columns]) for y in range(screen.lines))
+    return any("Gravity" in line and gravity in line for line in lines)
 
 
 def _shown_time(terminal: Terminal) -> float:

@@ -111,6 +111,9 @@ class Terminal:
     def text(self) -> str:
         return "\n".join(self.screen.line(row) for row in range(self.screen.lines))
 
+    def fileno(self) -> int:
+        return self._master
+
     def send(self, keys: str | bytes) -> None:
         os.write(self._master, keys.encode() if isinstance(keys, str) else keys)
 
