@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from termbounce.physics.labels import Label
 from termbounce.physics.readings import Ledger, LinkReading, SurfaceReading
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.render.overlays import Pointer
 from termbounce.sandbox.effects import Ring
 from termbounce.sandbox.gravity import Gravity
@@ -257,6 +257,7 @@ class Reflection:
         self.steps, self.time, self.gravity = moment.steps, moment.time, moment.gravity
         self.ledger, self.drained, self.crossings = moment.ledger, moment.drained, moment.crossings
         self.size = complex(*self.scene.world.size)
+        self.dt = self.scene.world.time_scale / STEP_RATE
         changing = unpacked(moment.columns, CHANGING_COLUMNS, roster.count)
         self.balls = Columns(lasting.columns | changing)
         self.nbytes = len(roster.columns) + len(moment.columns)
