@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from textual import events
-from textual.keys import key_to_character
+from textual.keys import _character_to_key, key_to_character
 from textual.pilot import Pilot
 
 from benchmarks.soak.confinement import confine_to
@@ -23,12 +23,12 @@ from termbounce.scene.loading import load, locate
 from termbounce.ui.app import TermbounceApp
 
 COLUMNS = ("storm's seed", "events", "events by screen", "peak MB", "CPU s")
-CHARACTERS = string.ascii_letters + string.digits + " []{};:,.<>?-+=_'\"\\#é日"
+CHARACTERS = string.ascii_letters + string.digits + " []{};:,.<>?-+=_'\"\\#é日!()|@*"
 NAMED_KEYS = ("escape", "enter", "tab", "backspace", "up", "down", "left", "right", "ctrl+p")
-KEY_NAMES = {" ": "space", ",": "comma", ".": "full_stop", "?": "question_mark"}
 WORDS = ("0", "1", "0.5", "-3", "2,5", "1e9", "nan", "red", "[b]", "mine", "other", "broken", "pi")
 SIZES = ((80, 24), (80, 24), (120, 40), (200, 50), (1, 1), (20, 5), (3, 60), (500, 200))
 NEVER_PRESSED = {"ctrl+z"}  # it would stop the process
+DEMOS = ("slopes", "welcome", "edges", "pinball", "chaos")  # stretched, sliders, a game, links
 BROKEN_SCENE = '[world]\ngravity = "[/down"\n'
 EDITOR_SHARE, DIALOG_SHARE = 0.3, 0.1  # of all events, at most
 RESIZE_CHANCE = 0.06  # after each burst
@@ -60,6 +60,8 @@ class Storm:
             self._press_any_key: 8,
             self._type_word: 6,
             self._use_mouse: 14,
+            self._use_tool: 5,
+            self._move_slider: 2,
             self._change_file: 1,
         }
         while self._screens.total() < count and self._app.is_running:
@@ -99,14 +101,26 @@ class Storm:
         for key in ("ctrl+u", *self._dice.choice(WORDS), "enter"):
             self._press(key)
 
+    def _use_tool(self) -> None:
+        """By keys: take one, press it, move it, and as likely as not leave it pressed."""
+        strokes = self._dice.choices("wasd", k=self._dice.randrange(8))
+        for key in (*"H" * self._dice.randrange(5), "E", *strokes, *"E" * self._dice.randrange(2)):
+            self._press(key)
+
+    def _move_slider(self) -> None:
+        for key in ("}", *self._dice.choice("()") * self._dice.randint(1, 4)):
+            self._press(key)
+
     def _press(self, key: str) -> None:
-        self._app.post_message(events.Key(KEY_NAMES.get(key, key), key_to_character(key)))
+        name = _character_to_key(key) if len(key) == 1 else key
+        self._app.post_message(events.Key(name, key_to_character(key)))
 
     def _use_mouse(self) -> None:
         """A click, a drag, the wheel, or half of a gesture whose other half was lost."""
         down, move, up = events.MouseDown, events.MouseMove, events.MouseUp
         wheel = (events.MouseScrollUp,), (events.MouseScrollDown,)
-        gesture = self._dice.choice(((down, up), (down, move, move, up), (down,), (up,), *wheel))
+        halves = (down,), (down, move), (move,), (up,)
+        gesture = self._dice.choice(((down, up), (down, move, move, up), *halves, *wheel))
         button = self._dice.choice((1, 1, 1, 2, 3))
         x, y = self._any_cell()
         for kind in gesture:
@@ -115,7 +129,7 @@ class Storm:
             self._app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
 
     def _change_file(self) -> None:
-        texts = (BROKEN_SCENE, *(locate(name).read_text("utf-8") for name in ("slopes", "welcome")))
+        texts = (BROKEN_SCENE, *(locate(name).read_text("utf-8") for name in DEMOS))
         Path("mine.toml").write_text(self._dice.choice(texts), "utf-8")
 
     def _any_cell(self) -> tuple[int, int]:

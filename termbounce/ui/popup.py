@@ -1,8 +1,9 @@
-"""What all dialogs have in common."""
+"""What all dialogs have in common, and Textual's own, made fit for a slow link."""
 
 from typing import TypeVar
 
 from textual.await_complete import AwaitComplete
+from textual.command import CommandPalette
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 
@@ -26,3 +27,11 @@ class TextLine(Input):
 def can_move_in(options: OptionList) -> bool:
     """Paging through a list that has no room on the screen crashes Textual."""
     return bool(options.option_count and options.scrollable_content_region)
+
+
+class QuietPalette(CommandPalette, Popup[None]):
+    def on_mount(self) -> None:
+        self.query_one(Input).cursor_blink = False  # blinking would keep an idle link busy
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "command_list" or can_move_in(self.query_one(OptionList))

@@ -11,9 +11,9 @@ from textual.screen import Screen
 from termbounce.options import AppOptions
 from termbounce.render.viewport import canvas_aspect
 from termbounce.terminal.app import LinkedApp
-from termbounce.ui.command_palette import QuietPalette
 from termbounce.ui.layout import Panels, lay_out
 from termbounce.ui.playground import Playground
+from termbounce.ui.popup import QuietPalette
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 
 REFUSAL_SECONDS = 3.0  # that a toast stays
