@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -123,7 +123,7 @@ def _key_by_key(kind: type[T], data: Mapping[str, Any], keys: Keys, params: Para
     if "on" in values:  # `resting` finds the place, once the surfaces are known
         values["position"] = 0.0, 0.0
         formulas.append(("position", None, values["position"]))
-    return kind(formulas=tuple(formulas), **values)
+    return kind(formulas=_in_order(formulas), **values)
 
 
 def _check_presence(key: Key, values: Mapping[str, Any], keys: Keys) -> None:
@@ -185,11 +185,16 @@ def _frozen(written: Any, value: Any) -> Any:
     return written if isinstance(written, str) else value
 
 
+def _in_order(formulas: Iterable[tuple[str, Any, Any]]) -> tuple[tuple[str, Any, Any], ...]:
+    """So that the order of a file's keys makes no difference."""
+    return tuple(sorted(formulas, key=lambda formula: formula[0]))
+
+
 def with_derived(table: T, values: Mapping[str, Any]) -> T:
     """The table with values for the keys that others stand in for."""
     kept = (formula for formula in table.formulas if formula[0] not in values)
     derived = ((name, None, value) for name, value in values.items())
-    return replace(table, formulas=(*kept, *derived), **values)
+    return replace(table, formulas=_in_order((*kept, *derived)), **values)
 
 
 def with_tidied(table: T, name: str, value: Any) -> T:
