@@ -33,6 +33,7 @@ class Viewer:
         self.view = View()  # the scene's, as the keys have changed it
         self._scene = Scene()  # as it last started
         self.selected: int | None = None  # a body's id
+        self.record_every = 1  # steps, for the plots
         self.slider = 0  # the one that the keys move
         self.former: FormerRun | None = None  # from before a slider moved
         self._longest_run: FormerRun | None = None
@@ -72,7 +73,7 @@ class Viewer:
 
     def on_step(self) -> None:
         state = self.sandbox.state
-        if state.active_steps % (1 + state.simulation.count // BALLS_PER_RECORD):
+        if state.active_steps % (self.record_every + state.simulation.count // BALLS_PER_RECORD):
             self.series.skip(state)
             self._update_tracks()
         else:

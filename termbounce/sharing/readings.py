@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -197,23 +198,34 @@ def _surfaces_of(simulation: Simulation) -> list[Surface]:
     return [Surface(s.id, s.name, sorted_by_kind(s.table)) for s in simulation.surfaces()]
 
 
-def unpacked(data: bytes, columns: dict[str, type], count: int) -> dict[str, NDArray[Any]]:
-    """Raises ValueError if there are too few bytes."""
-    arrays: dict[str, NDArray[Any]] = {}
-    offset = 0
-    for name, kind in columns.items():
-        arrays[name] = np.frombuffer(data, kind, count, offset)
-        offset += arrays[name].nbytes
-    return arrays
+def _starts_of(columns: dict[str, type]) -> dict[str, int]:
+    """In bytes, for one body."""
+    sizes = (np.dtype(kind).itemsize for kind in columns.values())
+    return dict(zip(columns, accumulate(sizes, initial=0), strict=False))
+
+
+STARTS = _starts_of(LASTING_COLUMNS) | _starts_of(CHANGING_COLUMNS)
+
+
+def _column(data: bytes, name: str, kind: type, count: int) -> NDArray[Any]:
+    return np.frombuffer(data, kind, count, STARTS[name] * count)
 
 
 class Columns:
-    """Stands in for `Balls`."""
+    """Stands in for `Balls`. Most moments are only passed through, so it unpacks on demand."""
 
     id: NDArray[np.int64]
 
-    def __init__(self, arrays: dict[str, NDArray[Any]]) -> None:
-        self.__dict__ = arrays
+    def __init__(self, lasting: dict[str, NDArray[Any]], changing: bytes) -> None:
+        self.__dict__.update(lasting)
+        self._changing = changing
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name not in CHANGING_COLUMNS:
+            raise AttributeError(name)
+        column = _column(self._changing, name, CHANGING_COLUMNS[name], len(self))
+        setattr(self, name, column)
+        return column
 
     def __len__(self) -> int:
         return len(self.id)
@@ -244,7 +256,10 @@ class Lasting:
                 self.ties = part
             case Roster():
                 self.roster = part
-                self.columns = unpacked(part.columns, LASTING_COLUMNS, part.count)
+                self.columns = {
+                    name: _column(part.columns, name, kind, part.count)
+                    for name, kind in LASTING_COLUMNS.items()
+                }
 
 
 class Reflection:
@@ -258,8 +273,7 @@ class Reflection:
         self.ledger, self.drained, self.crossings = moment.ledger, moment.drained, moment.crossings
         self.size = complex(*self.scene.world.size)
         self.dt = self.scene.world.time_scale / STEP_RATE
-        changing = unpacked(moment.columns, CHANGING_COLUMNS, roster.count)
-        self.balls = Columns(lasting.columns | changing)
+        self.balls = Columns(lasting.columns, moment.columns)
         self.nbytes = len(roster.columns) + len(moment.columns)
         self._moment, self._ties, self._forces_on = moment, lasting.ties, lasting.forces_on
 

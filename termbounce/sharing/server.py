@@ -13,7 +13,7 @@ from itertools import count, zip_longest
 from typing import NamedTuple, cast
 
 from termbounce.render.overlays import Pointer
-from termbounce.sandbox.commands import LetGo, RefusalError
+from termbounce.sandbox.commands import LetGo, Move, RefusalError, RubOut
 from termbounce.sandbox.previews import path_of_throw
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.viewer import Role
@@ -38,7 +38,10 @@ MOST_GUESTS = 100
 HELLO_WAIT = 5.0  # s
 ACCEPT_GAP = 0.02  # s between newcomers, each of whom is sent the whole world
 
-FRAME_GAP = 0.025  # s at least between frames
+# Guests draw on the host's machine, so a crowd shares so many frames a second among its screens.
+CROWDS_FRAMES = 450
+FRAME_RATES = (30, 20, 15, 10)  # a second; each is a whole number of steps
+EARLINESS = 0.008  # s: a step that comes this little before its frame is due does not wait
 URGENT_GAP = 0.05  # s at least between those that are sent early, to answer a key
 SENDING_SHARE = 0.25  # of the host's time at most; a huge world has fewer frames
 # A frame also has the steps since the last, for trails, plots and the strobe: all of them while
@@ -84,6 +87,7 @@ class Server:
         self._is_read = False  # whether the last of the steps is the present
         self._has_guests_change = False
         self._headline: object = None
+        self._keys, self._is_drag = 0, False  # the changes so far, but for those of drags
         self._frame: asyncio.TimerHandle | None = None
         self._next_frame = self._next_urgent = 0.0
         sandbox.guests = 0
@@ -109,7 +113,8 @@ class Server:
     def on_start(self, is_new_scene: bool) -> None:
         self._reader.starts += 1
         self._reader.scenes += is_new_scene
-        self.on_change()
+        self._keys += 1
+        self.note_change()
 
     def on_step(self) -> None:
         if self.guests:
@@ -120,19 +125,23 @@ class Server:
                 self._read()
 
     def on_change(self) -> None:
-        """Call it too for what a sandbox tells no watcher of, such as a pause."""
+        self._keys += not (self._is_drag or self.sandbox.is_down(0))
+        self.note_change()
+
+    def note_change(self) -> None:
+        """For what a sandbox tells no watcher of, such as a pause."""
         if not (self.guests or self._has_guests_change):
             return
         self._is_read = False
         if self._headline != self._read_headline():
             self._send_by(self._next_urgent)
         else:  # it can go with the next step
-            self._send_by(self._next_frame + FRAME_GAP * self.sandbox.is_running)
+            self._send_by(self._next_frame + 2 * EARLINESS * self.sandbox.is_running)
 
     def note_guests_change(self) -> None:
         self._has_guests_change = True
         self.sandbox.guests = len(self.guests)
-        self.on_change()
+        self.note_change()
 
     # Frames
 
@@ -143,16 +152,13 @@ class Server:
 
     def _read_headline(self) -> object:
         """What a key changes at once, and somebody then waits to see."""
-        sandbox, state = self.sandbox, self.sandbox.state
-        time = sandbox.is_stopped, sandbox.paused and sandbox.history.now, sandbox.clock.speed
-        return (
-            self._reader.starts,
-            time,
-            state.gravity,
-            state.traits,
-            state.scene.params,
-            sandbox.guests,
-        )
+        sandbox = self.sandbox
+        return self._keys, sandbox.is_stopped, sandbox.paused, sandbox.clock.speed, sandbox.guests
+
+    @property
+    def _frame_gap(self) -> float:
+        affordable = CROWDS_FRAMES / max(len(self.guests), 1)
+        return 1 / next((rate for rate in FRAME_RATES if rate <= affordable), FRAME_RATES[-1])
 
     def _send_by(self, due: float) -> None:
         if self._frame and self._frame.when() <= due:
@@ -180,7 +186,7 @@ class Server:
                 guest.send_frame(steps, b"" if body is None else forces[body])
         rested = started + (time.monotonic() - started) / SENDING_SHARE
         self._next_urgent = max(self._next_urgent, rested)
-        self._next_frame = max(started + FRAME_GAP, rested)
+        self._next_frame = max(started + self._frame_gap - EARLINESS, rested)
         if self._frame:  # `on_change` may have asked for another
             self._frame.cancel()
             self._frame = None
@@ -196,7 +202,11 @@ class Server:
         match request:
             case messages.Do(command):
                 self.rules.check(command)
-                sandbox.do(command, guest.hand)
+                self._is_drag = isinstance(command, Move | RubOut)
+                try:
+                    sandbox.do(command, guest.hand)
+                finally:
+                    self._is_drag = False
                 self.note_guests_change()
             case messages.Point(at, tool, reach):
                 if self.role != "watch":
@@ -205,7 +215,7 @@ class Server:
                     self.note_guests_change()
             case messages.Inspect(body):
                 guest.inspected = body
-                self.on_change()
+                self.note_change()
             case messages.Preview():
                 guest.send(messages.Trajectory(self._preview(request)))
             case _:
@@ -284,7 +294,7 @@ class Guest(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         self.is_reading = True
-        self._server.on_change()  # it may have missed the last frame
+        self._server.note_change()  # it may have missed the last frame
 
     def send(self, message: Message) -> None:
         """An answer. A guest that asks on and reads nothing goes without."""

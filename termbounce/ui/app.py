@@ -85,7 +85,7 @@ class TermbounceApp(ViewerApp):
         if self.stats:
             self.stats.on_change()
         if self._server:
-            self._server.on_change()
+            self._server.note_change()
 
     @property
     def is_editing(self) -> bool:

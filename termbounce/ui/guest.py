@@ -11,6 +11,8 @@ from termbounce.ui.playground import Playground
 from termbounce.ui.runner import READOUT_TIME
 from termbounce.ui.viewer_app import ViewerApp
 
+UNSEEN_RECORDS = 6  # steps between the records of plots that are not shown
+CROWD = 15  # guests; among more, numbers change half as often, as the picture does
 EARLINESS = 0.3  # of an interval: what comes this little too soon is not held back for it
 
 
@@ -88,7 +90,9 @@ class GuestPlayground(Playground):
                 self.plots.show_all()
                 self.arrange_panels()
         is_urgent, self._changes = mirror.changes != self._changes, mirror.changes
+        self.viewer.record_every = 1 if self.plots.display else UNSEEN_RECORDS
         self._picture.request(is_urgent)
+        self._readouts.interval = READOUT_TIME * (1 + ((mirror.guests or 0) > CROWD))
         self._readouts.request(is_urgent)
 
 
@@ -96,16 +100,16 @@ class Throttle:
     """Does a job when asked, but about once an interval at most. The last request is never lost."""
 
     def __init__(self, job: Callable[[], None], interval: float) -> None:
-        self._job, self._interval = job, interval
+        self._job, self.interval = job, interval
         self._due = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
     def request(self, is_urgent: bool) -> None:
         loop = asyncio.get_running_loop()
-        if is_urgent or loop.time() >= self._due - EARLINESS * self._interval:
+        if is_urgent or loop.time() >= self._due - EARLINESS * self.interval:
             self._do()
         elif not self._timer:  # late, so that the next request can take its place
-            self._timer = loop.call_at(self._due + EARLINESS * self._interval, self._do)
+            self._timer = loop.call_at(self._due + EARLINESS * self.interval, self._do)
 
     def cancel(self) -> None:
         if self._timer:
@@ -115,5 +119,5 @@ class Throttle:
     def _do(self) -> None:
         self.cancel()
         now = asyncio.get_running_loop().time()
-        self._due = min(max(self._due, now), now + EARLINESS * self._interval) + self._interval
+        self._due = min(max(self._due, now), now + EARLINESS * self.interval) + self.interval
         self._job()

@@ -165,7 +165,7 @@ async def test_a_guest_that_sends_nonsense_or_a_flood_is_sent_away(path, data):
 
 @in_event_loop
 async def test_a_stalled_guest_is_skipped_and_later_gets_the_present(path, monkeypatch):
-    monkeypatch.setattr(server, "FRAME_GAP", 0)
+    monkeypatch.setattr(server, "FRAME_RATES", (400,))
     scene = "[world]\nball_collisions = false\n[[swarm]]\ncount = 1500\nradius = 0.01"
     async with hosting(path, "watch", scene) as host, joined(path) as other:
         stalled = RawGuest(path)
