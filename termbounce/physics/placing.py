@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termbounce.physics.arrays import Floats
+from termbounce.physics.arrays import Floats, Mask, Vectors
 from termbounce.scene.geometry import cross, dot, nearest_on_segment, sides_of
 from termbounce.scene.schema import Arc, BodyTraits, Peg, Wall, WorldSettings
 
@@ -19,7 +19,8 @@ ON_THE_LINE = 0.01  # of a body's reach: a centre this near a line was meant to 
 ROUNDING_ERROR = 1e-14  # of the coordinates: a shallower overlap is none
 FARTHEST = 10  # times its reach and its overlap; a body that must go farther has no room
 MOST_MOVES = 64
-BATCH = 256  # bodies whose bounds are compared with the surfaces' at once
+ROW_LENGTH = 10  # numbers that describe a piece
+BATCH = 64  # bodies whose bounds are compared with the surfaces' at once
 
 
 class Overlap(NamedTuple):
@@ -118,10 +119,22 @@ def _is_inside(offset: complex, hull: Hull) -> bool:
 class Ground:
     """The fixed surfaces and the edges of a world."""
 
-    def __init__(self, world: WorldSettings, surfaces: Iterable[Wall | Peg | Arc]) -> None:
+    def __init__(
+        self,
+        world: WorldSettings,
+        surfaces: Iterable[Wall | Peg | Arc],
+        earlier: "Ground | None" = None,
+    ) -> None:
+        """The work of an `earlier` one is kept if surfaces have only been added since."""
         self._size, self._has_edges = complex(*world.size), world.edges == "bounce"
-        self._pieces = [piece for each in surfaces if not each.motion for piece in _pieces(each)]
-        self._bounds: Floats = np.array([*map(_bounds, self._pieces)]).reshape(-1, 4).T
+        self._surfaces = list(surfaces)
+        if earlier and earlier._surfaces != self._surfaces[: len(earlier._surfaces)]:
+            earlier = None
+        added = self._surfaces[len(earlier._surfaces) if earlier else 0 :]
+        pieces = [piece for each in added if not each.motion for piece in _pieces(each)]
+        rows = np.array([*map(_row, pieces)]).reshape(-1, ROW_LENGTH).T
+        self._pieces: list[Segment | Curve] = earlier._pieces + pieces if earlier else pieces
+        self._rows: Floats = np.hstack((earlier._rows, rows)) if earlier else rows
 
     def set_down(
         self, bodies: Sequence[BodyTraits], centres: Sequence[complex], gravity: complex
@@ -129,7 +142,7 @@ class Ground:
         """Where each body's centre starts. One that has no room stays where it was typed."""
         places = list(centres)
         reaches = [body.reach for body in bodies]
-        for row in self._near_anything(np.array(places, complex), np.array(reaches)):
+        for row in self._near_anything(places, reaches):
             body, centre = bodies[row], places[row]
             turn = cmath.rect(1, body.start_angle)
             corners = tuple(corner * turn for corner in body.corners) or (0j,)
@@ -146,18 +159,30 @@ class Ground:
         is_inside = 0 <= ahead.real <= self._size.real and 0 <= ahead.imag <= self._size.imag
         return up if is_inside or not self._has_edges or not inward else inward
 
-    def _near_anything(self, centres: np.ndarray, reaches: Floats) -> Iterator[int]:
-        x, y = centres.real, centres.imag
-        boxes = np.array([x - reaches, y - reaches, x + reaches, y + reaches])
-        is_near = (boxes[:2].min(axis=0) < 0) | (boxes[2] > self._size.real)
-        is_near = (is_near | (boxes[3] > self._size.imag)) & self._has_edges
-        order = x.argsort()
+    def _near_anything(self, centres: list[complex], reaches: list[float]) -> list[int]:
+        """The bodies whose bounding circles touch a surface or an edge. Most do not."""
+        width, height = self._size.real, self._size.imag
+        near = {
+            row
+            for row, (at, reach) in enumerate(zip(centres, reaches, strict=True))
+            if self._has_edges and min(at.real, at.imag, width - at.real, height - at.imag) < reach
+        }
+        if len(centres) == 1:
+            return [0] if near or self._pieces_near(centres[0], reaches[0]) else []
+        points, radii = np.array(centres, complex), np.array(reaches)
+        order = points.real.argsort()
         for first in range(0, len(order) if self._pieces else 0, BATCH):
-            batch = boxes[:, rows := order[first : first + BATCH]]
-            around = np.append(batch[:2].min(axis=1), batch[2:].max(axis=1))
-            bounds = self._bounds[:, _meet(self._bounds, around)]
-            is_near[rows] |= _meet(bounds[:, :, None], batch).any(axis=0)
-        yield from np.flatnonzero(is_near).tolist()
+            rows = order[first : first + BATCH]
+            box = _box_around(points[rows].tolist(), radii[rows].max())
+            pieces = self._rows[:, _meet(self._rows, box), None]
+            near.update(rows[(_distances(pieces, points[rows]) < radii[rows]).any(axis=0)].tolist())
+        return sorted(near)
+
+    def _pieces_near(self, centre: complex, reach: float) -> list[Segment | Curve]:
+        if not self._pieces:
+            return []
+        rows = _meet(self._rows, _box_around([centre], reach)).nonzero()[0]
+        return [self._pieces[row] for row in rows.tolist()]
 
     def _way_out(self, hull: Hull) -> complex:
         """Each overlap found rules out a half-plane of moves. The shortest that is left wins."""
@@ -179,9 +204,8 @@ class Ground:
         if self._has_edges:
             for point, normal in ((0j, 1j), (0j, 1), (self._size, -1), (self._size, -1j)):
                 yield hull.depth_past(point, normal, centre)
-        box = _box_around([centre], hull.reach)
-        for row in np.flatnonzero(_meet(self._bounds, np.array(box))).tolist():
-            if overlap := self._pieces[row].overlap(hull, centre):
+        for piece in self._pieces_near(centre, hull.reach):
+            if overlap := piece.overlap(hull, centre):
                 yield overlap
 
 
@@ -216,10 +240,24 @@ def _pieces(surface: Wall | Peg | Arc) -> Iterator[Segment | Curve]:
         yield Segment(tip, tip)
 
 
-def _bounds(piece: Segment | Curve) -> list[float]:
+def _row(piece: Segment | Curve) -> list[float]:
+    """Its bounds; the start and the span of its core; its radius; and whether it is hollow."""
+    is_hollow = isinstance(piece, Curve)
     if isinstance(piece, Curve):
-        return _box_around([complex(*piece.arc.position)], piece.arc.radius)
-    return _box_around([piece.start, piece.end], piece.radius)
+        centre = complex(*piece.arc.position)
+        piece = Segment(centre, centre, piece.arc.radius)
+    start, span = piece.start, piece.end - piece.start
+    bounds = _box_around([start, piece.end], piece.radius)
+    return [*bounds, start.real, start.imag, span.real, span.imag, piece.radius, is_hollow]
+
+
+def _distances(rows: Floats, points: Vectors) -> Floats:
+    """From each piece to each point, counting an arc as a whole circle."""
+    x, y, dx, dy, radius, is_hollow = rows[4:]
+    offset, span = points - (x + 1j * y), dx + 1j * dy
+    share = (offset / np.where(span == 0, 1, span)).real.clip(0, 1)
+    height = abs(offset - share * span) - radius
+    return np.asarray(np.where(is_hollow, abs(height), height))
 
 
 def _box_around(points: list[complex], margin: float) -> list[float]:
@@ -227,6 +265,7 @@ def _box_around(points: list[complex], margin: float) -> list[float]:
     return [min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin]
 
 
-def _meet(a: Floats, b: Floats) -> np.ndarray:
-    """Whether boxes overlap. The first axis holds left, bottom, right and top."""
-    return np.asarray((a[0] < b[2]) & (b[0] < a[2]) & (a[1] < b[3]) & (b[1] < a[3]))
+def _meet(rows: Floats, box: list[float]) -> Mask:
+    """Which pieces' bounds overlap a box: its left, bottom, right and top."""
+    left, bottom, right, top = box
+    return np.asarray((rows[0] < right) & (rows[2] > left) & (rows[1] < top) & (rows[3] > bottom))

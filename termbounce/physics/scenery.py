@@ -98,7 +98,11 @@ class Scenery:
     def ground(self) -> Ground:
         """What new bodies are set down on."""
         if self._ground is None or self._ground[0] is not self.layout:
-            self._ground = self.layout, Ground(self._world, (each.table for each in self.layout))
+            tables = [each.table for each in self.layout]
+            self._ground = (
+                self.layout,
+                Ground(self._world, tables, self._ground and self._ground[1]),
+            )
         return self._ground[1]
 
     def moving(self) -> list[SurfaceReading]:

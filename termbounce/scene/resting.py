@@ -2,7 +2,9 @@
 
 import cmath
 import math
-from typing import Any, NamedTuple, TypeVar
+from bisect import bisect_left
+from itertools import accumulate
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -19,20 +21,18 @@ USUAL_ALONG = 1.0  # m
 SLACK = 1e-9  # of a surface's length, by which `along` may pass its end
 
 
-class Foothold(NamedTuple):
-    point: complex
-    normal: complex  # toward the upper side
-
-
 def with_bodies_resting(scene: Scene) -> Scene:
     """The scene with a position for each body that is `on` something."""
     changes = {}
     for kind, table in REPEATED_TABLES.items():
         bodies = getattr(scene, kind)
         if issubclass(table, Placed) and any(body.on is not None for body in bodies):
-            surfaces = surfaces_by_name(scene)
+            surfaces, tracks = surfaces_by_name(scene), dict[str, Track]()
+            for row, body in enumerate(bodies):
+                if body.on not in tracks and is_resting(body):
+                    tracks[body.on] = Track(_surface_named(body.on, surfaces, (kind, row, "on")))
             changes[kind] = tuple(
-                _resting(body, surfaces, scene, (kind, row)) if is_resting(body) else body
+                _resting(body, tracks[body.on], scene, (kind, row)) if is_resting(body) else body
                 for row, body in enumerate(bodies)
             )
     return replace(scene, **changes) if changes else scene
@@ -56,38 +56,45 @@ def surfaces_by_name(scene: Scene) -> dict[str, list[Wall | Arc]]:
 
 
 def length_of(surface: Wall | Arc) -> float:
-    if isinstance(surface, Arc):
-        return surface.radius * math.radians(surface.sweep)
-    return sum(math.dist(*segment) for segment in surface.segments)
+    return Track(surface).length
 
 
-def foothold(surface: Wall | Arc, along: float) -> Foothold:
-    if isinstance(surface, Arc):
-        angle = math.radians(surface.angles[0]) + along / surface.radius
-        point = complex(*surface.position) + cmath.rect(surface.radius, angle)
-        left = -cmath.rect(1, angle)
-        # Where an arc is upright, its upper side is that of the stretch toward its middle.
-        nudge = math.copysign(1e-6, length_of(surface) / 2 - along)
-        is_left_up = math.sin(angle + nudge) < 0
-    else:
-        for segment in surface.segments:
-            start, end = (complex(*each) for each in segment)
+class Track:
+    """A wall or an arc, measured from its start."""
+
+    def __init__(self, surface: Wall | Arc) -> None:
+        self._surface = surface
+        self._segments = surface.segments if isinstance(surface, Wall) else []
+        self._marks = [0.0, *accumulate(math.dist(*segment) for segment in self._segments)]
+        self.length = self._marks[-1]
+        if isinstance(surface, Arc):
+            self.length = surface.radius * math.radians(surface.sweep)
+
+    def foothold(self, along: float) -> tuple[complex, complex]:
+        """The point so far along it, and the normal toward its upper side."""
+        surface = self._surface
+        if isinstance(surface, Arc):
+            angle = math.radians(surface.angles[0]) + along / surface.radius
+            left = -cmath.rect(1, angle)
+            point = complex(*surface.position) - surface.radius * left
+            # Where an arc is upright, its upper side is that of the stretch toward its middle.
+            is_left_up = math.sin(angle + math.copysign(SLACK, self.length / 2 - along)) < 0
+        else:
+            row = bisect_left(self._marks, along, 1, len(self._segments)) - 1
+            start, end = (complex(*each) for each in self._segments[row])
             heading = (end - start) / abs(end - start)
-            point, left = start + along * heading, 1j * heading
-            if (along := along - abs(end - start)) <= 0:
-                break
-        is_left_up = left.imag >= 0
-    return Foothold(point, left if is_left_up or surface.one_way else -left)
+            point, left = start + (along - self._marks[row]) * heading, 1j * heading
+            is_left_up = left.imag >= 0
+        return point, left if is_left_up or surface.one_way else -left
 
 
-def _resting(body: T, surfaces: dict[str, list[Wall | Arc]], scene: Scene, keys: Keys) -> T:
-    surface = _surface_named(body.on or "", surfaces, (*keys, "on"))
-    length = length_of(surface)
+def _resting(body: T, track: Track, scene: Scene, keys: Keys) -> T:
+    length = track.length
     along = min(USUAL_ALONG, length / 2) if body.along is None else body.along
     if along > length * (1 + SLACK):
         problem = f"{along:g} m is past the end of {shown(body.on)}"
         raise SceneError(problem, keys=(*keys, "along"), cure=f"Give at most {length:g} m.")
-    point, normal = foothold(surface, along)
+    point, normal = track.foothold(along)
     height = body.rounding + max((-corner.imag for corner in body.corners), default=0.0)
     centre = point + height * normal
     derived: dict[str, Any] = {"position": (centre.real, centre.imag)}

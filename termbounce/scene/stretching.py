@@ -1,5 +1,7 @@
 """Giving a scene the shape of the canvas."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from termbounce.scene import limits
@@ -37,11 +39,14 @@ def _with_bodies_still_on(scene: Scene, wider: Scene) -> Scene:
     """A body that was `on` a surface is the same share of the way along it."""
     before, after = surfaces_by_name(scene), surfaces_by_name(wider)
 
+    @cache
+    def growth(name: str) -> float:
+        return length_of(after[name][0]) / length_of(before[name][0])
+
     def kept(old: Table, new: Table) -> Table:
         if not (isinstance(old, Placed) and old.on in before and is_resting(old)):
             return new
-        growth = length_of(after[old.on][0]) / length_of(before[old.on][0])
-        return replace(old, along=old.along and old.along * growth)
+        return replace(old, along=old.along and old.along * growth(old.on))
 
     tables = {
         name: tuple(map(kept, getattr(scene, name), getattr(wider, name)))

@@ -94,7 +94,7 @@ def _slow_keys(kind: type[Table]) -> frozenset[str]:
     keys = keys_of(kind)
     hidden = (name for name in kind.__struct_fields__ if name not in keys)
     stand_ins = (name for key in keys.values() for name in key.instead)
-    others = (key.name for key in keys.values() if key.varies or key.shape == "tables")
+    others = (key.name for key in keys.values() if key.varies or key.table or key.shape == "ends")
     return frozenset((*hidden, *stand_ins, *others))
 
 
