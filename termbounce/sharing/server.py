@@ -38,10 +38,9 @@ MOST_GUESTS = 100
 HELLO_WAIT = 5.0  # s
 ACCEPT_GAP = 0.02  # s between newcomers, each of whom is sent the whole world
 
-# Guests draw on the host's machine, so a crowd shares so many frames a second among its screens.
-CROWDS_FRAMES = 450
-FRAME_RATES = (30, 20, 15, 10)  # a second; each is a whole number of steps
-EARLINESS = 0.008  # s: a step that comes this little before its frame is due does not wait
+FRAME_GAP = 0.025  # s at least between frames; the runner makes steps for one every 0.033 s
+# Guests draw on the host's machine. Those of a crowd take turns, so many at each frame.
+GUESTS_A_FRAME, MOST_TURNS = 15, 3
 URGENT_GAP = 0.05  # s at least between those that are sent early, to answer a key
 SENDING_SHARE = 0.25  # of the host's time at most; a huge world has fewer frames
 # A frame also has the steps since the last, for trails, plots and the strobe: all of them while
@@ -82,9 +81,8 @@ class Server:
         self.rules = Rules(sandbox, self.role)
         self._on_change = on_change
         self._reader = Reader(sandbox, scene_name)
-        self._steps: list[Parts] = []  # since the last frame
-        self._moment_size = 0
-        self._is_read = False  # whether the last of the steps is the present
+        self._frames = self._moment_size = 0
+        self._is_read = False  # whether the guests' last step is the present
         self._has_guests_change = False
         self._headline: object = None
         self._keys, self._is_drag = 0, False  # the changes so far, but for those of drags
@@ -136,7 +134,7 @@ class Server:
         if self._headline != self._read_headline():
             self._send_by(self._next_urgent)
         else:  # it can go with the next step
-            self._send_by(self._next_frame + 2 * EARLINESS * self.sandbox.is_running)
+            self._send_by(self._next_frame + FRAME_GAP * self.sandbox.is_running)
 
     def note_guests_change(self) -> None:
         self._has_guests_change = True
@@ -146,19 +144,16 @@ class Server:
     # Frames
 
     def _read(self) -> None:
-        if any(guest.is_reading for guest in self.guests):
-            self._steps.append(self._reader.read())
-            self._moment_size, self._is_read = len(self._steps[-1][-1]), True
+        if readers := [guest for guest in self.guests if guest.is_reading]:
+            parts = self._reader.read()
+            self._moment_size, self._is_read = len(parts[-1]), True
+            for guest in readers:
+                guest.steps.append(parts)
 
     def _read_headline(self) -> object:
         """What a key changes at once, and somebody then waits to see."""
         sandbox = self.sandbox
         return self._keys, sandbox.is_stopped, sandbox.paused, sandbox.clock.speed, sandbox.guests
-
-    @property
-    def _frame_gap(self) -> float:
-        affordable = CROWDS_FRAMES / max(len(self.guests), 1)
-        return 1 / next((rate for rate in FRAME_RATES if rate <= affordable), FRAME_RATES[-1])
 
     def _send_by(self, due: float) -> None:
         if self._frame and self._frame.when() <= due:
@@ -171,28 +166,34 @@ class Server:
         if self._has_guests_change:
             self._has_guests_change = False
             self._on_change()
-        started = time.monotonic()
-        if (headline := self._read_headline()) != self._headline:
+        if self._frame:  # `on_change` may have asked for another
+            self._frame.cancel()
+            self._frame = None
+        started, headline = time.monotonic(), self._read_headline()
+        if is_urgent := headline != self._headline:
             self._headline, self._next_urgent, self._is_read = headline, started + URGENT_GAP, False
             self._reader.changes += 1
         if not self._is_read:
             self._read()
-        steps, self._steps = self._steps, []
-        forces: dict[int, bytes] = {}
-        for guest in self.guests:
-            if guest.is_reading:
-                if (body := guest.inspected) is not None and body not in forces:
-                    forces[body] = self._reader.forces(body)
-                guest.send_frame(steps, b"" if body is None else forces[body])
+        self._send_steps(to_all=is_urgent or not self.sandbox.is_running)
         rested = started + (time.monotonic() - started) / SENDING_SHARE
         self._next_urgent = max(self._next_urgent, rested)
-        self._next_frame = max(started + self._frame_gap - EARLINESS, rested)
-        if self._frame:  # `on_change` may have asked for another
-            self._frame.cancel()
-            self._frame = None
+        self._next_frame = max(started + FRAME_GAP, rested)
+        if any(guest.steps for guest in self.guests):
+            self._send_by(self._next_frame + FRAME_GAP)
         for guest in self.guests:
             if self.rules.must_stop_pouring(guest.hand):
                 self.sandbox.do(LetGo(), guest.hand)
+
+    def _send_steps(self, to_all: bool) -> None:
+        turns = 1 if to_all else min(1 + max(len(self.guests) - 1, 0) // GUESTS_A_FRAME, MOST_TURNS)
+        self._frames += 1
+        forces: dict[int | None, bytes] = {None: b""}
+        for guest in self.guests[self._frames % turns :: turns]:
+            if guest.steps:
+                if (body := guest.inspected) is not None and body not in forces:
+                    forces[body] = self._reader.forces(body)
+                guest.send_frame(forces[body])
 
     # Requests
 
@@ -257,6 +258,7 @@ class Guest(asyncio.Protocol):
         self.hand = hand
         self.name = f"guest {hand}"
         self.inspected: int | None = None
+        self.steps: list[Parts] = []  # since its last frame
         self.is_reading = True  # false while it has not taken all that was sent
         self.is_held_back = False
         self._server = server
@@ -301,8 +303,9 @@ class Guest(asyncio.Protocol):
         if self._transport.get_write_buffer_size() < self._frame_size + LONGEST_BACKLOG:
             self._write(encoded(message))
 
-    def send_frame(self, steps: list[Parts], forces: bytes) -> None:
+    def send_frame(self, forces: bytes) -> None:
         news: list[bytes] = []
+        steps, self.steps = self.steps, []
         for parts in steps:
             if parts != self._has:
                 news += (part for part, had in zip_longest(parts, self._has) if part is not had)

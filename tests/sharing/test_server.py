@@ -18,6 +18,7 @@ from termbounce.sharing import messages as m
 from termbounce.sharing import rules, server
 from termbounce.sharing.client import Client, DisconnectedError
 from termbounce.sharing.mirror import Reading
+from termbounce.sharing.readings import Moment
 from termbounce.sharing.server import Invitation, Server
 from termbounce.sharing.sockets import listening
 from tests.ui.driving import in_event_loop, until
@@ -165,7 +166,7 @@ async def test_a_guest_that_sends_nonsense_or_a_flood_is_sent_away(path, data):
 
 @in_event_loop
 async def test_a_stalled_guest_is_skipped_and_later_gets_the_present(path, monkeypatch):
-    monkeypatch.setattr(server, "FRAME_RATES", (400,))
+    monkeypatch.setattr(server, "URGENT_GAP", 0)
     scene = "[world]\nball_collisions = false\n[[swarm]]\ncount = 1500\nradius = 0.01"
     async with hosting(path, "watch", scene) as host, joined(path) as other:
         stalled = RawGuest(path)
@@ -207,3 +208,16 @@ async def test_a_served_world_runs_only_while_somebody_is_there(path):
         task.cancel()
         with suppress(asyncio.CancelledError):
             await task
+
+
+@in_event_loop
+async def test_a_crowd_takes_turns_and_nobody_misses_a_step(path, monkeypatch):
+    monkeypatch.setattr(server, "GUESTS_A_FRAME", 1)
+    async with hosting(path, "watch") as host:
+        guests = [RawGuest(path) for _ in range(3)]
+        for guest in guests:
+            await guest.hear(Moment, lambda moment: moment.guests == 3)
+        await until(lambda: host.sandbox.tick() or host.sandbox.simulation.steps >= 10)
+        for guest in guests:
+            steps = [(await guest.hear(Moment, lambda m: m.steps)).steps for _ in range(10)]
+            assert steps == list(range(1, 11))
