@@ -64,6 +64,11 @@ class History:
         return self.state.simulation.steps
 
     @property
+    def previous(self) -> int:
+        """The last step before the present that a replay can give."""
+        return self.now - 1
+
+    @property
     def earliest(self) -> int:
         return self._keyframes[0].step if self._keyframes else self.now
 

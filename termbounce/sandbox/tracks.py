@@ -48,7 +48,7 @@ class Track:
         """Call it after every change to the history, with the step that is shown."""
         if now == self._last:
             return
-        if now == self._last + 1 == self._history.now:
+        if self._last == self._history.previous and now == self._history.now:
             taken = self._take(self._history.state.simulation)
             self._snapshots += taken
             self._points += _points_of(taken)

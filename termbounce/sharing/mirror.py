@@ -45,6 +45,7 @@ class Memory:
         states, self.state, self.now = self._states, state, state.simulation.steps
         while states and next(reversed(states)) >= self.now:  # after a rewind
             states.popitem()
+        self.previous = next(reversed(states), self.now - 1)
         states[self.now] = state
         room = min(MOST_REMEMBERED, MEMORY_CAP // (state.simulation.nbytes + 1))
         while len(states) > max(room, 2):

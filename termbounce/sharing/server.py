@@ -43,9 +43,10 @@ FRAME_GAP = 0.025  # s at least between frames; the runner makes steps for one e
 GUESTS_A_FRAME, MOST_TURNS = 15, 3
 URGENT_GAP = 0.05  # s at least between those that are sent early, to answer a key
 SENDING_SHARE = 0.25  # of the host's time at most; a huge world has fewer frames
-# A frame also has the steps since the last, for trails, plots and the strobe: all of them while
+# A frame also has steps since the last, for trails, plots and the strobe: one in each turn while
 # a moment is small, and then those of the usual strobe.
-SMALL_MOMENT, LARGE_MOMENT, STROBE_STEPS = 8_000, 1_000_000, 6
+SMALL_MOMENT, LARGE_MOMENT = 8_000, 1_000_000  # bytes
+STROBE = 6  # steps
 
 MOST_REQUESTS = 200  # a second, from one guest
 REQUEST_SHARE = 0.1  # of the host's time, for all guests that send more than they should
@@ -116,11 +117,12 @@ class Server:
 
     def on_step(self) -> None:
         if self.guests:
-            self._is_read = False
             self._send_by(self._next_frame)
-            size, steps = self._moment_size, self.sandbox.history.now
-            if size < SMALL_MOMENT or (size < LARGE_MOMENT and steps % STROBE_STEPS == 0):
+            size, step = self._moment_size, self.sandbox.history.now
+            if size < LARGE_MOMENT and step % (self._turns if size < SMALL_MOMENT else STROBE) == 0:
                 self._read()
+            elif size >= SMALL_MOMENT or not self.sandbox.is_running:
+                self._is_read = False
 
     def on_change(self) -> None:
         self._keys += not (self._is_drag or self.sandbox.is_down(0))
@@ -185,8 +187,12 @@ class Server:
             if self.rules.must_stop_pouring(guest.hand):
                 self.sandbox.do(LetGo(), guest.hand)
 
+    @property
+    def _turns(self) -> int:
+        return min(1 + max(len(self.guests) - 1, 0) // GUESTS_A_FRAME, MOST_TURNS)
+
     def _send_steps(self, to_all: bool) -> None:
-        turns = 1 if to_all else min(1 + max(len(self.guests) - 1, 0) // GUESTS_A_FRAME, MOST_TURNS)
+        turns = 1 if to_all else self._turns
         self._frames += 1
         forces: dict[int | None, bytes] = {None: b""}
         for guest in self.guests[self._frames % turns :: turns]:

@@ -211,7 +211,7 @@ async def test_a_served_world_runs_only_while_somebody_is_there(path):
 
 
 @in_event_loop
-async def test_a_crowd_takes_turns_and_nobody_misses_a_step(path, monkeypatch):
+async def test_a_crowd_takes_turns_and_each_gets_the_same_steps(path, monkeypatch):
     monkeypatch.setattr(server, "GUESTS_A_FRAME", 1)
     async with hosting(path, "watch") as host:
         guests = [RawGuest(path) for _ in range(3)]
@@ -219,5 +219,5 @@ async def test_a_crowd_takes_turns_and_nobody_misses_a_step(path, monkeypatch):
             await guest.hear(Moment, lambda moment: moment.guests == 3)
         await until(lambda: host.sandbox.tick() or host.sandbox.simulation.steps >= 10)
         for guest in guests:
-            steps = [(await guest.hear(Moment, lambda m: m.steps)).steps for _ in range(10)]
-            assert steps == list(range(1, 11))
+            steps = [(await guest.hear(Moment, lambda m: m.steps)).steps for _ in range(3)]
+            assert steps == [3, 6, 9]
