@@ -3,6 +3,8 @@
 import cmath
 import math
 
+import numpy as np
+
 from termbounce.physics.arrays import Vectors
 from termbounce.samples import pair
 from termbounce.sandbox.commands import RefusalError, Throw
@@ -32,7 +34,8 @@ class Aim:
         self.velocity = velocity * MAX_SPEED / max(abs(velocity), MAX_SPEED)
 
     def path(self) -> Vectors:
-        return self._viewer.sandbox.preview(self._start, self._ball_id, self.velocity)
+        path = self._viewer.sandbox.preview(self._start, self._ball_id, self.velocity)
+        return path if len(path) else np.array([self._start])  # as for a ball that has gone
 
     def release(self) -> None:
         """Throw. Without a drag, this is a click: it drops a new ball and leaves an old one be."""

@@ -30,8 +30,10 @@ class Rules:
         if self._sandbox.is_stopped and not isinstance(command, commands.LetGo):
             self._check_while_stopped()
         simulation = self._sandbox.simulation
-        if isinstance(command, ADD_BODIES) and simulation.count >= MOST_BODIES:
-            raise RefusalError(f"Guests add nothing to a world of {MOST_BODIES:,} bodies.")
+        if isinstance(command, ADD_BODIES) and self._is_crowded:
+            raise RefusalError(
+                f"Guests add nothing to a slowed world, or past {MOST_BODIES:,} bodies."
+            )
         if isinstance(command, commands.DrawWall):
             drawn = len(simulation.surfaces()) - len(simulation.scene.surfaces)
             if drawn >= MOST_DRAWN:
@@ -52,5 +54,8 @@ class Rules:
             raise RefusalError("Let time run on before you change more.")
 
     def must_stop_pouring(self, hand: int) -> bool:
-        state = self._sandbox.state
-        return state.simulation.count >= MOST_BODIES and isinstance(state.effects.get(hand), Stream)
+        return isinstance(self._sandbox.state.effects.get(hand), Stream) and self._is_crowded
+
+    @property
+    def _is_crowded(self) -> bool:
+        return self._sandbox.simulation.count >= MOST_BODIES or self._sandbox.clock.is_slowed

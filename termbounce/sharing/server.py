@@ -370,6 +370,7 @@ class Guest(asyncio.Protocol):
             self.send_away(f"the host runs termbounce {server.version}, and this is {theirs}.")
         else:
             self._timeout.cancel()
+            self._busy_until = self._loop.time() + BURST  # or rejoining would renew the allowance
             self.name = printable(request.name) or self.name
             self.send(messages.Welcome(self.hand, server.role))
             server.guests.append(self)
