@@ -102,7 +102,7 @@ async def test_a_key_is_the_programs_if_it_acts_on_it_and_otherwise_the_apps():
 
 
 @pytest.mark.parametrize(("is_steered", "ending"), [(True, "Landed!"), (False, "Crashed.")])
-def test_the_manuals_game_can_be_won(monkeypatch, tmp_path, is_steered, ending):
+def test_the_manuals_game_can_be_won(monkeypatch, tmp_path, capsys, is_steered, ending):
     def play(world, on_key, on_event):
         """The ship drifts at 1 m/s, so sinking at 0.65 m/s brings it to the pad."""
         sandbox = played(world, None, on_event, on_key)
@@ -115,8 +115,8 @@ def test_the_manuals_game_can_be_won(monkeypatch, tmp_path, is_steered, ending):
     program = re.search(r"# lander.py\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1]
     (tmp_path / "lander.py").write_text(program)
     monkeypatch.setattr(termbounce, "play", play)
-    with pytest.raises(SystemExit, match=ending):
-        runpy.run_path(tmp_path / "lander.py")
+    runpy.run_path(tmp_path / "lander.py")
+    assert capsys.readouterr().out.strip() == ending
 
 
 def test_play_returns_when_quit_and_raises_what_a_callback_did_on_a_restored_terminal():

@@ -201,6 +201,7 @@ class TermbounceApp(ViewerApp):
         self.sandbox.load(self._seeded(scene), aspect)
         self.panels.plots, self.scene_path = has_plots, path
         self.playground.canvas.drop()
+        self.playground.canvas.hand.hide()
         self.playground.plots.show_all()
         self.playground.arrange_panels()
         self.playground.show_changes()

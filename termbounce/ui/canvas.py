@@ -41,6 +41,10 @@ class Canvas(SandboxWidget):
     def viewport(self) -> Viewport:
         return self._dragged_on or self.camera.viewport
 
+    @property
+    def is_pointed_by_keys(self) -> bool:
+        return self.hand.at is not None and self._mouse is None
+
     def draw(self, width: int, height: int) -> Cells:
         simulation, palette, glyphs = self.sandbox.simulation, self.palette, self.linked_app.glyphs
         cells = self._painter.paint(simulation, self.viewport, palette, glyphs, self._overlays())
@@ -101,6 +105,8 @@ class Canvas(SandboxWidget):
     def use_tool(self) -> None:
         """A key cannot be held down as a button can, so one press starts and the next ends."""
         if self.hand.drag:
+            if self.hand.tool == "hand":
+                self.hand.hide()  # so that it next appears on the selected body
             self.hand.release()
         else:
             self._point_by_key(self._pointed_at())

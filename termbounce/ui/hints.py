@@ -1,9 +1,9 @@
 """Which keys the footer offers, in order of importance."""
 
 from termbounce.sandbox.aiming import KeyAim
-from termbounce.sandbox.hand import Hand
 from termbounce.sandbox.viewer import Viewer
 from termbounce.ui.actions import ACTIONS
+from termbounce.ui.canvas import Canvas
 from termbounce.ui.key_bar import Hint
 
 CONTROL_KEYS = {"left": "z", "right": "/"}
@@ -38,7 +38,8 @@ NEEDS = {action.key_label: action.needs for action in ACTIONS.values()}
 NEEDS["←→"] = NEEDS["left"]
 
 
-def hints_for(viewer: Viewer, hand: Hand, has_plots: bool) -> tuple[Hint, ...]:
+def hints_for(canvas: Canvas, has_plots: bool) -> tuple[Hint, ...]:
+    viewer, hand = canvas.viewer, canvas.hand
     if isinstance(aim := hand.aim, KeyAim):
         steps = ("f", "coarse steps" if aim.is_fine else "fine steps")
         return ("←→", "angle"), ("↑↓", "speed"), ("enter", "throw"), ("esc", "cancel"), steps
@@ -47,7 +48,7 @@ def hints_for(viewer: Viewer, hand: Hand, has_plots: bool) -> tuple[Hint, ...]:
     if (game := sandbox.state.game) and game.outcome:
         hints += [("r", "play again"), ("N", "next"), ("o", "demos"), ("j", "rewind")]
         return _allowed(hints, viewer)
-    if hand.tool != "hand" or hand.at is not None:
+    if hand.tool != "hand" or canvas.is_pointed_by_keys:
         use = "finish" if hand.drag else TOOL_VERBS[hand.tool]
         hints += [("w a s d", "point"), ("E", use), ("H", "tool"), ("esc", "put down")]
     if not sandbox.is_resting:

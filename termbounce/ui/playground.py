@@ -156,7 +156,7 @@ class Playground(Stage):
         self.header.scene_name = self.host.scene_name
         self.header.is_unsaved = self.host.has_unsaved_edits
         self.header.tool = self.canvas.hand.tool
-        self.key_bar.show(hints_for(self.viewer, self.canvas.hand, self.panels.plots))
+        self.key_bar.show(hints_for(self.canvas, self.panels.plots))
         for widget in (self.header, self.sidebar, self.plots):
             widget.invalidate()
         if self._owes_advice and self.sandbox.clock.is_slowed:
