@@ -18,14 +18,13 @@ from termbounce.sharing import messages
 from termbounce.sharing.messages import LONGEST_TRAVEL, Request, Trajectory
 from termbounce.sharing.readings import (
     Forces,
-    Lasting,
     Moment,
-    Reflection,
     Roster,
     Scenery,
     Setting,
     Ties,
 )
+from termbounce.sharing.reflection import Lasting, Reflection
 
 MOST_REMEMBERED = 600  # moments, from which a trail that is turned on gets its past
 MEMORY_CAP = 8 * 2**20  # bytes, for those

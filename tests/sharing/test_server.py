@@ -14,8 +14,8 @@ from termbounce.options import AppOptions
 from termbounce.sandbox import commands
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.loading import loads
+from termbounce.sharing import broadcast, rules, server
 from termbounce.sharing import messages as m
-from termbounce.sharing import rules, server
 from termbounce.sharing.client import Client, DisconnectedError
 from termbounce.sharing.mirror import Reading
 from termbounce.sharing.readings import Moment
@@ -166,7 +166,7 @@ async def test_a_guest_that_sends_nonsense_or_a_flood_is_sent_away(path, data):
 
 @in_event_loop
 async def test_a_stalled_guest_is_skipped_and_later_gets_the_present(path, monkeypatch):
-    monkeypatch.setattr(server, "URGENT_GAP", 0)
+    monkeypatch.setattr(broadcast, "URGENT_GAP", 0)
     scene = "[world]\nball_collisions = false\n[[swarm]]\ncount = 1500\nradius = 0.01"
     async with hosting(path, "watch", scene) as host, joined(path) as other:
         stalled = RawGuest(path)
@@ -212,7 +212,7 @@ async def test_a_served_world_runs_only_while_somebody_is_there(path):
 
 @in_event_loop
 async def test_a_crowd_takes_turns_and_each_gets_the_same_steps(path, monkeypatch):
-    monkeypatch.setattr(server, "GUESTS_A_FRAME", 1)
+    monkeypatch.setattr(broadcast, "GUESTS_A_FRAME", 1)
     async with hosting(path, "watch") as host:
         guests = [RawGuest(path) for _ in range(3)]
         for guest in guests:

@@ -1,0 +1,131 @@
+"""What stands in for the simulation on a guest: it answers from the host's readings."""
+
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from termbounce.physics.readings import LinkReading, SurfaceReading
+from termbounce.physics.simulation import STEP_RATE
+from termbounce.sharing.readings import (
+    CHANGING_COLUMNS,
+    LASTING_COLUMNS,
+    Forces,
+    Moment,
+    Roster,
+    Scenery,
+    Setting,
+    Ties,
+)
+
+
+def _starts_of(columns: dict[str, type]) -> dict[str, int]:
+    """In bytes, for one body."""
+    sizes = (np.dtype(kind).itemsize for kind in columns.values())
+    return dict(zip(columns, accumulate(sizes, initial=0), strict=False))
+
+
+STARTS = _starts_of(LASTING_COLUMNS) | _starts_of(CHANGING_COLUMNS)
+
+
+def _column(data: bytes, name: str, kind: type, count: int) -> NDArray[Any]:
+    return np.frombuffer(data, kind, count, STARTS[name] * count)
+
+
+class Columns:
+    """Stands in for `Balls`. Most moments are only passed through, so it unpacks on demand."""
+
+    id: NDArray[np.int64]
+
+    def __init__(self, lasting: dict[str, NDArray[Any]], changing: bytes) -> None:
+        self.__dict__.update(lasting)
+        self._changing = changing
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name not in CHANGING_COLUMNS:
+            raise AttributeError(name)
+        column = _column(self._changing, name, CHANGING_COLUMNS[name], len(self))
+        setattr(self, name, column)
+        return column
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    def row_of(self, body: int) -> int | None:
+        row = int(self.id.searchsorted(body))
+        return row if row < len(self) and self.id[row] == body else None
+
+
+class Lasting:
+    """The newest of each part but the moment, ready for use."""
+
+    def __init__(self, forces_on: Callable[[int], Forces]) -> None:
+        self.forces_on = forces_on
+
+    def take(self, part: Setting | Scenery | Ties | Roster) -> None:
+        match part:
+            case Setting():
+                self.setting, self.scene = part, part.played or part.scene
+            case Scenery():
+                self.surfaces = {
+                    each.id: SurfaceReading(each.id, table, each.name)
+                    for each in part.surfaces
+                    for table in each.tables
+                    if table
+                }
+            case Ties():
+                self.ties = part
+            case Roster():
+                self.roster = part
+                self.columns = {
+                    name: _column(part.columns, name, kind, part.count)
+                    for name, kind in LASTING_COLUMNS.items()
+                }
+
+
+class Reflection:
+    """Stands in for a `Simulation` at one moment, as far as the screen reads one."""
+
+    def __init__(self, lasting: Lasting, moment: Moment) -> None:
+        roster = lasting.roster
+        self.scene, self.layout = lasting.scene, lasting.surfaces
+        self.count, self.labels = roster.count, roster.labels
+        self.steps, self.time, self.gravity = moment.steps, moment.time, moment.gravity
+        self.ledger, self.drained, self.crossings = moment.ledger, moment.drained, moment.crossings
+        self.size = complex(*self.scene.world.size)
+        self.dt = self.scene.world.time_scale / STEP_RATE
+        self.balls = Columns(lasting.columns, moment.columns)
+        self.nbytes = len(roster.columns) + len(moment.columns)
+        self._moment, self._ties, self._forces_on = moment, lasting.ties, lasting.forces_on
+
+    def kinetic(self) -> float:
+        return self._moment.kinetic
+
+    def potential(self) -> float:
+        return self._moment.potential
+
+    def momentum(self) -> complex:
+        return self._moment.momentum
+
+    def center_of_mass(self) -> complex | None:
+        return self._moment.center_of_mass
+
+    def surfaces(self) -> list[SurfaceReading]:
+        return list((self.layout | {each.id: each for each in self.moving_surfaces()}).values())
+
+    def moving_surfaces(self) -> list[SurfaceReading]:
+        return [
+            self.layout[number]._replace(turn=turn, offset=offset)
+            for number, turn, offset in self._moment.poses
+        ]
+
+    def links(self) -> list[LinkReading]:
+        tables = self._ties.links
+        return [
+            LinkReading(x[0], tables[x[0]], tables[x[0]].name, *x[1:]) for x in self._moment.links
+        ]
+
+    def forces(self, body: int) -> dict[str, complex]:
+        return self._forces_on(body).by_kind
