@@ -130,13 +130,12 @@ def _material_facts(sandbox: Sandbox) -> Iterator[Fact]:
     )
     if not (simulation.count and may_touch):
         return
+    spawned = [state.traits] if sandbox.is_touched else []
     stated = [surface.friction for surface in scene.surfaces if surface.friction is not None]
     rubs = state.method != "discrete" and (simulation.gravity or law == "none")
     if any(frictions := [*state.friction, *stated]) and rubs:
         yield Fact("Friction" * (law == "none"), f"µ {_range_text(frictions)}", MINOR)
-    if any(
-        rolling := [each.rolling_resistance for each in sources or [state.traits] if each.rolls]
-    ):
+    if any(rolling := [each.rolling_resistance for each in sources or spawned if each.rolls]):
         yield Fact("Rolling", f"resistance {_range_text(rolling)}")
     yield Fact("Bounce", _range_text(state.bounce), MINOR)
 
