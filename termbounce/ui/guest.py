@@ -71,8 +71,10 @@ class GuestPlayground(Playground):
 
     def _receive(self) -> None:
         try:
+            revision = self._mirror.revision
             self._client.receive()
-            self._show_news()
+            if self._mirror.revision != revision:  # a large moment takes many reads
+                self._show_news()
         except Exception as error:  # asyncio would only log it
             asyncio.get_running_loop().remove_reader(self._client.fileno())
             if isinstance(error, DisconnectedError):
