@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from termbounce.scene.errors import Keys, SceneError
-from termbounce.scene.schema import REPEATED_TABLES, BallTraits, Emitter, Scene, Surface, Table
+from termbounce.scene.schema import (
+    REPEATED_TABLES,
+    BallTraits,
+    BodyTraits,
+    Box,
+    Emitter,
+    Scene,
+    Surface,
+    Table,
+)
 
 COEFFICIENTS = ("friction", "restitution")  # where both sides state one, the smaller counts
 
@@ -30,15 +39,16 @@ def warnings_on(table: Table, scene: Scene) -> list[SceneError]:
 
 def _highest_coefficients(scene: Scene) -> dict[str, float]:
     """The most that a surface's can count for. A ball that states none sets no bound."""
-    balls = (*scene.ball, *scene.swarm, *scene.emitter)
+    balls = scene.sources
     stated = {key: [getattr(ball, key) for ball in balls] for key in COEFFICIENTS}
+    stated["static_friction"] = [ball.static_friction or ball.friction for ball in balls]
     return {key: max(values) for key, values in stated.items() if values and None not in values}
 
 
 def _idle_keys(table: Table, highest: dict[str, float]) -> Iterator[SceneError]:
     match table:
-        case BallTraits():
-            yield from _idle_in_ball(table)
+        case BodyTraits():
+            yield from _idle_in_body(table)
         case Surface():
             yield from _idle_in_surface(table, highest)
 
@@ -47,9 +57,12 @@ def _idle(keys: Keys, reason: str, cure: str) -> SceneError:
     return SceneError(f"this has no effect {reason}", keys=keys, cure=cure)
 
 
-def _idle_in_ball(ball: BallTraits) -> Iterator[SceneError]:
+def _idle_in_body(ball: BodyTraits) -> Iterator[SceneError]:
     if ball.angle and not ball.speed:
-        yield _idle(("angle",), "without a speed", "Give speed too: angle is its direction.")
+        turn = " To turn a box, write rotation." if isinstance(ball, Box) else ""
+        yield _idle(("angle",), "without a speed", f"Give speed too: angle is its direction.{turn}")
+    if not isinstance(ball, BallTraits):
+        return
     if isinstance(ball, Emitter) and ball.spread and not ball.launch_velocity:
         yield _idle(("spread",), "on balls that start at rest", "Give a velocity too.")
     if not ball.rolls and ball.inertia != BallTraits().inertia:

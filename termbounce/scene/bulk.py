@@ -11,7 +11,7 @@ import string
 from termbounce.scene import limits
 from termbounce.scene.errors import SceneError
 from termbounce.scene.outline import STRING_OR_COMMENT
-from termbounce.scene.validation import check_totals
+from termbounce.scene.validation import BODY_KINDS, check_totals
 
 WORD_BYTES = (string.ascii_letters + string.digits + "_-").encode()
 WORDS_AS_X = bytes.maketrans(WORD_BYTES, b"x" * len(WORD_BYTES))
@@ -20,6 +20,7 @@ NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 LONG_DOTTED_KEY = re.compile(rb"[\n{,]\[{0,2}\.{%d}" % limits.MAX_NESTING)  # with no words left
 HEADER = re.compile(rb"\n\[\[?[A-Za-z]")
+OF_OTHER_TABLES = re.compile(rb"\[\[(?:bar|polygon|joint)\]\](?:[^\n]++|\n(?!\[\[?[A-Za-z]))*+")
 POINTS = re.compile(rb"\npoints=([^=]*)")
 
 
@@ -31,11 +32,13 @@ def check_bulk(text: str) -> None:
     if b"x" * (limits.MAX_WORD_LENGTH + 1) in bare.translate(WORDS_AS_X):
         cure = f"The limit is {limits.MAX_WORD_LENGTH} characters."
         raise SceneError("a number or a key is too long", cure=cure)
-    segments = sum(points.replace(b"\n", b"").count(b"],[") for points in POINTS.findall(bare))
+    lines = POINTS.findall(OF_OTHER_TABLES.sub(b"", bare))
+    segments = sum(points.replace(b"\n", b"").count(b"],[") for points in lines)
     check_totals(
-        balls=bare.count(b"[[ball]]"),
+        balls=sum(bare.count(f"[[{kind}]]".encode()) for kind in BODY_KINDS),
         segments=segments + bare.count(b"[[peg]]") + bare.count(b"[[arc]]"),
         links=bare.count(b"[[link]]"),
+        joints=bare.count(b"[[joint]]"),
         tables=HEADER.subn(b"", bare)[1] + bare.count(b"{"),
     )
 

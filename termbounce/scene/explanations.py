@@ -7,6 +7,7 @@ from typing import Any
 
 from termbounce.scene.errors import shortened, span, suggestion
 from termbounce.scene.kinds import Key
+from termbounce.scene.schema import Law, Table
 
 # A value to copy, by the key's name or else by its shape.
 EXAMPLES = {
@@ -20,6 +21,7 @@ EXAMPLES = {
     "points": "[[1, 6], [8, 3]]",
     "ends": '["bob", [8, 8]]',
     "tables": '[{ name = "bumper", value = 100 }]',
+    "balls": '["plank"]',
     "plots": '["velocity", "energy"]',
     "motion": '{ drive = "swing", shift = [3, 0], period = 2 }',
 }
@@ -28,7 +30,8 @@ NOUNS = {
     "pair": "a pair of numbers",
     "region": "two corners",
     "points": "a list of points",
-    "ends": "two ends, each a ball's name or a point",
+    "ends": "two ends, each a body's name, a point or { body = ..., at = ... }",
+    "balls": "a list of names",
     "choices": "a list",
     "table": "a table",
     "tables": "a list of tables",
@@ -63,6 +66,8 @@ def fault_in(value: Any, key: Key) -> Fault | None:
 
 
 def _in_number(value: Any, key: Key) -> Fault | None:
+    if key.varies and isinstance(value, Law):
+        return None
     noun = "a whole number" if key.shape == "whole" else "a number"
     is_number = type(value) in (int, float)
     if is_number and key.lowest <= value <= key.highest:
@@ -96,7 +101,7 @@ def _in_text(value: Any, key: Key) -> Fault | None:
 
 def _in_list(value: Any, key: Key) -> Fault | None:
     is_list = isinstance(value, list | tuple) and not key.table
-    if is_list and (len(value) == 2 or key.shape in ("points", "choices")):
+    if is_list and (len(value) == 2 or key.shape in ("points", "choices", "balls")):
         return next(filter(None, (_in_item(item, key) for item in value)), None)
     return _misshapen(value, key.shape, key)
 
@@ -107,7 +112,9 @@ def _in_item(item: Any, key: Key) -> Fault | None:
             return _in_choice(item, key)
         case "pair" | "point", _:
             return _in_number(item, key)
-        case "ends", str():
+        case "balls", _:
+            return _in_text(item, key)
+        case "ends", str() | Mapping():
             return None
         case _, (x, y):
             return _in_number(x, key) or _in_number(y, key)
@@ -116,6 +123,8 @@ def _in_item(item: Any, key: Key) -> Fault | None:
 
 def _misshapen(value: Any, shape: str, key: Key) -> Fault:
     cure = f"Write it like {key.name} = {EXAMPLES.get(key.name) or EXAMPLES[key.shape]}."
+    if key.varies:
+        cure = 'Write it like force = [3, 0] or force = ["3 * cos(360 * t)", 0].'
     could_be_split = shape in ("pair", "point") and isinstance(value, list | tuple)
     if could_be_split and any(type(a) is type(b) is int for a, b in pairwise(value)):
         cure = f"{DECIMAL_COMMA_CURE} {cure}"
@@ -131,7 +140,9 @@ def shown(value: object, depth: int = 2) -> str:
             return f'"{shortened(value)}"'
         case int() if abs(value) > LARGEST_SHOWN:
             return "a huge number"
-        case Mapping():
+        case Law():
+            return shown(value.text)
+        case Mapping() | Table():
             return "a table"
         case list() | tuple():
             items = [shown(each, depth - 1) for each in value[: ITEMS_SHOWN if depth else 0]]

@@ -10,19 +10,27 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from msgspec import NODEFAULT, inspect, structs
 
-from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Point, Table
+from termbounce.scene.schema import (
+    REPEATED_TABLES,
+    SINGLE_TABLES,
+    Attachment,
+    Point,
+    Table,
+    body_at,
+)
 
 T = TypeVar("T", bound=Table)
 Move = Callable[[Point], Point]
 Shape = Literal[
     "number", "whole", "flag", "text", "color", "choice", "choices", "pair",
     "point", "points", "region",  # places in the world
-    "ball", "ends",  # a ball's name; two ends, each a ball's name or a point
+    "ball", "balls", "ends",  # a body's name; several; two ends: a name, a point or an `Attachment`
     "table", "tables",
 ]  # fmt: skip
 
 KIND_NAMES = {kind: name for name, kind in (SINGLE_TABLES | REPEATED_TABLES).items()}
 WITH_POINTS: tuple[Shape, ...] = ("point", "points", "region", "ends", "table")
+WITH_NAMES: tuple[Shape, ...] = ("ball", "balls", "ends")
 
 
 class Key(NamedTuple):
@@ -81,8 +89,8 @@ def _described(info: inspect.Type) -> dict[str, Any]:
             return _described(inner) | said
         case inspect.UnionType(types=(inner, inspect.NoneType())):
             return _described(inner) | {"optional": True}
-        case inspect.UnionType(types=(_, point)):
-            return _described(point)
+        case inspect.UnionType(types=(number, _) | (_, number, _)):  # with a law; a link's end
+            return _described(number)
         case inspect.FloatType() | inspect.IntType():
             shape = "whole" if isinstance(info, inspect.IntType) else "number"
             return {"shape": shape, "lowest": info.ge, "highest": info.le}
@@ -132,6 +140,10 @@ def _moved(
     kind: type[Table], values: Mapping[str, Any], move: Move, sequence: Callable[[Any], Any]
 ) -> Iterator[tuple[str, Any]]:
     def place(value: Any) -> Any:
+        if isinstance(value, Attachment):
+            return with_points(value, move)
+        if isinstance(value, Mapping):
+            return {**value, **moved_values(Attachment, value, move)}
         return value if isinstance(value, str) else sequence(move((value[0], value[1])))
 
     for key in keys_shaped(kind, *WITH_POINTS):
@@ -147,21 +159,26 @@ def _moved(
 
 
 def balls_named(table: Table) -> list[str]:
-    """The names by which a table refers to balls."""
-    values = (getattr(table, key.name) for key in keys_shaped(type(table), "ball", "ends"))
+    """The names by which a table refers to bodies."""
+    values = (getattr(table, key.name) for key in keys_shaped(type(table), *WITH_NAMES))
     items = (item for value in values for item in (value if type(value) is tuple else [value]))
-    return [item for item in items if item and isinstance(item, str)]
+    return [name for item in items if (name := body_at(item))]
 
 
 def renamed_values(
     kind: type[Table], values: Mapping[str, Any], old: str, new: str
 ) -> dict[str, Any]:
     """The keys of a table, as plain data, that refer to the ball `old`, now referring to `new`."""
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, Mapping) and value.get("body") == old:
+            return {**value, "body": new}
+        return new if value == old else value
+
     changes: dict[str, Any] = {}
-    for key in keys_shaped(kind, "ball", "ends"):
-        value = values.get(key.name)
-        if value == old:
-            changes[key.name] = new
-        elif key.shape == "ends" and value and old in value:
-            changes[key.name] = [new if end == old else end for end in value]
+    for key in keys_shaped(kind, *WITH_NAMES):
+        if value := values.get(key.name):
+            now = renamed(value) if key.shape == "ball" else [*map(renamed, value)]
+            if now != value:
+                changes[key.name] = now
     return changes

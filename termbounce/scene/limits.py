@@ -1,8 +1,11 @@
 """The largest and smallest inputs that termbounce accepts."""
 
-MAX_BALLS = 250_000
+MAX_BALLS = 250_000  # bodies of every shape together
 MAX_SEGMENTS = 50_000  # arcs, pegs and the segments of walls and gates together
 MAX_LINKS = 10_000
+MAX_JOINTS = 10_000
+MAX_CORNERS = 64  # of a polygon
+MAX_RAIL_POINTS = 1_000
 MAX_PULLEYS = 100  # that one string runs over
 MAX_ATTRACTING = 500  # balls, where they attract each other
 MIN_EMITTER_RATE = 0.001  # balls/s
@@ -24,6 +27,11 @@ MAX_ATTRACTION = 1e12  # m^3/(kg s^2)
 MAX_PULL = 1e12  # m^3/s^2
 MIN_INERTIA = 0.01  # I / (m r^2); no body within the radius passes a hoop's 1
 MAX_ANGLE = 3_600.0  # degrees
+
+MAX_FORCE = 1e60  # N, and N m
+MIN_STRENGTH = 1e-60  # N
+RAIL_TOLERANCE = 0.05  # the share of its reach by which a body's centre may miss its rail
+FLATTEST = 1e-6  # a polygon's area over its reach squared
 
 MIN_LINK_LENGTH = 0.001  # m
 MAX_LINK_LENGTH = 100_000.0  # m

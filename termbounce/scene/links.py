@@ -4,44 +4,78 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
 from termbounce.scene.kinds import balls_named
 from termbounce.scene.rules import rounded
-from termbounce.scene.schema import Ball, Link, Point, Polyline, Scene
+from termbounce.scene.schema import Attachment, Link, LinkEnd, Point, Polyline, Scene, body_at
 
 
 class End(NamedTuple):
-    """A ball, or with the default mass a fixed point."""
+    """A body, or with the default mass a fixed point."""
 
     position: Point
     mass: float = math.inf
-    stiffness: float = 0.0  # in all, of the other springs on the ball
+    stiffness: float = 0.0  # in all, of the other springs on the body
     damping: float = 0.0
+    reach: float = 0.0
+
+
+class Roll:
+    """The bodies that links and joints may name."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._counts = Counter(body.name for body in scene.bodies if body.name)
+        self._bodies = {body.name: body for body in scene.bodies}
+
+    def end(self, name: str, keys: Keys) -> End:
+        if self._counts[name] != 1:
+            raise self._not_one_body(name, keys)
+        body = self._bodies[name]
+        if body.method == "discrete":
+            problem = f"{shown(name)} uses the discrete method, which knows no links or joints"
+            raise SceneError(problem, keys=keys, cure='Give that ball method = "continuous".')
+        return End((body.centre.real, body.centre.imag), body.actual_mass, reach=body.reach)
+
+    def _not_one_body(self, name: str, keys: Keys) -> SceneError:
+        if count := self._counts[name]:
+            problem = f"{count:,} bodies are named {shown(name)}"
+            return SceneError(problem, keys=keys, cure="Give the one that you mean its own name.")
+        if name and name in self._scene.ball_names:
+            cure = "Name a ball, a box, a bar or a polygon."
+            return SceneError(f"{shown(name)} is a swarm or an emitter", keys=keys, cure=cure)
+        cure = suggestion(name, self._counts) or "Give a body that name."
+        return SceneError(f"no body is named {shown(name)}", keys=keys, cure=cure)
 
 
 def link_path(link: Link, positions: Mapping[str, Point]) -> Polyline:
-    """From one end over the pulleys to the other, given where the named balls are."""
-    first, last = (positions[end] if isinstance(end, str) else end for end in link.ends)
-    return (first, *link.over, last)
+    """From one end over the pulleys to the other, given where the named bodies' centres are."""
+
+    def place(end: LinkEnd) -> Point:
+        if isinstance(end, Attachment):
+            return end.at or positions[end.body]
+        return positions[end] if isinstance(end, str) else end
+
+    return (place(link.ends[0]), *link.over, place(link.ends[1]))
 
 
 def check_links(scene: Scene) -> None:
     if not scene.link:
         return
-    counts = Counter(ball.name for ball in scene.ball if ball.name)
-    balls = {ball.name: ball for ball in scene.ball}
+    roll = Roll(scene)
     joined: dict[str, End] = {}
     for row, link in enumerate(scene.link):
-        keys = ("link", row)
-        for name in (end for end in link.ends if isinstance(end, str) and end not in joined):
-            if counts[name] != 1:
-                raise _not_one_ball(name, counts, scene, (*keys, "ends"))
-            joined[name] = _end_at(balls[name], (*keys, "ends"))
-        first, last = (joined[end] if isinstance(end, str) else End(end) for end in link.ends)
+        keys, names = ("link", row), [*map(body_at, link.ends)]
+        for name in (name for name in names if name is not None and name not in joined):
+            joined[name] = roll.end(name, (*keys, "ends"))
+        first, last = (
+            End(cast(Point, end)) if name is None else joined[name]
+            for name, end in zip(names, link.ends, strict=True)
+        )
         check_link(link, (first, last), keys)
         for name in balls_named(link) if link.kind == "spring" else ():
             end = joined[name]
@@ -49,26 +83,16 @@ def check_links(scene: Scene) -> None:
             joined[name] = end._replace(stiffness=stiffness, damping=damping)
 
 
-def _not_one_ball(name: str, counts: Counter[str], scene: Scene, keys: Keys) -> SceneError:
-    if counts[name]:
-        problem = f"{counts[name]:,} balls are named {shown(name)}"
-        return SceneError(problem, keys=keys, cure="Give the one that you mean its own name.")
-    if name and name in scene.ball_names:
-        problem = f"{shown(name)} is a swarm or an emitter"
-        return SceneError(problem, keys=keys, cure="A link can only hold a [[ball]].")
-    cure = suggestion(name, counts) or "Give a [[ball]] that name, or write a point, like [8, 8]."
-    return SceneError(f"no ball is named {shown(name)}", keys=keys, cure=cure)
-
-
-def _end_at(ball: Ball, keys: Keys) -> End:
-    if ball.method == "discrete":
-        problem = f"{shown(ball.name)} uses the discrete method, which knows nothing of links"
-        raise SceneError(problem, keys=keys, cure='Give that ball method = "continuous".')
-    return End(ball.position, ball.actual_mass)
-
-
 def check_link(link: Link, ends: tuple[End, End], keys: Keys = ()) -> None:
-    path = (ends[0].position, *link.over, ends[1].position)
+    """`ends` are the bodies' centres, or the fixed points."""
+    places = []
+    for row, (written, end) in enumerate(zip(link.ends, ends, strict=True)):
+        places.append((written.at if isinstance(written, Attachment) else None) or end.position)
+        if isinstance(written, Attachment) and written.wound and places[-1] == end.position:
+            problem = "a string wound at a body's centre has no drum"
+            cure = "Give at, the point where it leaves the drum's rim."
+            raise SceneError(problem, keys=(*keys, "ends", row, "at"), cure=cure)
+    path = (places[0], *link.over, places[1])
     _check_reach(link, sum(math.dist(*leg) for leg in pairwise(path)), keys)
     if link.kind == "spring":
         _check_spring(link, ends, keys)
@@ -104,7 +128,7 @@ def _check_spring(spring: Link, ends: tuple[End, End], keys: Keys) -> None:
         if total > most:
             problem = f"the spring is too {fault} to compute for a mass of {reduced_mass:g} kg"
             cure = (
-                f"Keep the springs on a ball to {rounded(most, up=False):g} {unit} in all, "
+                f"Keep the springs on a body to {rounded(most, up=False):g} {unit} in all, "
                 "add mass, or use a rod."
             )
             raise SceneError(problem, keys=(*keys, key), cure=cure)

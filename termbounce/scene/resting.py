@@ -4,7 +4,7 @@ import cmath
 import math
 from bisect import bisect_left
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,8 +13,6 @@ from termbounce.scene.explanations import shown
 from termbounce.scene.rules import placed
 from termbounce.scene.schema import REPEATED_TABLES, Arc, Placed, Scene, Wall, names_of
 from termbounce.scene.tables import is_as_derived, with_derived
-
-T = TypeVar("T", bound=Placed)
 
 FLOOR = "floor"
 USUAL_ALONG = 1.0  # m
@@ -88,7 +86,7 @@ class Track:
         return point, left if is_left_up or surface.one_way else -left
 
 
-def _resting(body: T, track: Track, scene: Scene, keys: Keys) -> T:
+def _resting(body: Placed, track: Track, scene: Scene, keys: Keys) -> Placed:
     length = track.length
     along = min(USUAL_ALONG, length / 2) if body.along is None else body.along
     if along > length * (1 + SLACK):

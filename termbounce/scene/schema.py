@@ -9,15 +9,18 @@ import math
 import unicodedata
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import fields
 
 from termbounce.scene import limits
+from termbounce.scene.geometry import area_of, centroid_of, gyration_of, true_corners
 
 FORMAT = 1
 UNIT_RADIUS = 0.25  # m; a ball of this size has 1 kg, and default masses go by area
+BAR_DENSITY = 1.0  # kg/m
+BAR_SLENDERNESS = 100  # its length over its default thickness
 DEFAULT_RESTITUTION = 0.8
 DEFAULT_FRICTION = 0.2
 DEFAULT_STIFFNESS = 100.0  # N/m
@@ -63,6 +66,10 @@ Interval = Annotated[float, _between(0, limits.MAX_TRAILS, "s")]
 Length = Annotated[float, _between(0, limits.MAX_LINK_LENGTH, "m")]
 Stiffness = Annotated[float, _between(limits.MIN_STIFFNESS, limits.MAX_STIFFNESS, "N/m")]
 Dashpot = Annotated[float, _between(0, limits.MAX_STIFFNESS, "N s/m")]
+Force = Annotated[float, _within(limits.MAX_FORCE, "N")]
+Torque = Annotated[float, _within(limits.MAX_FORCE, "N m")]
+Strength = Annotated[float, _between(limits.MIN_STRENGTH, limits.MAX_FORCE, "N")]
+Width = Annotated[float, _between(limits.MIN_RADIUS, limits.MAX_WORLD_SIZE, "m")]
 TimeScale = Annotated[float, _between(limits.MIN_TIME_SCALE, limits.MAX_TIME_SCALE, "s")]
 Score = Annotated[int, _within(limits.MAX_SCORE, "")]
 Zoom = Annotated[float, _between(limits.MIN_ZOOM, limits.MAX_ZOOM)]
@@ -80,7 +87,6 @@ Polyline = Annotated[tuple[Point, ...], about("like 1, 6; 8, 3", shape="points")
 Region = Annotated[tuple[Point, Point], about("two opposite corners", shape="region")]
 # No max_length here: msgspec 0.23 crashes on a union of a constrained str and a tuple.
 BallName = Annotated[str, about(shape="ball")]
-Ends = Annotated[tuple[BallName | Point, BallName | Point], about(shape="ends")]
 Color = Annotated[Name, about("such as red or #ff8800", shape="color")]
 Segment = tuple[Point, Point]
 Program = tuple[tuple[str, float], ...]  # operations in postfix order, each with a constant
@@ -90,6 +96,7 @@ Edges = Literal["bounce", "wrap", "open"]
 Drive = Literal["steady", "once", "swing", "flip", "steer"]
 Side = Literal["left", "right"]
 LinkKind = Literal["rod", "string", "spring"]
+JointKind = Literal["hinge", "weld", "rail"]
 Plot = Literal[
     "height", "position", "velocity", "acceleration", "force", "rotation", "angular_momentum",
     "momentum", "energy", "phase", "speeds",
@@ -102,6 +109,13 @@ class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # Not a key. For each key that was worked out: its name, what was written, and the result.
     # None was written where other keys stand in for it. `tables.stated` reads these.
     formulas: tuple[tuple[str, Any, Any], ...] = ()
+
+
+class Law(Struct, frozen=True):
+    """An expression that uses the time or a body's state, with the params worked in."""
+
+    text: str
+    program: Program
 
 
 class Param(Table, frozen=True, kw_only=True):
@@ -139,12 +153,21 @@ class BodyTraits(Table, frozen=True, kw_only=True):
     friction: Annotated[
         Friction | None, about("coefficient, at a contact", blank="0.2", live=True)
     ] = None
+    static_friction: Annotated[
+        Friction | None, about("before it slips", blank="its friction", live=True)
+    ] = None
+    force: Annotated[
+        tuple[Force | Law, Force | Law], about("x and y; may use t, x, vx", live=True, varies=True)
+    ] = (0.0, 0.0)
+    torque: Annotated[Torque | Law, about("may use t, spin", live=True, varies=True)] = 0.0
     deceleration: Annotated[Deceleration, about("the constant law", live=True)] = 0.0
     damping: Annotated[Damping, about("the proportional law", live=True)] = 0.0
     air_drag: Annotated[AirDrag, about("times the speed squared", live=True)] = 0.0
     speed: Annotated[Speed, about("added at the angle below")] = 0.0
     angle: Annotated[Angle | None, about("anticlockwise from the right")] = None
     spin: Annotated[Spin, about("anticlockwise")] = 0.0
+    sticky: Annotated[bool, about("welds to what it first hits")] = False
+    group: Annotated[Name, about("its members never collide")] = ""
     name: Name = ""
     color: Color | None = None
 
@@ -163,7 +186,12 @@ class BodyTraits(Table, frozen=True, kw_only=True):
         """Likewise. What is stated to be elastic is smooth, or its impacts would lose energy."""
         if self.friction is not None:
             return self.friction
-        return 0.0 if self.restitution == 1 else DEFAULT_FRICTION
+        usual = 0.0 if self.restitution == 1 else DEFAULT_FRICTION
+        return usual if self.static_friction is None else min(usual, self.static_friction)
+
+    @property
+    def actual_static_friction(self) -> float:
+        return self.actual_friction if self.static_friction is None else self.static_friction
 
     @property
     def launch_velocity(self) -> complex:
@@ -258,6 +286,100 @@ class Emitter(BallTraits, frozen=True, kw_only=True):
         return complex(*self.position)
 
 
+class ConvexBody(BodyTraits, frozen=True, kw_only=True):
+    """A uniform body with corners. It answers to the keys of a disc too, though it has none."""
+
+    rolls: ClassVar[bool] = True
+    rolling_resistance: ClassVar[float] = 0.0
+    method: ClassVar[Method] = "continuous"
+
+    @property
+    def radius(self) -> float:
+        return self.reach
+
+    @property
+    def inertia(self) -> float:
+        return self.gyration / self.reach**2
+
+    @property
+    def actual_mass(self) -> float:
+        if self.mass is not None:
+            return self.mass
+        return area_of(self.corners) / (math.pi * UNIT_RADIUS**2)
+
+    @property
+    def gyration(self) -> float:
+        return gyration_of(self.corners)
+
+
+class Box(ConvexBody, frozen=True, kw_only=True):
+    position: Position
+    on: On = None
+    along: Along = None
+    size: Annotated[tuple[Width, Width], about("width and height")] = (0.5, 0.5)
+    rotation: Annotated[Angle, about("anticlockwise")] = 0.0
+
+    @property
+    def centre(self) -> complex:
+        return complex(*self.position)
+
+    @property
+    def corners(self) -> tuple[complex, ...]:
+        half = complex(*self.size) / 2
+        return -half, half.conjugate(), half, -half.conjugate()
+
+    @property
+    def start_angle(self) -> float:
+        return math.radians(self.rotation)
+
+
+class Bar(ConvexBody, frozen=True, kw_only=True):
+    """It turns as a thin rod does, whatever its thickness."""
+
+    points: Annotated[Polyline, about("the centres of its two ends")]
+    thickness: Annotated[Width | None, about(blank="length / 100")] = None
+    mass: Annotated[Mass | None, about(blank="by length", live=True)] = None
+
+    @property
+    def length(self) -> float:
+        return math.dist(*self.points)
+
+    @property
+    def centre(self) -> complex:
+        return (complex(*self.points[0]) + complex(*self.points[1])) / 2
+
+    @property
+    def corners(self) -> tuple[complex, ...]:
+        half = (complex(*self.points[1]) - complex(*self.points[0])) / 2
+        return -half, half
+
+    @property
+    def rounding(self) -> float:
+        return (self.thickness or self.length / BAR_SLENDERNESS) / 2
+
+    @property
+    def actual_mass(self) -> float:
+        return self.length * BAR_DENSITY if self.mass is None else self.mass
+
+    @property
+    def gyration(self) -> float:
+        return self.length**2 / 12
+
+
+class Polygon(ConvexBody, frozen=True, kw_only=True):
+    points: Annotated[Polyline, about("its corners; convex")]
+
+    @property
+    def centre(self) -> complex:
+        return centroid_of(true_corners(self.points))
+
+    @property
+    def corners(self) -> tuple[complex, ...]:
+        centre = self.centre
+        corners = tuple(corner - centre for corner in true_corners(self.points))
+        return corners if area_of(corners) > 0 else corners[::-1]
+
+
 class Motion(Table, frozen=True, kw_only=True):
     """At progress s a surface is turned by s * turn about the pivot, then moved by s * shift."""
 
@@ -283,6 +405,9 @@ class Surface(Table, frozen=True, kw_only=True):
     friction: Annotated[
         Friction | None, about("coefficient, at a contact", blank="the ball's", live=True)
     ] = None
+    static_friction: Annotated[
+        Friction | None, about("before a body slips", blank="its friction", live=True)
+    ] = None
     kick: Annotated[Kick, about("added at each impact")] = 0.0
     hits: Annotated[Hits | None, about("impacts until it breaks", blank="never")] = None
     motion: Motion | None = None
@@ -297,7 +422,12 @@ class Surface(Table, frozen=True, kw_only=True):
     def actual_friction(self) -> float:
         if self.friction is not None:
             return self.friction
-        return 0.0 if self.restitution == 1 else math.inf
+        usual = 0.0 if self.restitution == 1 else math.inf
+        return usual if self.static_friction is None else min(usual, self.static_friction)
+
+    @property
+    def actual_static_friction(self) -> float:
+        return self.actual_friction if self.static_friction is None else self.static_friction
 
     @property
     def anchor(self) -> Point:
@@ -352,7 +482,23 @@ class Arc(RoundSurface, frozen=True, kw_only=True):
         return round(end - start, ANGLE_DECIMALS) % 360 or 360.0
 
 
+class Attachment(Table, frozen=True, kw_only=True):
+    """A link's end at a point of a body."""
+
+    body: BallName
+    at: Annotated[Point | None, about("where it is at the start", blank="its centre")] = None
+    wound: Annotated[bool, about("round a drum, which it leaves there")] = False
+
+
+LinkEnd = BallName | Point | Attachment
+Ends = Annotated[tuple[LinkEnd, LinkEnd], about(shape="ends")]
+Breaks = Annotated[Strength | None, about("that it can bear", blank="never")]
 OF_SPRINGS = "kind", ("spring",)
+
+
+def body_at(end: LinkEnd) -> str | None:
+    """The name of the body at a link's end, or None if that is a fixed point."""
+    return end.body if isinstance(end, Attachment) else end if isinstance(end, str) else None
 
 
 class Link(Table, frozen=True, kw_only=True):
@@ -364,6 +510,7 @@ class Link(Table, frozen=True, kw_only=True):
     length: Annotated[Length | None, about(blank="as at the start")] = None
     stiffness: Annotated[Stiffness | None, about(blank="100", when=OF_SPRINGS, live=True)] = None
     damping: Annotated[Dashpot | None, about(blank="0", when=OF_SPRINGS, live=True)] = None
+    breaks: Breaks = None
     name: Name = ""
     color: Color | None = None
 
@@ -374,6 +521,19 @@ class Link(Table, frozen=True, kw_only=True):
     @property
     def actual_damping(self) -> float:
         return self.damping or 0.0
+
+
+class Joint(Table, frozen=True, kw_only=True):
+    """It holds its first body to its second, or else to the world."""
+
+    kind: JointKind = "hinge"
+    bodies: Annotated[tuple[BallName, ...], about("one, held to the world, or two")]
+    position: Annotated[
+        Point | None, about(blank="the first's centre", when=("kind", ("hinge", "weld")))
+    ] = None
+    points: Annotated[Polyline, about(when=("kind", ("rail",)))] = ()
+    breaks: Breaks = None
+    name: Name = ""
 
 
 class Gate(Table, frozen=True, kw_only=True):
@@ -428,6 +588,9 @@ class Game(Table, frozen=True, kw_only=True):
     seconds: Annotated[Period | None, about("to play for", blank="no limit")] = None
 
 
+Body = Ball | Box | Bar | Polygon
+
+
 class Scene(Table, frozen=True, kw_only=True):
     format: Annotated[int, _between(1, FORMAT)] = FORMAT
     title: Name = ""
@@ -437,6 +600,9 @@ class Scene(Table, frozen=True, kw_only=True):
     view: View = View()
     game: Game = Game()
     ball: tuple[Ball, ...] = ()
+    box: tuple[Box, ...] = ()
+    bar: tuple[Bar, ...] = ()
+    polygon: tuple[Polygon, ...] = ()
     wall: tuple[Wall, ...] = ()
     peg: tuple[Peg, ...] = ()
     swarm: tuple[Swarm, ...] = ()
@@ -444,6 +610,7 @@ class Scene(Table, frozen=True, kw_only=True):
     drain: tuple[Drain, ...] = ()
     arc: tuple[Arc, ...] = ()
     link: tuple[Link, ...] = ()
+    joint: tuple[Joint, ...] = ()
     gate: tuple[Gate, ...] = ()
 
     @property
@@ -453,8 +620,18 @@ class Scene(Table, frozen=True, kw_only=True):
 
     @property
     def ball_names(self) -> set[str]:
-        """Every name that a ball of this scene can have."""
-        return {source.name for source in (*self.ball, *self.swarm, *self.emitter)}
+        """Every name that a body of this scene can have."""
+        return {source.name for source in self.sources}
+
+    @property
+    def bodies(self) -> tuple[Body, ...]:
+        """Those that the file lists one by one."""
+        return (*self.ball, *self.box, *self.bar, *self.polygon)
+
+    @property
+    def sources(self) -> tuple[BodyTraits, ...]:
+        """Every table that makes bodies."""
+        return (*self.bodies, *self.swarm, *self.emitter)
 
     @property
     def surfaces(self) -> tuple[Wall | Peg | Arc, ...]:
@@ -470,7 +647,7 @@ class Scene(Table, frozen=True, kw_only=True):
 
 
 def names_of(
-    kind: str, tables: Iterable[BodyTraits | Surface | Link | Drain | Gate]
+    kind: str, tables: Iterable[BodyTraits | Surface | Link | Joint | Drain | Gate]
 ) -> tuple[str, ...]:
     """What tables of one kind are called: by their own names, or else gate1, gate2, ..."""
     return tuple(table.name or f"{kind}{number}" for number, table in enumerate(tables, start=1))
@@ -489,4 +666,4 @@ REPEATED_TABLES: dict[str, type[Table]] = {
     for field in fields(Scene)
     if field.default == () and field.name not in ("params", "formulas")
 }
-Placed = Ball  # what can be `on` a surface
+Placed = Ball | Box  # what can be `on` a surface

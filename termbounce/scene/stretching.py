@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from termbounce.scene import limits
 from termbounce.scene.kinds import with_points
 from termbounce.scene.resting import is_resting, length_of, surfaces_by_name, with_bodies_resting
-from termbounce.scene.schema import REPEATED_TABLES, Placed, Point, Scene, Table
+from termbounce.scene.schema import REPEATED_TABLES, Bar, Placed, Point, Polygon, Scene, Table
 
 MOST_STRETCH = 4.0  # a sliver of a window gets margins, not a scene beyond recognition
 
@@ -15,7 +15,7 @@ MOST_STRETCH = 4.0  # a sliver of a window gets margins, not a scene beyond reco
 def stretched(scene: Scene, aspect: float) -> Scene:
     """The scene with width over height equal to `aspect`, if it asks to be stretched.
 
-    One side grows and neither shrinks, so whatever fitted still fits. Radii and speeds stay.
+    One side grows and neither shrinks, so whatever fitted still fits. Shapes and speeds stay.
     """
     if not scene.world.stretch or not aspect > 0:
         return scene
@@ -26,10 +26,14 @@ def stretched(scene: Scene, aspect: float) -> Scene:
     def moved(point: Point) -> Point:
         return point[0] * x_scale, point[1] * y_scale
 
-    tables = {
-        name: tuple(with_points(table, moved) for table in getattr(scene, name))
-        for name in REPEATED_TABLES
-    }
+    def carried(table: Table) -> Table:
+        if not isinstance(table, Bar | Polygon):
+            return with_points(table, moved)
+        centre = table.centre
+        shift = complex(*moved((centre.real, centre.imag))) - centre
+        return with_points(table, lambda point: (point[0] + shift.real, point[1] + shift.imag))
+
+    tables = {name: tuple(map(carried, getattr(scene, name))) for name in REPEATED_TABLES}
     world = replace(scene.world, size=moved(scene.world.size))
     wider = replace(scene, world=world, view=with_points(scene.view, moved), **tables)
     return _with_bodies_still_on(scene, wider)

@@ -14,7 +14,8 @@ LINE_START = 300  # characters of the faulty line that are searched for a slip
 ENCODING_CURE = "It holds UTF-16, another encoding or binary content: save the scene as UTF-8."
 EXPRESSION_CURE = 'Put an expression in double quotes: "2 * load".'
 TEXT_KEYS = (
-    "title|description|name|on|unit|win|lose|color|edges|method|kind|drive|key|select|trails_of"
+    "title|description|name|on|group|body|unit|win|lose|"
+    "color|edges|method|kind|drive|key|select|trails_of"
 )
 
 # The first pattern found in the faulty line gives the cure.
@@ -46,7 +47,7 @@ SLIPS = (
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
     (r"(?i)[=\[,]\s*-?(nan|inf|infinity)\b", "Give a finite number."),
     (
-        rf"\b({TEXT_KEYS})\s*=\s*[^\"'\s]|^(ends|plots)\s*=.*[\[,]\s*[^\W\d]",
+        rf"\b({TEXT_KEYS})\s*=\s*[^\"'\s]|^(ends|plots|bodies)\s*=.*[\[,]\s*[^\W\d]",
         "Put text in double quotes.",
     ),
     (

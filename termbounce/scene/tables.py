@@ -13,11 +13,13 @@ from rich.color import ANSI_COLOR_NAMES, Color, ColorParseError
 
 from termbounce.scene.errors import Keys, SceneError, at, nearest, shortened, suggestion
 from termbounce.scene.explanations import fault_in, shown
-from termbounce.scene.expressions import FUNCTIONS, program_of
+from termbounce.scene.expressions import FUNCTIONS, VARIABLES, program_of
 from termbounce.scene.kinds import Key, keys_of, keys_shaped
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     SINGLE_TABLES,
+    Attachment,
+    Law,
     Motion,
     Param,
     Scene,
@@ -62,6 +64,9 @@ KEYS_MEANT = {
     "ends": {"points", "balls", "from", "to"},
     "angles": {"angle", "start", "end"},
     "turn": {"angle", "rotate"},
+    "bodies": {"body", "ends", "balls"},
+    "rotation": {"tilt", "turn"},
+    "thickness": {"width", "radius"},
     "region": {"position", "area"},
     "points": {"position", "start", "end", "from", "to"},
 }
@@ -121,6 +126,9 @@ def _key_by_key(kind: type[T], data: Mapping[str, Any], keys: Keys, params: Para
         values["points"] = _line(values, keys)
         formulas.append(("points", None, values["points"]))
     if "on" in values:  # `resting` finds the place, once the surfaces are known
+        if "rotation" in values:
+            problem, cure = "a box that is on a surface lies flat on it", "Remove rotation, or on."
+            raise SceneError(problem, keys=(*keys, "rotation"), cure=cure)
         values["position"] = 0.0, 0.0
         formulas.append(("position", None, values["position"]))
     return kind(formulas=_in_order(formulas), **values)
@@ -155,7 +163,10 @@ def _worked_out(value: Any, key: Key, params: Params, depth: int) -> Any:
         return [_worked_out(item, key, params, depth - 1) for item in value]
     if depth or not isinstance(value, str):
         return value
-    number = program_of(value, params)[0][1]
+    program = program_of(value, params, VARIABLES if key.varies else ())
+    (op, number), *others = program
+    if others or op != "const":
+        return Law(value, program)
     is_whole = key.shape == "whole" and math.isclose(number, round(number), rel_tol=1e-12)
     return round(number) if is_whole else number
 
@@ -169,6 +180,11 @@ def _converted(value: Any, written: Any, key: Key, params: Params) -> Any:
     if key.table:
         rows = enumerate(value)
         return tuple(table_from_data(key.table, each, (row,), params) for row, each in rows)
+    if key.shape == "ends":
+        value = [
+            table_from_data(Attachment, end, (row,), params) if isinstance(end, Mapping) else end
+            for row, end in enumerate(value)
+        ]
     return value if isinstance(value, str) else msgspec.convert(value, key.annotation)
 
 
@@ -216,7 +232,7 @@ def stated(value: Any) -> Any:
     if isinstance(value, tuple):
         return [stated(inner) for inner in value]
     if not isinstance(value, Table):
-        return value
+        return value.text if isinstance(value, Law) else value
     keys = keys_of(type(value))
     data = {
         key.name: its

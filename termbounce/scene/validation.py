@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
+from termbounce.scene.joints import check_joints
 from termbounce.scene.links import check_links
 from termbounce.scene.params import params_from_data
 from termbounce.scene.resting import with_bodies_resting
@@ -29,7 +30,8 @@ from termbounce.scene.schema import (
 from termbounce.scene.tables import NO_PARAMS, Params, table_from_data
 
 TABLES = SINGLE_TABLES | REPEATED_TABLES
-COUNTED_KINDS = ("ball", "link", "swarm", "emitter", "drain", "gate")
+BODY_KINDS = ("ball", "box", "bar", "polygon")
+COUNTED_KINDS = ("link", "joint", "swarm", "emitter", "drain", "gate")
 
 
 def scene_from_data(data: Mapping[str, Any]) -> Scene:
@@ -93,6 +95,7 @@ def _list_of_tables(name: str, data: object) -> list[Mapping[str, Any]]:
 
 
 def _check_lengths(lists: Mapping[str, Any]) -> None:
+    check_totals(balls=sum(len(lists[name]) for name in BODY_KINDS))
     check_totals(**{f"{name}s": len(lists[name]) for name in COUNTED_KINDS})
 
 
@@ -102,6 +105,7 @@ def check_totals(keys: Keys = (), /, **counts: int) -> None:
         "balls": ("balls", limits.MAX_BALLS),
         "segments": ("wall segments and pegs, with arcs and gates,", limits.MAX_SEGMENTS),
         "links": ("links", limits.MAX_LINKS),
+        "joints": ("joints", limits.MAX_JOINTS),
         "attracting": ("balls that attract each other", limits.MAX_ATTRACTING),
         "tables": ("tables", limits.MAX_TABLES),
     }
@@ -122,20 +126,33 @@ def segment_count(table: Wall | Peg | Arc | Gate) -> int:
 def check_whole(scene: Scene) -> None:
     """What must hold between tables, each of which is sound."""
     _check_lengths({name: getattr(scene, name) for name in REPEATED_TABLES})
-    balls = len(scene.ball) + sum(swarm.count for swarm in scene.swarm)
+    balls = len(scene.bodies) + sum(swarm.count for swarm in scene.swarm)
     check_totals(balls=balls, segments=sum(map(segment_count, (*scene.surfaces, *scene.gate))))
     if scene.world.attraction:
         check_totals(("world", "attraction"), attracting=balls)
     _check_unique("drain", scene.drain_names)
     _check_unique("gate", scene.gate_names)
     check_links(scene)
+    check_joints(scene)
+    _check_discrete(scene)
     if scene.world.stretch and (things := why_not_stretch(scene)):
         problem = f"a scene with {things} cannot stretch, which would bend circles and lengths"
         raise SceneError(problem, keys=("world", "stretch"), cure="Remove stretch.")
     if (name := scene.view.select) and name not in scene.ball_names:
-        cure = suggestion(name, scene.ball_names) or "Give a ball that name."
-        raise SceneError(f"no ball is named {shown(name)}", keys=("view", "select"), cure=cure)
+        cure = suggestion(name, scene.ball_names) or "Give a body that name."
+        raise SceneError(f"no body is named {shown(name)}", keys=("view", "select"), cure=cure)
     _check_game(scene)
+
+
+def _check_discrete(scene: Scene) -> None:
+    if not (scene.box or scene.bar or scene.polygon):
+        return
+    for kind in ("ball", "swarm", "emitter"):
+        for row, source in enumerate(getattr(scene, kind)):
+            if source.method == "discrete":
+                problem = "the discrete method knows only discs, and no box, bar or polygon"
+                cure = 'Write method = "continuous".'
+                raise SceneError(problem, keys=(kind, row, "method"), cure=cure)
 
 
 def _check_game(scene: Scene) -> None:
@@ -160,6 +177,7 @@ def why_not_stretch(scene: Scene) -> str:
     reasons = {
         "arcs": scene.arc,
         "links": scene.link,
+        "joints": scene.joint,
         "stated angles": any(wall.angle for wall in scene.wall),
         "motion": any(surface.motion for surface in scene.surfaces),
         "attraction": scene.world.attraction or any(peg.pull for peg in scene.peg),

@@ -8,7 +8,15 @@ import pytest
 
 from termbounce.scene import limits
 from termbounce.scene.kinds import keys_of
-from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Ball, Motion, Scene, Surface
+from termbounce.scene.schema import (
+    REPEATED_TABLES,
+    SINGLE_TABLES,
+    Ball,
+    ConvexBody,
+    Motion,
+    Scene,
+    Surface,
+)
 from termbounce.scene.validation import TABLES
 from tests.test_manual import table_under
 
@@ -22,6 +30,8 @@ SECTIONS = {
 
 
 def listed_elsewhere(kind):
+    if issubclass(kind, ConvexBody):
+        return keys_of(Ball)
     for other in (Ball, Surface):
         if kind is not other and keys_of(other).keys() - keys_of(kind).keys() <= {
             "position",

@@ -64,6 +64,7 @@ BY_NAME = {
     "count": st.integers(0, 5),
     "limit": st.integers(0, 3),
     "name": st.sampled_from(["a", "b"]),
+    "bodies": st.sampled_from([["a"], ["a", "b"]]),
     "ends": pair(st.just("a"), st.just("b") | any_point),
 }
 SOUND = {
@@ -73,6 +74,7 @@ SOUND = {
     "region": [[0, 0], [3, 3]],
     "radius": 1,
     "ends": ["a", [2, 2]],
+    "bodies": ["a"],
     "drive": "swing",
     "period": 1,
 }

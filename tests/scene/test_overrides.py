@@ -87,7 +87,7 @@ def test_overrides_are_checked_together_and_the_later_wins():
         ("world.size=[10, 9]", "[[ball]] number 5, position"),
         ("world.edges=wrap", "a link has no meaning"),
         ("ball.2.position.2=0", "cannot reach"),
-        ("ball.2.name=other", 'no ball is named "мяч"'),
+        ("ball.2.name=other", 'no body is named "мяч"'),
     ],
 )
 def test_a_mistake_is_named(override, phrase):
