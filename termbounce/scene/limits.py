@@ -8,49 +8,39 @@ MAX_CORNERS = 64  # of a polygon
 MAX_RAIL_POINTS = 1_000
 MAX_PULLEYS = 100  # that one string runs over
 MAX_ATTRACTING = 500  # balls, where they attract each other
-MIN_EMITTER_RATE = 0.001  # balls/s
-MAX_EMITTER_RATE = 10_000.0  # balls/s
 
-MIN_WORLD_SIZE = 0.01  # m
-MAX_WORLD_SIZE = 10_000.0  # m
-MIN_RADIUS = 0.001  # m
-MAX_RADIUS = 1_000.0  # m
-MIN_MASS = 1e-9  # kg
-MAX_MASS = 1e12  # kg
-MAX_SPEED = 100_000.0  # m/s
-MAX_SPIN = 100_000.0  # rad/s
-MAX_ACCELERATION = 1_000.0  # m/s^2, for gravity and deceleration
-MAX_DAMPING = 1_000.0  # 1/s
+# Any quantity, in SI units. A product of a few of them still fits in a double.
+SMALLEST = 1e-30
+LARGEST = 1e30
+MIN_MASS = 1e-60  # kg
+MAX_MASS = 1e60  # kg; and the most of what goes with mass, such as a force or a stiffness
+MAX_PARAM = 1e300
+
 MAX_FRICTION = 10.0  # also bounds rolling resistance
-MAX_AIR_DRAG = 1e6  # kg/m
-MAX_ATTRACTION = 1e12  # m^3/(kg s^2)
-MAX_PULL = 1e12  # m^3/s^2
 MIN_INERTIA = 0.01  # I / (m r^2); no body within the radius passes a hoop's 1
 MAX_ANGLE = 3_600.0  # degrees
+MAX_SCORE = 1_000_000_000
 
-MAX_FORCE = 1e60  # N, and N m
-MIN_STRENGTH = 1e-60  # N
+# As shares of the world's longer side. A double has 16 digits.
+FINEST = 1e-12  # the least length
+FARTHEST = 1e6  # the greatest coordinate
+
+REACH_TOLERANCE = 0.01  # the share of its length by which a rod or a string may miss its ends
 RAIL_TOLERANCE = 0.05  # the share of its reach by which a body's centre may miss its rail
 FLATTEST = 1e-6  # a polygon's area over its reach squared
 
-MIN_LINK_LENGTH = 0.001  # m
-MAX_LINK_LENGTH = 100_000.0  # m
-REACH_TOLERANCE = 0.01  # the share of its length by which a rod or a string may miss its ends
-MIN_STIFFNESS = 1e-9  # N/m
-MAX_STIFFNESS = 1e15  # N/m, and N s/m of damping
-MAX_SPRING_RATE = 20_000.0  # 1/s: sqrt(stiffness / mass), and damping / mass
-MIN_PERIOD = 0.001  # s
-MAX_SURFACE_SPEED = 1_000.0  # m/s, of a moving surface's fastest point, and of a kick
-MAX_SURFACE_SPIN = 1_000.0  # rad/s
+# In a second of play, which is time_scale simulated seconds.
+MAX_CROSSINGS = 25_000_000.0  # of the world's shorter side, by a body
+MAX_SURFACE_CROSSINGS = 100_000.0  # by a moving surface's fastest point, or at a kick's speed
+MAX_FALLS = 10_000.0  # sqrt(acceleration / that side), and sqrt(angular acceleration)
+MAX_SPIN = 100_000.0  # rad
+MAX_SPRING_RATE = 20_000.0  # sqrt(stiffness / mass), and damping / mass
+MAX_EMITTER_RATE = 10_000.0  # balls
+MAX_DAMPING = 1_000.0
+MAX_SURFACE_RATE = 1_000.0  # radians, and periods
 
-LARGEST = 1e100  # of a param
-MIN_TIME_SCALE = 1e-18  # s
-MAX_TIME_SCALE = 1e15  # s
-MAX_SCORE = 1_000_000_000
-
-MAX_TRAILS = 600.0  # s
 MIN_ZOOM = 1 / 16
-MAX_ZOOM = 1_000.0
+MAX_ZOOM = 1e12
 MIN_PLAY_SPEED = 0.02  # simulated seconds a second
 MAX_PLAY_SPEED = 8.0
 

@@ -10,8 +10,17 @@ from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
 from termbounce.scene.kinds import balls_named
-from termbounce.scene.rules import rounded
-from termbounce.scene.schema import Attachment, Link, LinkEnd, Point, Polyline, Scene, body_at
+from termbounce.scene.scales import least_length, rounded
+from termbounce.scene.schema import (
+    Attachment,
+    Link,
+    LinkEnd,
+    Point,
+    Polyline,
+    Scene,
+    WorldSettings,
+    body_at,
+)
 
 
 class End(NamedTuple):
@@ -76,14 +85,14 @@ def check_links(scene: Scene) -> None:
             End(cast(Point, end)) if name is None else joined[name]
             for name, end in zip(names, link.ends, strict=True)
         )
-        check_link(link, (first, last), keys)
+        check_link(link, (first, last), scene.world, keys)
         for name in balls_named(link) if link.kind == "spring" else ():
             end = joined[name]
             stiffness, damping = _with_spring(end, link)
             joined[name] = end._replace(stiffness=stiffness, damping=damping)
 
 
-def check_link(link: Link, ends: tuple[End, End], keys: Keys = ()) -> None:
+def check_link(link: Link, ends: tuple[End, End], world: WorldSettings, keys: Keys = ()) -> None:
     """`ends` are the bodies' centres, or the fixed points."""
     places = []
     for row, (written, end) in enumerate(zip(link.ends, ends, strict=True)):
@@ -93,14 +102,14 @@ def check_link(link: Link, ends: tuple[End, End], keys: Keys = ()) -> None:
             cure = "Give at, the point where it leaves the drum's rim."
             raise SceneError(problem, keys=(*keys, "ends", row, "at"), cure=cure)
     path = (places[0], *link.over, places[1])
-    _check_reach(link, sum(math.dist(*leg) for leg in pairwise(path)), keys)
+    _check_reach(link, sum(math.dist(*leg) for leg in pairwise(path)), world, keys)
     if link.kind == "spring":
-        _check_spring(link, ends, keys)
+        _check_spring(link, ends, world, keys)
 
 
-def _check_reach(link: Link, distance: float, keys: Keys) -> None:
+def _check_reach(link: Link, distance: float, world: WorldSettings, keys: Keys) -> None:
     if link.length is None:
-        if distance < limits.MIN_LINK_LENGTH:
+        if distance < least_length(world):
             problem, cure = "its ends are in one place", "Move one, or give a length."
             raise SceneError(problem, keys=(*keys, "ends"), cure=cure)
         return
@@ -116,11 +125,11 @@ def _check_reach(link: Link, distance: float, keys: Keys) -> None:
         raise SceneError(problem, keys=(*keys, "length"), cure=cure)
 
 
-def _check_spring(spring: Link, ends: tuple[End, End], keys: Keys) -> None:
+def _check_spring(spring: Link, ends: tuple[End, End], world: WorldSettings, keys: Keys) -> None:
     """The step must be shorter than a swing, so a spring that is too quick would stop time."""
     reduced_mass = 1 / sum(1 / end.mass for end in ends)
     stiffness, damping = map(max, *(_with_spring(end, spring) for end in ends))
-    rate = limits.MAX_SPRING_RATE
+    rate = limits.MAX_SPRING_RATE / world.time_scale
     for key, fault, total, most, unit in (
         ("stiffness", "stiff", stiffness, reduced_mass * rate**2, "N/m"),
         ("damping", "strongly damped", damping, reduced_mass * rate, "N s/m"),
@@ -129,7 +138,7 @@ def _check_spring(spring: Link, ends: tuple[End, End], keys: Keys) -> None:
             problem = f"the spring is too {fault} to compute for a mass of {reduced_mass:g} kg"
             cure = (
                 f"Keep the springs on a body to {rounded(most, up=False):g} {unit} in all, "
-                "add mass, or use a rod."
+                "add mass, use a rod, or lower [world] time_scale."
             )
             raise SceneError(problem, keys=(*keys, key), cure=cure)
 

@@ -10,6 +10,7 @@ from termbounce.scene.errors import Keys, SceneError
 from termbounce.scene.explanations import shown
 from termbounce.scene.geometry import area_of, true_corners, turns_of
 from termbounce.scene.kinds import KIND_NAMES, keys_of
+from termbounce.scene.scales import check_scales
 from termbounce.scene.schema import (
     Arc,
     Attachment,
@@ -23,7 +24,6 @@ from termbounce.scene.schema import (
     Gate,
     Joint,
     Link,
-    Motion,
     Peg,
     Point,
     Polygon,
@@ -42,7 +42,7 @@ T = TypeVar("T", bound=Table)
 
 def setting(world: WorldSettings) -> object:
     """All that `placed` asks of a world: while this stays the same, a table stays sound."""
-    return world.size, world.edges, world.attraction
+    return world.size, world.edges, world.attraction, world.time_scale
 
 
 def placed(table: T, world: WorldSettings, keys: Keys) -> T:
@@ -50,6 +50,12 @@ def placed(table: T, world: WorldSettings, keys: Keys) -> T:
 
     Of the world, only its `setting` matters.
     """
+    table = _sensible(table, world, keys)
+    check_scales(table, world, keys)
+    return table
+
+
+def _sensible(table: T, world: WorldSettings, keys: Keys) -> T:
     match table:
         case BodyTraits():
             _check_body(table, world, keys)
@@ -89,8 +95,6 @@ def _check_body(body: BodyTraits, world: WorldSettings, keys: Keys) -> None:
         if not (0 <= centre.real <= width and 0 <= centre.imag <= height):
             key = "points" if isinstance(body, Bar | Polygon) else "position"
             raise _outside(getattr(body, key), world, (*keys, key))
-    if world.attraction:
-        _check_escape(world.attraction, body.actual_mass, body.reach, (*keys, "mass"))
     _check_frictions(body, keys)
     if body.sticky:
         _refuse_wrapping("a weld", world, (*keys, "sticky"))
@@ -174,36 +178,6 @@ def _check_surface(surface: Wall | Peg | Arc, world: WorldSettings, keys: Keys) 
     if surface.name == "edges":
         problem = '"edges" is what events and impulses call the world\'s own edges'
         raise SceneError(problem, keys=(*keys, "name"), cure="Choose another name.")
-    if surface.motion:
-        _check_motion(surface.motion, _reach(surface), (*keys, "motion", "period"))
-
-
-def _reach(surface: Wall | Peg | Arc) -> float:
-    """How far from its pivot a surface goes, counting an arc as a whole circle."""
-    if isinstance(surface, Wall):
-        return max(math.dist(point, surface.pivot) for point in surface.points)
-    return math.dist(surface.position, surface.pivot) + surface.radius
-
-
-def _check_motion(motion: Motion, reach: float, keys: Keys) -> None:
-    fastest_progress = (math.pi if motion.drive == "swing" else 1) / motion.period
-    spin = fastest_progress * abs(math.radians(motion.turn))
-    speed = fastest_progress * math.hypot(*motion.shift) + spin * reach
-    excess, rate, limit, unit = max(
-        (speed / limits.MAX_SURFACE_SPEED, speed, limits.MAX_SURFACE_SPEED, "m/s"),
-        (spin / limits.MAX_SURFACE_SPIN, spin, limits.MAX_SURFACE_SPIN, "rad/s"),
-    )
-    if excess > 1:
-        problem = f"the motion is too fast, at up to {rate:,.6g} {unit}"
-        shortest = rounded(motion.period * excess, up=True)
-        cure = f"The limit is {limit:,g} {unit}: give a period of at least {shortest:g}."
-        raise SceneError(problem, keys=keys, cure=cure)
-
-
-def rounded(bound: float, *, up: bool) -> float:
-    """A bound to three digits, on the side that passes, for a cure to offer."""
-    unit = 10.0 ** (math.floor(math.log10(bound)) - 2)
-    return unit * (math.floor(bound / unit) + 1 if up else math.ceil(bound / unit) - 1)
 
 
 def _check_planet(peg: Peg, world: WorldSettings, keys: Keys) -> None:
@@ -213,17 +187,6 @@ def _check_planet(peg: Peg, world: WorldSettings, keys: Keys) -> None:
             problem = f"a peg that pulls cannot have {key}, since its field must stay as it is"
             cure = "For a planet that moves, use a heavy ball and [world] attraction."
             raise SceneError(problem, keys=(*keys, key), cure=cure)
-    _check_escape(1.0, peg.pull, peg.radius, (*keys, "pull"))
-
-
-def _check_escape(attraction: float, mass: float, radius: float, keys: Keys) -> None:
-    """Refuse a body whose pull, `attraction` times `mass`, would take a ball past the top speed."""
-    most = limits.MAX_SPEED**2 * radius / (2 * attraction)
-    if mass > most:
-        speed = math.sqrt(2 * attraction * mass / radius)
-        problem = f"the pull is too strong to compute: a ball would land at {speed:,.0f} m/s"
-        cure = f"The limit is {limits.MAX_SPEED:,g} m/s: give at most {rounded(most, up=False):g}."
-        raise SceneError(problem, keys=keys, cure=cure)
 
 
 def _check_angles(arc: Arc, keys: Keys) -> None:
@@ -239,10 +202,6 @@ def _check_angles(arc: Arc, keys: Keys) -> None:
 def _check_link(link: Link, world: WorldSettings, keys: Keys) -> None:
     _refuse_wrapping("a link", world, keys)
     _check_keys_of_kind(link, keys)
-    if link.length is not None and link.length < limits.MIN_LINK_LENGTH and link.kind != "spring":
-        problem = f"a {link.kind} of {link.length:g} m is too short"
-        cure = f"Give at least {limits.MIN_LINK_LENGTH:g} m. Only a spring's may be 0."
-        raise SceneError(problem, keys=(*keys, "length"), cure=cure)
     if len(link.over) > limits.MAX_PULLEYS:
         problem, cure = (
             f"{len(link.over):,} pulleys are too many",

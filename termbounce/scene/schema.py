@@ -31,7 +31,7 @@ def _between(lowest: float, highest: float, unit: str = "") -> Meta:
     return Meta(ge=lowest, le=highest, extra={"unit": unit})
 
 
-def _within(largest: float, unit: str) -> Meta:
+def _within(unit: str, largest: float = limits.LARGEST) -> Meta:
     return _between(-largest, largest, unit)
 
 
@@ -40,38 +40,43 @@ def about(hint: str = "", **more: Any) -> Meta:
     return Meta(extra={"hint": hint, **more})
 
 
-Number = Annotated[float, _within(limits.LARGEST, "")]
-Distance = Annotated[float, _within(limits.MAX_WORLD_SIZE, "m")]
-Extent = Annotated[float, _between(limits.MIN_WORLD_SIZE, limits.MAX_WORLD_SIZE, "m")]
-Radius = Annotated[float, _between(limits.MIN_RADIUS, limits.MAX_RADIUS, "m")]
+def _from_zero(unit: str, highest: float = limits.LARGEST) -> Meta:
+    return _between(0, highest, unit)
+
+
+def _positive(unit: str) -> Meta:
+    return _between(limits.SMALLEST, limits.LARGEST, unit)
+
+
+# `scales` narrows most of these ranges to what suits the world.
+Number = Annotated[float, _between(-limits.MAX_PARAM, limits.MAX_PARAM)]
+Distance = Annotated[float, _within("m")]
+Extent = Annotated[float, _positive("m")]
+Length = Annotated[float, _from_zero("m")]
 Mass = Annotated[float, _between(limits.MIN_MASS, limits.MAX_MASS, "kg")]
-Speed = Annotated[float, _between(0, limits.MAX_SPEED, "m/s")]
-Velocity = Annotated[float, _within(limits.MAX_SPEED, "m/s")]
-Spin = Annotated[float, _within(limits.MAX_SPIN, "rad/s")]
-Acceleration = Annotated[float, _within(limits.MAX_ACCELERATION, "m/s^2")]
-Deceleration = Annotated[float, _between(0, limits.MAX_ACCELERATION, "m/s^2")]
-Damping = Annotated[float, _between(0, limits.MAX_DAMPING, "per second")]
+Speed = Annotated[float, _from_zero("m/s")]
+Velocity = Annotated[float, _within("m/s")]
+Spin = Annotated[float, _within("rad/s")]
+Acceleration = Annotated[float, _within("m/s^2")]
+Deceleration = Annotated[float, _from_zero("m/s^2")]
+Damping = Annotated[float, _from_zero("per second")]
 Restitution = Annotated[float, _between(0, 1)]
 Friction = Annotated[float, _between(0, limits.MAX_FRICTION)]
-Rate = Annotated[float, _between(limits.MIN_EMITTER_RATE, limits.MAX_EMITTER_RATE, "a second")]
+Rate = Annotated[float, _positive("a second")]
 Cone = Annotated[float, _between(0, 360, "degrees")]
-Angle = Annotated[float, _within(limits.MAX_ANGLE, "degrees")]
+Angle = Annotated[float, _within("degrees", limits.MAX_ANGLE)]
 Inertia = Annotated[float, _between(limits.MIN_INERTIA, 1)]
-AirDrag = Annotated[float, _between(0, limits.MAX_AIR_DRAG, "kg/m")]
-Attraction = Annotated[float, _between(0, limits.MAX_ATTRACTION, "m^3/(kg s^2)")]
-Pull = Annotated[float, _between(0, limits.MAX_PULL, "m^3/s^2")]
-Kick = Annotated[float, _between(0, limits.MAX_SURFACE_SPEED, "m/s")]
-Period = Annotated[float, _between(limits.MIN_PERIOD, limits.MAX_DURATION, "s")]
-Interval = Annotated[float, _between(0, limits.MAX_TRAILS, "s")]
-Length = Annotated[float, _between(0, limits.MAX_LINK_LENGTH, "m")]
-Stiffness = Annotated[float, _between(limits.MIN_STIFFNESS, limits.MAX_STIFFNESS, "N/m")]
-Dashpot = Annotated[float, _between(0, limits.MAX_STIFFNESS, "N s/m")]
-Force = Annotated[float, _within(limits.MAX_FORCE, "N")]
-Torque = Annotated[float, _within(limits.MAX_FORCE, "N m")]
-Strength = Annotated[float, _between(limits.MIN_STRENGTH, limits.MAX_FORCE, "N")]
-Width = Annotated[float, _between(limits.MIN_RADIUS, limits.MAX_WORLD_SIZE, "m")]
-TimeScale = Annotated[float, _between(limits.MIN_TIME_SCALE, limits.MAX_TIME_SCALE, "s")]
-Score = Annotated[int, _within(limits.MAX_SCORE, "")]
+AirDrag = Annotated[float, _from_zero("kg/m", limits.MAX_MASS)]
+Attraction = Annotated[float, _from_zero("m^3/(kg s^2)", limits.MAX_MASS)]
+Pull = Annotated[float, _from_zero("m^3/s^2", limits.MAX_MASS)]
+Period = Annotated[float, _positive("s")]
+Interval = Annotated[float, _from_zero("s")]
+Stiffness = Annotated[float, _between(limits.MIN_MASS, limits.MAX_MASS, "N/m")]
+Dashpot = Annotated[float, _from_zero("N s/m", limits.MAX_MASS)]
+Force = Annotated[float, _within("N", limits.MAX_MASS)]
+Torque = Annotated[float, _within("N m", limits.MAX_MASS)]
+Strength = Annotated[float, _between(limits.MIN_MASS, limits.MAX_MASS, "N")]
+Score = Annotated[int, _within("", limits.MAX_SCORE)]
 Zoom = Annotated[float, _between(limits.MIN_ZOOM, limits.MAX_ZOOM)]
 PlaySpeed = Annotated[float, _between(limits.MIN_PLAY_SPEED, limits.MAX_PLAY_SPEED)]
 Hits = Annotated[int, _between(1, limits.MAX_WHOLE_NUMBER)]
@@ -125,7 +130,9 @@ class Param(Table, frozen=True, kw_only=True):
     value: Number
     min: Annotated[Number | None, about("of its slider", blank="no slider")] = None
     max: Annotated[Number | None, about("of its slider", blank="no slider")] = None
-    step: Annotated[Annotated[float, _between(0, limits.LARGEST)] | None, about(blank="any")] = None
+    step: Annotated[Annotated[float, _between(0, limits.MAX_PARAM)] | None, about(blank="any")] = (
+        None
+    )
     unit: Annotated[Name, about("shown beside it")] = ""
 
 
@@ -139,7 +146,7 @@ class WorldSettings(Table, frozen=True, kw_only=True):
     attraction: Annotated[Attraction, about("G, between balls", live=True)] = 0.0
     stretch: Annotated[bool, about("to the shape of the window")] = False
     seed: Annotated[WholeNumber, about("of all randomness")] = 0
-    time_scale: Annotated[TimeScale, about("in a second of play")] = 1.0
+    time_scale: Annotated[Period, about("in a second of play")] = 1.0
 
 
 class BodyTraits(Table, frozen=True, kw_only=True):
@@ -228,7 +235,7 @@ class BodyTraits(Table, frozen=True, kw_only=True):
 class BallTraits(BodyTraits, frozen=True, kw_only=True):
     """Everything about a ball but where it is."""
 
-    radius: Radius = 0.25
+    radius: Extent = 0.25
     inertia: Annotated[Inertia, about("0.4 sphere, 0.5 disc, 1 hoop")] = 0.5
     rolls: Annotated[bool, about("or slides like a block")] = True
     rolling_resistance: Annotated[Friction, about("coefficient", live=True)] = 0.0
@@ -316,7 +323,7 @@ class Box(ConvexBody, frozen=True, kw_only=True):
     position: Position
     on: On = None
     along: Along = None
-    size: Annotated[tuple[Width, Width], about("width and height")] = (0.5, 0.5)
+    size: Annotated[tuple[Extent, Extent], about("width and height")] = (0.5, 0.5)
     rotation: Annotated[Angle, about("anticlockwise")] = 0.0
 
     @property
@@ -337,7 +344,7 @@ class Bar(ConvexBody, frozen=True, kw_only=True):
     """It turns as a thin rod does, whatever its thickness."""
 
     points: Annotated[Polyline, about("the centres of its two ends")]
-    thickness: Annotated[Width | None, about(blank="length / 100")] = None
+    thickness: Annotated[Extent | None, about(blank="length / 100")] = None
     mass: Annotated[Mass | None, about(blank="by length", live=True)] = None
 
     @property
@@ -390,7 +397,7 @@ class Motion(Table, frozen=True, kw_only=True):
     pivot: Annotated[Point | None, about("x and y", blank="its start or centre")] = None
     key: Annotated[Side, about("left is z, right is /", when=("drive", ("flip",)))] = "left"
     hold: Annotated[Period, about("that a press lasts", when=("drive", ("flip", "steer")))] = 0.25
-    phase: Annotated[float, _within(1, ""), about("periods already gone at the start")] = 0.0
+    phase: Annotated[float, _between(-1, 1), about("periods already gone at the start")] = 0.0
 
 
 class Surface(Table, frozen=True, kw_only=True):
@@ -408,7 +415,7 @@ class Surface(Table, frozen=True, kw_only=True):
     static_friction: Annotated[
         Friction | None, about("before a body slips", blank="its friction", live=True)
     ] = None
-    kick: Annotated[Kick, about("added at each impact")] = 0.0
+    kick: Annotated[Speed, about("added at each impact")] = 0.0
     hits: Annotated[Hits | None, about("impacts until it breaks", blank="never")] = None
     motion: Motion | None = None
     name: Name = ""
@@ -466,12 +473,12 @@ class RoundSurface(Surface, frozen=True, kw_only=True):
 
 
 class Peg(RoundSurface, frozen=True, kw_only=True):
-    radius: Radius = 0.1
+    radius: Extent = 0.1
     pull: Annotated[Pull, about("G times M, as a planet")] = 0.0
 
 
 class Arc(RoundSurface, frozen=True, kw_only=True):
-    radius: Radius
+    radius: Extent
     angles: Annotated[tuple[Angle, Angle], about("anticlockwise: from, to")] = (0.0, 360.0)
     one_way: Annotated[bool, about("solid only from inside")] = False
 

@@ -60,4 +60,4 @@ def _with_bodies_still_on(scene: Scene, wider: Scene) -> Scene:
 
 
 def _growth(wanted: float, side: float) -> float:
-    return max(1.0, min(wanted, MOST_STRETCH, limits.MAX_WORLD_SIZE / side))
+    return max(1.0, min(wanted, MOST_STRETCH, limits.LARGEST / side))
