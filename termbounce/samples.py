@@ -7,6 +7,8 @@ import numpy as np
 from msgspec import UNSET, Struct, UnsetType, field, json
 from numpy.typing import NDArray
 
+from termbounce.physics.arrays import Vectors
+from termbounce.physics.balls import SHAPES
 from termbounce.physics.simulation import Simulation
 from termbounce.text import UNPRINTABLE
 
@@ -25,12 +27,21 @@ class BallSample(Struct, gc=False):
     spin: float
     radius: float
     mass: float
+    shape: str = "ball"
+    rotation: float = 0.0  # degrees
+    acceleration: Pair = (0.0, 0.0)
 
 
 class LinkSample(Struct, gc=False):
     name: str
     length: float
     force: float
+
+
+class JointSample(Struct, gc=False):
+    name: str
+    force: Pair
+    torque: float
 
 
 class Sample(Struct):
@@ -55,6 +66,10 @@ class Sample(Struct):
     center_of_mass: Pair | None = None
     impulses: dict[str, float] = field(default_factory=dict)
     links: list[LinkSample] = field(default_factory=list)
+    error: float = 0.0
+    angular_momentum: float = 0.0
+    forces: dict[str, Pair] = field(default_factory=dict)
+    joints: list[JointSample] = field(default_factory=list)
     scene: str | UnsetType = UNSET
     timestamp: float | UnsetType = UNSET  # s since the Unix epoch
     paused: bool | UnsetType = UNSET
@@ -83,23 +98,33 @@ def sample(simulation: Simulation, rows: Rows | None = ALL_BALLS) -> Sample:
         center_of_mass=pair_if_any(simulation.center_of_mass()),
         impulses=simulation.impulses(),
         links=[LinkSample(link.name, link.length, link.force) for link in simulation.links()],
+        error=float(ledger.error),
+        angular_momentum=float(simulation.angular_momentum()),
+        forces={name: pair(force) for name, force in simulation.surface_forces().items()},
+        joints=[JointSample(j.name, pair(j.force), j.torque) for j in simulation.joints()],
         balls=UNSET if rows is None else _ball_samples(simulation, rows),
     )
 
 
 def _ball_samples(simulation: Simulation, rows: Rows) -> list[BallSample]:
     balls, labels = simulation.balls, simulation.labels
-    position, velocity = balls.position[rows], balls.velocity[rows]
     columns = (
         balls.id[rows].tolist(),
         [labels[label].name for label in balls.label[rows].tolist()],
-        zip(position.real.tolist(), position.imag.tolist(), strict=True),
-        zip(velocity.real.tolist(), velocity.imag.tolist(), strict=True),
+        _pairs(balls.position[rows]),
+        _pairs(balls.velocity[rows]),
         balls.spin[rows].tolist(),
         balls.radius[rows].tolist(),
         balls.mass[rows].tolist(),
+        [SHAPES[shape] for shape in balls.shape[rows].tolist()],
+        np.degrees(balls.angle[rows]).tolist(),
+        _pairs(balls.acceleration[rows]),
     )
     return list(map(BallSample, *columns))
+
+
+def _pairs(vectors: Vectors) -> Iterable[Pair]:
+    return zip(vectors.real.tolist(), vectors.imag.tolist(), strict=True)
 
 
 def pair(vector: complex) -> Pair:

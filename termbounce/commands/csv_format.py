@@ -32,7 +32,7 @@ class CsvFormat:
         if "name" in report.columns.names:
             texts += scene.ball_names
         if "with" in report.columns.names:
-            texts += [surface.name for surface in scene.surfaces]
+            texts += [table.name for table in (*scene.surfaces, *scene.link, *scene.joint)]
             texts += scene.gate_names + scene.drain_names
         # Without the mark Excel misreads all but ASCII; with it some simple readers trip.
         is_ascii = all(_cell(text).isascii() for text in (*headings, *texts))

@@ -40,7 +40,7 @@ class TableFormat:
     def __init__(self, report: Report) -> None:
         self._report, scene = report, report.scene
         self._time_decimals = max(DECIMALS, -math.floor(math.log10(report.interval)))
-        count = len(scene.ball) + sum(swarm.count for swarm in scene.swarm)
+        count = len(scene.bodies) + sum(swarm.count for swarm in scene.swarm)
         may_grow = scene.emitter or (scene.swarm and report.sweeps)
         self._id_width = COUNT_WIDTH if may_grow else max(len(str(count)), len("id"))
         widest = max((cell_len(self._shown(name)) for name in scene.ball_names), default=0)
@@ -146,7 +146,7 @@ class TableFormat:
 
 def _suits_decimals(scene: Scene) -> bool:
     """Whether its numbers are of sizes that three decimals show."""
-    masses = [source.actual_mass for source in (*scene.ball, *scene.swarm, *scene.emitter)]
+    masses = [source.actual_mass for source in scene.sources]
     return min(*scene.world.size, scene.world.time_scale) >= 0.1 and max(masses, default=1) >= 0.01
 
 

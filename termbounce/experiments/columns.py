@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from termbounce.experiments.events import EventSample
-from termbounce.physics.balls import Balls
+from termbounce.physics.balls import SHAPES, Balls
 from termbounce.physics.simulation import Simulation
 from termbounce.samples import Sample, sample
 from termbounce.scene import limits
@@ -20,7 +20,7 @@ Row = dict[str, float | None]
 NO_PAIR = None, None
 CURE = 'Give "usual" or "all", or names such as t,x,vx from the heading that "all" gives.'
 
-# The column "name" holds each body's label, which `Columns.texts` spells out.
+# "name" and "shape" are numbers here, which `texts` spells out.
 BODY_COLUMNS: dict[str, Callable[[Balls], NDArray[Any]]] = {
     "id": lambda balls: balls.id,
     "name": lambda balls: balls.label,
@@ -31,6 +31,10 @@ BODY_COLUMNS: dict[str, Callable[[Balls], NDArray[Any]]] = {
     "spin": lambda balls: balls.spin,
     "radius": lambda balls: balls.radius,
     "mass": lambda balls: balls.mass,
+    "shape": lambda balls: balls.shape,
+    "rotation": lambda balls: np.degrees(balls.angle),
+    "ax": lambda balls: balls.acceleration.real,
+    "ay": lambda balls: balls.acceleration.imag,
     "speed": lambda balls: abs(balls.velocity),
 }
 USUAL_BODY_COLUMNS = ("t", "id", "name", "x", "y", "vx", "vy", "spin", "radius", "mass")
@@ -54,6 +58,7 @@ class Columns:
     def __init__(self, simulation: Simulation, content: Content, wanted: object = "usual") -> None:
         self.start = sample(simulation, None)
         self._links = [link.name for link in self.start.links if link.name]
+        self._joints = dict.fromkeys(joint.name for joint in self.start.joints if joint.name)
         self._wanted, self._asked_content = wanted, content
         word = wanted.strip().lower() if isinstance(wanted, str) else None
         self.is_usual, self.is_named = word == "usual", word not in ("usual", "all")
@@ -126,6 +131,14 @@ class Columns:
         if not self.is_usual:
             columns["impulse_edges"] = impulses["edges"]
             columns |= _split("center_of_mass", state.center_of_mass)
+            columns |= {"error": state.error, "angular_momentum": state.angular_momentum}
+            for name, force in state.forces.items():
+                columns |= _split(f"force_{name}", force)
+            for name in self._joints:  # those of one name add up, and one that broke bears nothing
+                joints = [joint for joint in state.joints if joint.name == name]
+                total = sum((complex(*joint.force) for joint in joints), 0j)
+                columns |= _split(f"joint_{name}", (total.real, total.imag))
+                columns[f"joint_{name}_torque"] = sum((joint.torque for joint in joints), 0.0)
         return columns
 
 
@@ -133,6 +146,8 @@ def texts(name: str, column: NDArray[Any], simulation: Simulation) -> NDArray[An
     """A body column, with its numbers spelt out if they stand for texts."""
     if name not in TEXT_COLUMNS:
         return column
+    if name == "shape":
+        return np.array(SHAPES, object)[column.astype(int)]
     numbers, places = np.unique(column, return_inverse=True)
     return np.array([simulation.labels[int(each)].name for each in numbers], object)[places]
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from termbounce.physics.records import Event
 from termbounce.samples import Pair, pair, pair_if_any
 
-KINDS = ("impact", "gate", "drain")  # the core also records tunnelling, for the explainer
+KINDS = ("impact", "gate", "drain", "break")  # the core also records tunnelling, for the explainer
 
 
 class EventSample(Struct, gc=False, rename={"against": "with"}):

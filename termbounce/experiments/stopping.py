@@ -54,6 +54,7 @@ def _meaning_of(what: object, simulation: Simulation) -> str:
     surfaces = (surface.name for surface in simulation.surfaces())
     balls = scene.ball_names | {label.name for label in simulation.labels}
     names = {"edges", *surfaces, *scene.gate_names, *scene.drain_names, *balls}
+    names |= {each.name for each in (*simulation.links(), *simulation.joints())}
     names.update("pulley" for link in simulation.links() if link.table.over)
     known = [*WORDS, *sorted(names - {""})]
     if isinstance(what, str):
@@ -62,5 +63,5 @@ def _meaning_of(what: object, simulation: Simulation) -> str:
         if what.lower() in WORDS:
             return what.lower()
     cure = suggestion(str(what), known) or f"Give {', '.join(WORDS)} or a name."
-    problem = f"no surface, gate, drain or ball is named {shown(what)}"
+    problem = f"nothing in the scene is named {shown(what)}"
     raise SceneError(problem, place="until", cure=cure)
