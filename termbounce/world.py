@@ -1,5 +1,6 @@
 """The public face of the physics."""
 
+import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Self, cast, get_args
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast, get_args
 import msgspec
 import numpy as np
 from msgspec import Meta
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from termbounce.experiments.columns import Columns, Recorder
@@ -26,6 +28,7 @@ from termbounce.sandbox.state import State
 from termbounce.scene import limits
 from termbounce.scene.errors import SceneError
 from termbounce.scene.explanations import shown
+from termbounce.scene.scales import check_scales, check_speed
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Arc,
@@ -49,7 +52,7 @@ if TYPE_CHECKING:
 Vector = Sequence[float] | NDArray[np.number[Any]]
 Points = Sequence[Vector] | NDArray[np.number[Any]]
 
-LARGEST_IMPULSE = 2 * limits.MAX_MASS * limits.MAX_SPEED  # N s
+LARGEST_IMPULSE = limits.MAX_MASS * limits.LARGEST  # N s
 
 Impulse = Annotated[float, Meta(ge=-LARGEST_IMPULSE, le=LARGEST_IMPULSE, extra={"unit": "N s"})]
 
@@ -169,6 +172,7 @@ class World:
         """In m/s."""
         self._body(ball_id)
         traits = table_from_data(BallTraits, {"velocity": _plain(velocity)})
+        check_speed(math.hypot(*traits.velocity), self._simulation.scene.world, ("velocity",))
         self._do(commands.Throw(int(ball_id), traits.velocity))
 
     def apply_impulse(self, ball_id: int, impulse: Vector) -> None:
@@ -176,9 +180,7 @@ class World:
         ball = self._body(ball_id)
         push = complex(*table_from_data(Push, {"impulse": _plain(impulse)}).impulse)
         after = ball.velocity + push / ball.mass
-        if max(abs(after.real), abs(after.imag)) > limits.MAX_SPEED:
-            problem = f"{shown(impulse)} would send the ball off at {abs(after):,.0f} m/s"
-            raise SceneError(problem, place="impulse", cure=f"The limit is {limits.MAX_SPEED:,g}.")
+        check_speed(abs(after), self._simulation.scene.world, ("impulse",))
         self._do(calls.ApplyImpulse(int(ball_id), push))
 
     def press(self, key: Side) -> None:
@@ -253,6 +255,8 @@ class World:
     @gravity.setter
     def gravity(self, gravity: Vector) -> None:
         settings = table_from_data(WorldSettings, {"gravity": _plain(gravity)})
+        world = replace(self._simulation.scene.world, gravity=settings.gravity)
+        check_scales(world, world, ())
         self._do(calls.SetGravity(complex(*settings.gravity)))
 
     # Reading

@@ -21,7 +21,7 @@ from termbounce.scene.advice import warnings_on
 from termbounce.scene.errors import Keys, SceneError
 from termbounce.scene.expressions import CONSTANTS, names_in, normal_name
 from termbounce.scene.kinds import Key, keys_of
-from termbounce.scene.limits import MAX_LINK_LENGTH
+from termbounce.scene.limits import LARGEST
 from termbounce.scene.schema import Motion, Param, Scene, Table
 from termbounce.scene.tables import stated
 
@@ -260,7 +260,7 @@ class ThingForm(Form):
             for number in value if isinstance(value, list) else [value]:
                 if not math.isfinite(number):
                     raise SceneError(f"{number} is not a finite number")
-                if abs(number) > MAX_LINK_LENGTH:
+                if abs(number) > LARGEST:
                     raise SceneError(f"{number:g} is out of range")
                 if key in ("length", "distance") and number <= 0:
                     raise SceneError(f"a {key} is more than 0")

@@ -10,7 +10,7 @@ from termbounce.samples import pair
 from termbounce.sandbox.commands import RefusalError, Throw
 from termbounce.sandbox.state import State
 from termbounce.sandbox.viewer import Viewer
-from termbounce.scene.limits import MAX_SPEED
+from termbounce.scene.scales import top_speed
 
 # In a second of play. A drag across a third of the world throws about that far on Earth.
 SPEED_PER_METRE = 2.5
@@ -27,11 +27,12 @@ class Aim:
         self._viewer = viewer
         self._start = start
         self._ball_id = ball_id
+        self._top_speed = top_speed(viewer.sandbox.simulation.scene.world)
         self.velocity = 0j
 
     def drag_to(self, point: complex) -> None:
         velocity = (point - self._start) * SPEED_PER_METRE / self._viewer.sandbox.state.time_scale
-        self.velocity = velocity * MAX_SPEED / max(abs(velocity), MAX_SPEED)
+        self.velocity = velocity * self._top_speed / max(abs(velocity), self._top_speed)
 
     def path(self) -> Vectors:
         path = self._viewer.sandbox.preview(self._start, self._ball_id, self.velocity)
@@ -60,7 +61,9 @@ class KeyAim(Aim):
         if abs(velocity) < self._speed_step:
             upward = cmath.rect(1, cmath.phase(-simulation.gravity) - math.pi / 4)
             velocity = FIRST_SPEED * self._speed_step * (upward if simulation.gravity else 1)
-        self._speed = min(round(abs(velocity) / self._speed_step) * self._speed_step, MAX_SPEED)
+        self._speed = min(
+            round(abs(velocity) / self._speed_step) * self._speed_step, self._top_speed
+        )
         self._angle = round(math.degrees(cmath.phase(velocity)) / TURN_STEP) * TURN_STEP
         self.adjust()
 
@@ -73,7 +76,7 @@ class KeyAim(Aim):
         self._angle += turn * share * TURN_STEP
         faster = self._speed + speed * share * self._speed_step
         if faster > FINE * self._speed_step / 2:
-            self._speed = min(faster, MAX_SPEED)
+            self._speed = min(faster, self._top_speed)
         self.velocity = cmath.rect(self._speed, math.radians(self._angle))
 
 

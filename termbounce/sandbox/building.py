@@ -45,7 +45,8 @@ class Builder:
 
     def check_link(self, link: Link, ends: tuple[LinkEnd, LinkEnd]) -> None:
         self._check(lambda: check_totals(links=self._links + 1))
-        self._check(lambda: check_link(link, (self._end(ends[0]), self._end(ends[1]))))
+        world = self._simulation.scene.world
+        self._check(lambda: check_link(link, (self._end(ends[0]), self._end(ends[1])), world))
 
     def add_link(self, link: Link, ends: tuple[LinkEnd, LinkEnd]) -> int:
         link_id = self._simulation.add_link(link, ends)

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass, replace
 from typing import Self
 
-from termbounce.scene.limits import MAX_ACCELERATION
 from termbounce.scene.schema import WorldSettings
 
 PRESETS = {"Earth": 9.81, "Moon": 1.62, "Mars": 3.71, "Jupiter": 24.79, "None": 0.0}  # m/s^2
 PRESET_TOLERANCE = 0.005  # m/s^2: half the last digit shown, so [6.94, -6.94] is still Earth
 EVERYDAY_SIZES = (0.01, 10_000)  # m
 USUAL_LENGTH = 12.0  # m: the size of the default world, as one number
+MOST_NOTCHES = 1_000.0
 DECIMALS = 12  # rounding keeps sums of key presses, and the sine of 180 degrees, exact
 
 
@@ -51,7 +51,9 @@ class Gravity:
 
     def strengthened(self, notches: int) -> Self:
         strength = round(self.strength / self.unit + notches, DECIMALS) * self.unit
-        return replace(self, strength=min(max(strength, 0.0), MAX_ACCELERATION))
+        return replace(
+            self, strength=min(max(strength, 0.0), max(MOST_NOTCHES * self.unit, self.strength))
+        )
 
     def next_preset(self) -> Self:
         names = list(PRESETS)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from termbounce.sandbox.state import State
-from termbounce.scene.limits import MAX_MASS, MIN_MASS, MIN_RADIUS
+from termbounce.scene.limits import MAX_MASS, MIN_MASS
 from termbounce.scene.schema import Region, Swarm
 
 SMALLEST_CANVAS = (102, 84)  # dots, in an 80x24 window beside the sidebar
@@ -65,7 +65,7 @@ def _add(state: State, count: int, swarms: Iterable[Swarm]) -> int:
 def _radius(size: complex, dots: float) -> float:
     dot = max(size.real / SMALLEST_CANVAS[0], size.imag / SMALLEST_CANVAS[1])
     radius = min(dots * dot, WIDEST_BALL * min(size.real, size.imag))
-    return max(float(f"{radius:.2g}"), MIN_RADIUS)  # two digits read well in the inspector
+    return float(f"{radius:.2g}")  # two digits read well in the inspector
 
 
 def _square_inside(size: complex, centre: complex, reach: float) -> Region:

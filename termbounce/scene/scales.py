@@ -26,6 +26,8 @@ from termbounce.scene.schema import (
     WorldSettings,
 )
 
+ROUNDING_ERROR = 1e-9
+
 
 def least_length(world: WorldSettings) -> float:
     return limits.FINEST * max(world.size)
@@ -33,10 +35,6 @@ def least_length(world: WorldSettings) -> float:
 
 def top_speed(world: WorldSettings) -> float:
     return limits.MAX_CROSSINGS * min(world.size) / world.time_scale
-
-
-def top_acceleration(world: WorldSettings) -> float:
-    return limits.MAX_FALLS**2 * min(world.size) / world.time_scale**2
 
 
 def rounded(bound: float, *, up: bool) -> float:
@@ -61,27 +59,22 @@ def check_scales(table: Table, world: WorldSettings, keys: Keys) -> None:
 
 
 def check_speed(speed: float, world: WorldSettings, keys: Keys, what: str = "a speed") -> None:
-    check_pace(speed, top_speed(world), f"{what} of {{}} m/s", world, keys)
-
-
-def check_pace(
-    value: float, most: float, what: str, world: WorldSettings, keys: Keys, power: int = 1
-) -> None:
-    """Refuse what is too quick. `what` has {} for the value, which goes as time to the -`power`."""
-    if value > most:
-        scale = world.time_scale
-        problem = f"{what.format(f'{value:,.6g}')} is too quick for steps of {scale / 60:.3g} s"
-        # The limit only keeps a step finite. A scene is fit to watch at a far slower pace.
-        fitting = 10.0 ** math.floor(math.log10(scale * (most / value) ** (1 / power)) - 3)
-        cure = (
-            f"Keep it to {rounded(most, up=False):,.3g}, "
-            f"or lower [world] time_scale, to {fitting:g} say."
-        )
-        raise SceneError(problem, keys=keys, cure=cure)
+    words = f"{what} of {speed:,.6g} m/s"
+    _check_pace(speed / min(world.size), limits.MAX_CROSSINGS, words, world, keys)
 
 
 def _check_acceleration(value: float, world: WorldSettings, keys: Keys) -> None:
-    check_pace(value, top_acceleration(world), "an acceleration of {} m/s^2", world, keys, 2)
+    words = f"an acceleration of {value:,.6g} m/s^2"
+    _check_pace(math.sqrt(value / min(world.size)), limits.MAX_FALLS, words, world, keys)
+
+
+def _check_pace(rate: float, most: float, what: str, world: WorldSettings, keys: Keys) -> None:
+    """`rate` is how often it happens in a simulated second, and `most` in a second of play."""
+    if rate * world.time_scale > most * (1 + ROUNDING_ERROR):
+        problem = f"{what} is too quick for steps of {world.time_scale / 60:.3g} s"
+        watchable = 10.0 ** round(-math.log10(rate))
+        cure = f"Make it slower, or lower [world] time_scale, to {watchable:g} say."
+        raise SceneError(problem, keys=keys, cure=cure)
 
 
 def _check_length(length: float, world: WorldSettings, keys: Keys, remark: str = "") -> None:
@@ -113,18 +106,15 @@ def _check_body(body: BodyTraits, world: WorldSettings, keys: Keys) -> None:
     if any(body.force):
         force = math.hypot(*(part for part in body.force if not isinstance(part, Law)))
         _check_acceleration(force / body.actual_mass, world, (*keys, "force"))
-    scale = world.time_scale
-    if body.spin:
-        check_pace(abs(body.spin), limits.MAX_SPIN / scale, "{} rad/s", world, (*keys, "spin"))
+    if spin := abs(body.spin):
+        _check_pace(spin, limits.MAX_SPIN, f"{spin:,.6g} rad/s", world, (*keys, "spin"))
     if body.torque and not isinstance(body.torque, Law):
-        rate, most = abs(body.torque) / body.actual_mass / body.gyration, limits.MAX_FALLS / scale
-        check_pace(rate, most**2, "spinning up at {} rad/s^2", world, (*keys, "torque"), 2)
-    if body.damping:
-        most = limits.MAX_DAMPING / scale
-        check_pace(body.damping, most, "{} a second", world, (*keys, "damping"))
-    if isinstance(body, Emitter):
-        most = limits.MAX_EMITTER_RATE / scale
-        check_pace(body.rate, most, "{} a second", world, (*keys, "rate"))
+        gain = abs(body.torque) / body.actual_mass / body.gyration
+        words = f"spinning up at {gain:,.6g} rad/s^2"
+        _check_pace(math.sqrt(gain), limits.MAX_FALLS, words, world, (*keys, "torque"))
+    for key, most in (("damping", limits.MAX_DAMPING), ("rate", limits.MAX_EMITTER_RATE)):
+        if rate := getattr(body, key, 0):
+            _check_pace(rate, most, f"{rate:,.6g} a second", world, (*keys, key))
     if world.attraction:
         _check_escape(world.attraction * body.actual_mass, body.reach, world, (*keys, "mass"))
 
@@ -141,10 +131,15 @@ def _check_surface(surface: Wall | Peg | Arc, world: WorldSettings, keys: Keys) 
             raise SceneError(problem, keys=(*keys, "radius"), cure=f"Give at most {most:g} m.")
     if isinstance(surface, Peg) and surface.pull:
         _check_escape(surface.pull, surface.radius, world, (*keys, "pull"))
-    most = limits.MAX_SURFACE_CROSSINGS * min(world.size) / world.time_scale
-    check_pace(surface.kick, most, "a kick of {} m/s", world, (*keys, "kick"))
+    if surface.kick:
+        _check_surface_speed(surface.kick, "a kick of", world, (*keys, "kick"))
     if surface.motion:
-        _check_motion(surface.motion, _reach(surface), most, world, (*keys, "motion", "period"))
+        _check_motion(surface.motion, _reach(surface), world, (*keys, "motion", "period"))
+
+
+def _check_surface_speed(speed: float, what: str, world: WorldSettings, keys: Keys) -> None:
+    words = f"{what} {speed:,.6g} m/s"
+    _check_pace(speed / min(world.size), limits.MAX_SURFACE_CROSSINGS, words, world, keys)
 
 
 def _reach(surface: Surface) -> float:
@@ -154,13 +149,10 @@ def _reach(surface: Surface) -> float:
     return max(math.dist(point, surface.pivot) for point in points_of(surface))
 
 
-def _check_motion(
-    motion: Motion, reach: float, most_speed: float, world: WorldSettings, keys: Keys
-) -> None:
+def _check_motion(motion: Motion, reach: float, world: WorldSettings, keys: Keys) -> None:
     fastest_progress = (math.pi if motion.drive == "swing" else 1) / motion.period
     spin = fastest_progress * abs(math.radians(motion.turn))
     speed = fastest_progress * math.hypot(*motion.shift) + spin * reach
-    most_rate = limits.MAX_SURFACE_RATE / world.time_scale
-    check_pace(speed, most_speed, "a motion at up to {} m/s", world, keys)
-    check_pace(spin, most_rate, "a motion at up to {} rad/s", world, keys)
-    check_pace(1 / motion.period, most_rate, "a motion of {} periods a second", world, keys)
+    _check_surface_speed(speed, "a motion at up to", world, keys)
+    for rate, unit in ((spin, "rad/s"), (1 / motion.period, "periods a second")):
+        _check_pace(rate, limits.MAX_SURFACE_RATE, f"a motion of {rate:,.6g} {unit}", world, keys)

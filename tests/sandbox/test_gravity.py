@@ -3,7 +3,6 @@ import math
 import pytest
 
 from termbounce.sandbox.gravity import Gravity
-from termbounce.scene.limits import MAX_ACCELERATION
 
 EARTH = Gravity.of(-9.81j)
 
@@ -40,7 +39,7 @@ def test_stronger_and_then_weaker_is_earth_again():
 
 def test_strength_stays_within_its_limits():
     assert str(EARTH.strengthened(-10).vector) == "0j"
-    assert EARTH.strengthened(1e6).strength == MAX_ACCELERATION
+    assert EARTH.strengthened(1e6).strength == 1000
 
 
 @pytest.mark.parametrize(

@@ -124,5 +124,5 @@ def test_the_limit_on_rows_holds_for_a_run_of_unknown_length(monkeypatch):
 
 def test_the_limit_on_escape_speed_holds_for_a_ball_that_is_added():
     world = World(load({"world": {"attraction": 1e12}}))
-    with pytest.raises(SceneError, match="mass: the pull is too strong"):
+    with pytest.raises(SceneError, match="mass: its escape speed"):
         world.add_ball((8, 4), mass=1e12)

@@ -14,6 +14,8 @@ ARC = "[[arc]]\nposition = [1, 1]\nradius = 1\n"
 BOB = BALL + "name = 'bob'\n[[link]]\n"
 ROD = BOB + "ends = ['bob', [4, 5]]\n"
 STIFF = "kind = 'spring'\nstiffness = 3e8\n"
+ARGON = "world = {size = [2e-8, 2e-8], gravity = [0, 0]}\n[[swarm]]\ncount = 9\nradius = 2e-10\n"
+ARGON += "speed = 400"
 WRAP = "[world]\nedges = 'wrap'\n"
 STRETCH = "[world]\nstretch = true\n"
 
@@ -52,11 +54,11 @@ MISTAKES = [
     (BALL + "mass = true", 3, "true is not a number"),
     (BALL + "mass = 2025-01-01", 3, "not a number"),
     (BALL + "restitution = 1.1", 3, "1.1 is out of range", "from 0 to 1."),
-    (BALL + "radius = 0", 3, "from 0.001 to 1,000 m"),
+    (BALL + "radius = 0", 3, "from 1e-30 to 1e+30 m"),
     (BALL + "radius = 5", 3, "too big for the 16 by 9 m world", "at most 4.5"),
     ("[[ball]]\nposition = [17, 1]", 2, "outside the 16 by 9 m world"),
     ("[[emitter]]\nposition = [1, -1]", 2, "[[emitter]] number 1, position", "outside"),
-    ("[[emitter]]\nposition = [1, 1]\nrate = 1e9", 3, "to 10,000 a second"),
+    ("[[emitter]]\nposition = [1, 1]\nrate = 1e9", 3, "1e+09 a second is too quick", "time_scale"),
     ("[[swarm]]\ncount = 1.5", 2, "not a whole number"),
     ("[[swarm]]\ncount = 1\nregion = [[20, 0], [30, 5]]", 3, "outside"),
     ("[[swarm]]\ncount = 1\nposition = [1, 1]", 3, 'Did you mean "region"?'),
@@ -105,7 +107,7 @@ MISTAKES = [
     (WALL + "motion = { drive = 'swng', period = 1 }", 3, "motion.drive", 'mean "swing"?'),
     (WALL + "motion = { drive = 'once', peroid = 1 }", 3, "motion.peroid", 'mean "period"?'),
     (WALL + "motion = { period = 1 }", 3, "drive is missing", '"steady", "once"'),
-    (WALL + "motion = { drive = 'once' }", 3, "period is missing", "from 0.001"),
+    (WALL + "motion = { drive = 'once' }", 3, "period is missing", "from 1e-30"),
     (WALL + "motion = { drive = 'once', period = 1, shift = 3 }", 3, "shift = [3, 0]"),
     (WALL + "motion = { drive = 'flip', period = 1, key = 'z' }", 3, '"left", "right"'),
     (WALL + "motion = 'swing'", 3, "not a table", "motion = { drive ="),
@@ -113,9 +115,9 @@ MISTAKES = [
     (WALL + "motion = {\ndrive = 'swing' }", 3, "on one line"),
     (WALL + "motion = { drive: 'swing' }", 3, "equals signs"),
     (WALL + "period = 2", 3, "It belongs in motion = { ... }"),
-    (WALL + "motion = {drive = 'once', period = 0.002, shift = [3, 4]}", 3, "2,500 m/s", "0.005"),
-    (WALL + "motion = {drive = 'swing', period = 0.01, shift = [4, 0]}", 3, "1,256.64 m/s"),
-    (WALL + "motion = {drive = 'once', period = 0.01, turn = 360}", 3, "1,256.64 m/s"),
+    (WALL + "motion = {drive = 'once', period = 0.002, shift = [3e3, 4e3]}", 3, "2.5e+06 m/s"),
+    (WALL + "motion = {drive = 'swing', period = 0.01, shift = [4e3, 0]}", 3, "1.25664e+06 m/s"),
+    (WALL + "motion = {drive = 'once', period = 1e-4, turn = 1}", 3, "10,000 periods a second"),
     (PEG + "motion = {drive = 'steady', period = 0.001, turn = 90}", 3, "1,570.8 rad/s"),
     # Surfaces and gates
     (WALL + "name = 'edges'", 3, "Choose another name"),
@@ -154,8 +156,15 @@ MISTAKES = [
     (ROD + STIFF + "[[link]]\nends = ['bob', [0, 0]]\n" + STIFF, 11, "number 2, stiffness"),
     (ROD.replace("name", "method = 'discrete'\nname"), 6, "discrete method"),
     # An escape speed is sqrt(2 G M / r).
-    (PEG + "pull = 2e9", 3, "too strong", "200,000 m/s", "at most 4.99e+08"),
-    ("[world]\nattraction = 1e9\n" + BALL * 2 + "mass = 4", 7, "178,885 m/s", "at most 1.24"),
+    (PEG + "pull = 2e17", 3, "escape speed of 2e+09 m/s"),
+    ("[world]\nattraction = 5e15\n" + BALL * 2 + "mass = 4", 7, "escape speed of 4e+08 m/s"),
+    # Scales
+    ("[world]\nsize = [1e12, 1e12]\n" + BALL, 3, "cannot resolve 0.25 m", "at least 1.01 m"),
+    ("[world]\nsize = [1e9, 1e-9]", 2, "cannot resolve"),
+    ("[[wall]]\npoints = [[0, 0], [1e9, 0]]", 1, "too far from the world"),
+    ("[world]\nsize = [2e-8, 2e-8]", 1, "gravity: an acceleration", "time_scale"),
+    (ARGON, 5, "400 m/s is too quick for steps of 0.0167 s", "time_scale, to 1e-10"),
+    (BALL + "force = [1e12, 0]", 3, "an acceleration of 1e+12"),
     # Combinations
     (ROD + WRAP, 4, "a link has no meaning where edges wrap"),
     (PEG + "pull = 1\n" + WRAP, 3, "pull has no meaning"),
@@ -168,7 +177,7 @@ MISTAKES = [
     (STRETCH + PEG + "pull = 1", 2, "attraction cannot stretch"),
     # The view
     ("[[view]]", 1, "[view], in single brackets"),
-    ("[view]\ntrails = true", 2, "[view] trails", "from 0 to 600 s"),
+    ("[view]\ntrails = true", 2, "[view] trails", "from 0 to 1e+30 s"),
     ("[view]\nplots = ['enrgy']", 2, 'Did you mean "energy"?'),
     ("[view]\nplots = 'energy'", 2, 'plots = ["velocity", "energy"]'),
     (ROD + "[view]\nselect = 'Bob'", 7, 'Did you mean "bob"?'),

@@ -24,7 +24,7 @@ def rightward(point):
 
 def test_a_key_knows_its_shape_unit_and_range():
     mass, velocity = keys_of(Ball)["mass"], keys_of(Ball)["velocity"]
-    assert (mass.shape, mass.unit, mass.lowest, mass.optional) == ("number", "kg", 1e-9, True)
+    assert (mass.shape, mass.unit, mass.lowest, mass.optional) == ("number", "kg", 1e-60, True)
     assert (velocity.shape, velocity.unit, velocity.default) == ("pair", "m/s", (0, 0))
     assert keys_of(Wall)["motion"].table is Motion
     assert keys_of(Link)["kind"].choices == ("rod", "string", "spring")
