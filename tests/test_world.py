@@ -123,7 +123,7 @@ def test_a_copy_is_apart_and_has_the_same_future(duplicate):
         (lambda world: world.add_ball((1, 1), mass=np.nan), "not a finite number"),
         (lambda world: setattr(world, "gravity", 9.81), "gravity = [0, -9.81]"),
         (lambda world: setattr(world, "gravity", (0, math.nan)), "not a finite number"),
-        (lambda world: setattr(world, "gravity", (0, 1e6)), "out of range"),
+        (lambda world: setattr(world, "gravity", (0, 1e12)), "too quick"),
         (lambda world: world.remove_ball(99), "no ball with the id 99"),
         (lambda world: world.remove_ball(False), "no ball"),
         (lambda world: world.remove_ball(10**40), "no ball"),

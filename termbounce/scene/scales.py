@@ -15,7 +15,6 @@ from termbounce.scene.schema import (
     BodyTraits,
     Box,
     ConvexBody,
-    Emitter,
     Law,
     Link,
     Motion,
