@@ -60,6 +60,8 @@ def picture(
         return EXIT_FAILURE
     if form != "svg" and any("missing from font" in str(each.message) for each in caught):
         complain("the font lacks some letters of a name. An .svg file leaves them to its viewer.")
+    if simulation.trouble:
+        complain(simulation.trouble)
     if stop and not stop.is_reached:
         complain(stop.disappointment)
     return 0

@@ -120,7 +120,9 @@ class Runs(NamedTuple):
         stop = self.stop_for(simulation)
         labelled = self.spelling.labelled
         self.perform(simulation, stop, lambda lines: outbox.put(lines and labelled(lines, variant)))
-        if stop and not stop.is_reached:
+        if simulation.trouble:
+            outbox.remark(f"{self._named(number)}: {simulation.trouble}")
+        elif stop and not stop.is_reached:
             outbox.remark(f"{self._named(number)}: {stop.disappointment}")
 
     def _named(self, number: int) -> str:
@@ -131,6 +133,7 @@ def _run_once(runs: Runs, simulation: Simulation, realtime: bool) -> int:
     stop = runs.stop_for(simulation)
     write(runs.spelling.heading())
     start = time.monotonic()
+    reported: set[str | None] = {None}
     with progress_bar(runs.schedule_for(simulation).seconds) as show_progress:
 
         def put(lines: bytes) -> None:
@@ -140,6 +143,9 @@ def _run_once(runs: Runs, simulation: Simulation, realtime: bool) -> int:
             if lines:
                 write(lines)
             show_progress(simulation.time)
+            if simulation.trouble not in reported:
+                reported.add(simulation.trouble)
+                complain(simulation.trouble)
 
         runs.perform(simulation, stop, put)
     if stop and not stop.is_reached:

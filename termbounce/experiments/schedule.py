@@ -113,12 +113,13 @@ class Schedule(NamedTuple):
             rest = stop.rest_before(simulation.time + dt, dt) if stop else None
             if stop and rest is not None:
                 stop.is_reached = True
-                if rest > simulation.time:
+                if is_later := rest > simulation.time:
                     simulation.step(rest - simulation.time, watcher)
-                elif is_sampled:
-                    return
                 else:
                     simulation.events = []  # the last step's have been given out
+                simulation.sleep()
+                if is_sampled and not is_later:
+                    return
                 yield True
                 return
             if simulation.step(dt, watcher) and stop:

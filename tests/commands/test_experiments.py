@@ -183,6 +183,7 @@ def test_until_a_ball_reaches_its_pulley(run):
 
 def test_until_rest(run):
     last = run(DROP, "--until rest --set ball.1.restitution=0")[-1]
+    assert last["asleep"] == 1
     assert (last["t"], last["kinetic"]) == approx((math.sqrt(2 * 7.75 / G), 0))
 
 
