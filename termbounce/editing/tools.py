@@ -11,7 +11,6 @@ from termbounce.editing.draft import Values
 from termbounce.editing.grid import Grid
 from termbounce.editing.measures import measure, rounded
 from termbounce.editing.shapes import AnyShape, Box, Curve, Disc, Path, Tie
-from termbounce.scene.limits import MIN_RADIUS
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Ball,
@@ -87,6 +86,6 @@ def new_thing(kind: str, points: Sequence[complex], world: WorldSettings) -> Tab
     values = tool.shape.drawn(points)
     if tool.radius:
         radius = min(tool.radius * Grid(size).step, min(size) / 4)
-        radius = max(rounded(radius), MIN_RADIUS)
+        radius = rounded(radius)
         values |= {"radius": radius, **tool.more(points, radius, world)}
     return REPEATED_TABLES[kind](**values)
