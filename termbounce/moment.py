@@ -1,25 +1,34 @@
 """A running world as a scene that starts from this moment."""
 
+import cmath
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from itertools import count, pairwise
+from typing import Any, NamedTuple, TypeVar
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from termbounce.physics.readings import LinkReading, SurfaceReading
+from termbounce.physics.readings import JointReading, LinkReading, SurfaceReading
 from termbounce.physics.simulation import Simulation
+from termbounce.scene.expressions import WORD
 from termbounce.scene.kinds import KIND_NAMES, keys_of, with_points
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Arc,
+    Attachment,
     Ball,
     BallTraits,
-    Emitter,
+    Body,
+    BodyTraits,
+    Box,
     Game,
+    Joint,
+    Law,
     Link,
+    LinkEnd,
     Peg,
+    Point,
     Scene,
     Table,
     Wall,
@@ -28,17 +37,20 @@ from termbounce.scene.schema import (
 from termbounce.scene.tables import stated
 from termbounce.scene.validation import scene_from_data
 
-UNCHANGED_KINDS = ("drain", "gate")
+T = TypeVar("T", bound=BodyTraits)
+Origins = dict[str, list[int | None]]
+NOISE = 1e-9  # of a length or a period: a smaller difference is none
 
 
 class Moment(NamedTuple):
+    """Its scene is for `stated` to write out. Only what is read back from that can run."""
+
     scene: Scene
-    # For each table of each kind, its row in the scene that the world started from, if it has one.
-    origins: dict[str, list[int | None]]
+    origins: Origins  # each table's row in the scene that the world started from, if it has one
 
 
 def scene_at(simulation: Simulation) -> Scene:
-    """Read back from what a file would say, so that it is checked as one is."""
+    """The clock, the tallies and the random numbers start afresh in it."""
     return scene_from_data(stated(moment_of(simulation).scene))
 
 
@@ -47,34 +59,161 @@ def start_of(scene: Scene) -> Moment:
 
 
 def moment_of(simulation: Simulation) -> Moment:
-    """The clock, the tallies and the random numbers start afresh in it."""
-    start, links = simulation.scene, simulation.links()
+    start, links, joints = simulation.scene, simulation.links(), simulation.joints()
     bodies = {id_: _body(simulation, row) for row, id_ in enumerate(simulation.balls.id.tolist())}
-    _name_apart(bodies, (end for link in links for end in _ends(simulation, link)))
-    rows = _rows_by_id(start.surfaces)
-    found: list[tuple[Table, int | None]] = [
-        *((body, id_ if id_ < len(start.ball) else None) for id_, body in bodies.items()),
-        *((_surface(simulation, each), rows.get(each.id)) for each in simulation.surfaces()),
-        *(
-            (_link(simulation, link, bodies), link.id if link.id < len(start.link) else None)
-            for link in links
-        ),
-        *((emitter, row) for row, emitter in enumerate(_emitters(simulation))),
-        *((each, row) for kind in UNCHANGED_KINDS for row, each in enumerate(getattr(start, kind))),
+    _name_apart(bodies, (id_ for each in (*links, *joints) for id_ in each.bodies))
+    emitters = (_later(emitter, simulation.time) for emitter in simulation.emitters())
+    in_swarms = [None] * sum(swarm.count for swarm in start.swarm)
+    # For each run of ids: the tables that had them at the start, and those that have them now.
+    runs: list[tuple[Iterable[Table | None], Mapping[int, Table]]] = [
+        ((*start.ball, *in_swarms, *start.bodies[len(start.ball) :]), bodies),
+        (start.surfaces, {each.id: _surface(simulation, each) for each in simulation.surfaces()}),
+        (start.link, {link.id: _link(link, bodies) for link in links}),
+        (start.joint, {joint.id: _joint(joint, bodies) for joint in joints}),
+        (start.emitter, dict(enumerate(emitters))),
+        *((tables, dict(enumerate(tables))) for tables in (start.drain, start.gate)),
     ]
     tables: dict[str, list[Table]] = {kind: [] for kind in REPEATED_TABLES}
-    origins: dict[str, list[int | None]] = {kind: [] for kind in REPEATED_TABLES}
-    for table, origin in found:
-        tables[KIND_NAMES[type(table)]].append(table)
-        origins[KIND_NAMES[type(table)]].append(origin)
+    origins: Origins = {kind: [] for kind in REPEATED_TABLES}
+    for written, present in runs:
+        rows = _rows_by_id(written)
+        for id_, table in present.items():
+            tables[KIND_NAMES[type(table)]].append(table)
+            origins[KIND_NAMES[type(table)]].append(rows.get(id_))
 
     # Stretching it again would pull a pile apart, and `repeat` was timed for the old start.
-    world = replace(start.world, gravity=pair(simulation.gravity), stretch=False)
+    world = replace(start.world, gravity=_pair(simulation.gravity), stretch=False)
     scene = replace(start, world=world, **{kind: tuple(tables[kind]) for kind in tables})
     select = start.view.select if start.view.select in {*scene.ball_names, ""} else None
     view = replace(start.view, select=select, repeat=None)
     game = with_names(start.game, _new_names(start, scene, origins) if start.game != Game() else {})
     return Moment(replace(scene, view=view, game=game), origins)
+
+
+def _rows_by_id(tables: Iterable[Table | None]) -> dict[int, int]:
+    """Ids run through several kinds, and rows through each one."""
+    counters = {kind: count() for kind in KIND_NAMES}
+    return {id_: next(counters[type(table)]) for id_, table in enumerate(tables) if table}
+
+
+def _pair(vector: complex) -> Point:
+    return vector.real + 0.0, vector.imag + 0.0
+
+
+# Bodies
+
+
+def _body(simulation: Simulation, row: int) -> Body:
+    balls, size = simulation.balls, simulation.size
+    traits = simulation.traits_of(int(balls.id[row]))
+    body = traits if isinstance(traits, Body) else _as_ball(traits)
+    centre, velocity = complex(balls.position[row]), complex(balls.velocity[row])
+    if simulation.scene.world.edges != "open":  # The discrete method can leave one outside.
+        centre = complex(min(max(centre.real, 0), size.real), min(max(centre.imag, 0), size.imag))
+    angle = float(balls.angle[row])
+    rotation = math.degrees(angle)  # what its `rotation` no longer counts
+    if isinstance(body, Box) and angle != body.start_angle:
+        body = replace(body, rotation=math.remainder(rotation, 360))
+    if isinstance(body, Ball | Box):
+        rotation -= getattr(body, "rotation", 0)
+        body = replace(body, position=_pair(centre))
+    elif angle or centre != body.centre:
+        was, turn = body.centre, cmath.rect(1, angle)
+        body = with_points(body, lambda point: _pair(centre + turn * (complex(*point) - was)))
+    if velocity != body.launch_velocity:
+        body = replace(body, velocity=_pair(velocity), speed=0.0, angle=None)
+    return _later(replace(body, spin=float(balls.spin[row])), simulation.time, rotation)
+
+
+def _as_ball(traits: BodyTraits) -> Ball:
+    """One that came from a swarm or an emitter."""
+    values = {key: getattr(traits, key) for key in keys_of(BallTraits)}
+    formulas = tuple(formula for formula in traits.formulas if formula[0] in values)
+    return Ball(position=(0.0, 0.0), formulas=formulas, **values)
+
+
+def _later(body: T, time: float, rotation: float = 0.0) -> T:
+    """With its force laws going on from here, though `t` and `rotation` start again."""
+    if Law not in map(type, (*body.force, body.torque)):
+        return body
+    offsets = {"t": time, "rotation": round(rotation, 9)}
+
+    def word_later(word: str) -> str:
+        offset = offsets.get(word)
+        return f"({word} {'-' if offset < 0 else '+'} {abs(offset)})" if offset else word
+
+    def later(written: Any) -> Any:
+        if isinstance(written, list):
+            return tuple(map(later, written))
+        if isinstance(written, str):
+            return Law(WORD.sub(lambda found: word_later(found[0]), written), ())
+        return written
+
+    laws = {key: later(value) for key, value in stated(body).items() if key in ("force", "torque")}
+    return replace(body, **laws)
+
+
+# What holds them
+
+
+def _name_apart(bodies: dict[int, Body], joined: Iterable[int | None]) -> None:
+    """A link or a joint finds its body by a name that no other has."""
+    counts = Counter(body.name for body in bodies.values())
+    for id_ in joined:
+        if id_ is not None and (not (name := bodies[id_].name) or counts[name] > 1):
+            stem = name or KIND_NAMES[type(bodies[id_])]
+            name = next(name for n in count(id_ + 1) if not counts[name := f"{stem}{n}"])
+            bodies[id_], counts[name] = replace(bodies[id_], name=name), 1
+
+
+def _link(link: LinkReading, bodies: Mapping[int, Body]) -> Link:
+    def end_now(end: LinkEnd, id_: int | None, place: complex) -> LinkEnd:
+        if isinstance(end, Attachment) and id_ is not None:
+            return replace(end, body=bodies[id_].name, at=end.at and _pair(place))
+        return end if id_ is None else bodies[id_].name
+
+    table = link.table
+    first, last = map(end_now, table.ends, link.bodies, (link.path[0], link.path[-1]))
+    table = replace(table, ends=(first, last))
+    span, length = sum(abs(b - a) for a, b in pairwise(link.path)), link.rest_length
+    if any(isinstance(end, Attachment) and end.wound for end in table.ends):
+        length = span + max(link.rest_length - link.length, 0.0)  # what is not on the drum
+    implied = span if table.length is None else table.length
+    fits = table.kind == "rod" or math.isclose(implied, length, rel_tol=NOISE)
+    return table if fits else replace(table, length=length)
+
+
+def _joint(joint: JointReading, bodies: Mapping[int, Body]) -> Joint:
+    table = replace(joint.table, bodies=tuple(bodies[id_].name for id_ in joint.bodies))
+    return replace(table, position=_pair(joint.position)) if table.position else table
+
+
+# Surfaces
+
+
+def _surface(simulation: Simulation, surface: SurfaceReading) -> Wall | Peg | Arc:
+    table, motion = surface.table, surface.table.motion
+    if table.hits:
+        table = replace(table, hits=simulation.hits_left(surface.id))
+    if not motion or surface.phase == motion.phase:
+        return table
+    if motion.drive not in ("steady", "once"):
+        phase = surface.phase % 1 if motion.drive == "swing" else surface.phase
+        return replace(table, motion=replace(motion, phase=min(max(phase, -1.0), 1.0)))
+    # A drive that never comes back goes on from where the surface is, as the editor then shows it.
+    table = with_points(table, lambda point: _pair(surface.place(complex(*point))))
+    if isinstance(table, Arc) and table.sweep < 360:
+        start = (table.angles[0] + math.degrees(surface.turn)) % 360
+        table = replace(table, angles=(start, start + table.sweep))
+    motion, left = replace(table.motion or motion, phase=0.0), 1 - surface.phase
+    if motion.drive == "steady":
+        return replace(table, motion=motion)
+    shift = _pair(left * complex(*motion.shift))
+    rest = replace(motion, period=left * motion.period, shift=shift, turn=left * motion.turn)
+    return replace(table, motion=rest if left > NOISE else None)
+
+
+# Names
 
 
 def with_names(game: Game, renamed: Mapping[str, str | None]) -> Game:
@@ -85,9 +224,7 @@ def with_names(game: Game, renamed: Mapping[str, str | None]) -> Game:
     return replace(game, points=points, lose=lose, win=win)
 
 
-def _new_names(
-    start: Scene, scene: Scene, origins: Mapping[str, list[int | None]]
-) -> dict[str, str | None]:
+def _new_names(start: Scene, scene: Scene, origins: Origins) -> dict[str, str | None]:
     """A thing with no name of its own goes by its row, which changes when those before it go."""
     renamed: dict[str, str | None] = {}
     for kind in REPEATED_TABLES:
@@ -96,136 +233,3 @@ def _new_names(
         pairs = zip(origins[kind], news, strict=True)
         renamed |= {olds[row]: new for row, new in pairs if row is not None}
     return renamed | {name: name for name in scene.ball_names}
-
-
-def pair(vector: complex) -> tuple[float, float]:
-    return vector.real + 0.0, vector.imag + 0.0
-
-
-def _rows_by_id(tables: Iterable[Table]) -> dict[int, int]:
-    """Ids run through several kinds, and rows through each one."""
-    counters = {kind: count() for kind in KIND_NAMES}
-    return {id_: next(counters[type(table)]) for id_, table in enumerate(tables)}
-
-
-def _body(simulation: Simulation, row: int) -> Ball:
-    balls = simulation.balls
-    traits = _traits_of(simulation, int(balls.id[row]))
-    values = asdict(traits if isinstance(traits, Ball) else _as_ball(traits))
-    position, velocity = complex(balls.position[row]), complex(balls.velocity[row])
-    if simulation.scene.world.edges != "open":  # The discrete method can leave one outside.
-        size = simulation.size
-        position = complex(
-            min(max(position.real, 0), size.real), min(max(position.imag, 0), size.imag)
-        )
-    if velocity != traits.launch_velocity:
-        values |= {"velocity": pair(velocity), "speed": 0.0, "angle": None}
-    values |= {"position": pair(position), "spin": float(balls.spin[row])}
-    return Ball(**values)
-
-
-def _as_ball(traits: BallTraits) -> Ball:
-    """One that came from a swarm or an emitter."""
-    values = {key: getattr(traits, key) for key in keys_of(BallTraits)}
-    formulas = tuple(formula for formula in traits.formulas if formula[0] in values)
-    return Ball(position=(0.0, 0.0), formulas=formulas, **values)
-
-
-def _name_apart(bodies: dict[int, Ball], joined: Iterable[int | None]) -> None:
-    """A link finds its body by a name that no other has."""
-    counts = Counter(body.name for body in bodies.values())
-    for id_ in joined:
-        if id_ is not None and (not (name := bodies[id_].name) or counts[name] > 1):
-            numbered = (f"{name or 'ball'}{number}" for number in count(id_ + 1))
-            bodies[id_] = replace(bodies[id_], name=next(n for n in numbered if not counts[n]))
-            counts[bodies[id_].name] = 1
-
-
-def _link(simulation: Simulation, link: LinkReading, bodies: dict[int, Ball]) -> Link:
-    first, last = (
-        end if id_ is None else bodies[id_].name
-        for end, id_ in zip(link.table.ends, _ends(simulation, link), strict=True)
-    )
-    table = replace(link.table, ends=(first, last))
-    fits = table.kind == "rod" or math.isclose(link.length, link.rest_length, rel_tol=1e-12)
-    return table if fits else replace(table, length=link.rest_length)
-
-
-def _surface(simulation: Simulation, surface: SurfaceReading) -> Wall | Peg | Arc:
-    table, motion = surface.table, surface.table.motion
-    if table.hits:
-        table = replace(table, hits=_hits_left(simulation, surface.id))
-    if not motion or not (surface.turn or surface.offset) or motion.drive not in ("steady", "once"):
-        return table
-    # A drive that never comes back goes on from where the surface is.
-    shift = surface.place(pivot := complex(*table.pivot)) - pivot
-    table = with_points(table, lambda point: pair(surface.place(complex(*point))))
-    if isinstance(table, Arc) and table.sweep < 360:
-        start = (table.angles[0] + math.degrees(surface.turn)) % 360
-        table = replace(table, angles=(start, start + table.sweep))
-    if motion.drive == "steady":
-        return table
-    done = (
-        math.degrees(surface.turn) / motion.turn
-        if motion.turn
-        else abs(shift / complex(*motion.shift))
-    )
-    left = 1 - done
-    if left < 1e-9:
-        return replace(table, motion=None)
-    assert table.motion
-    rest = replace(
-        table.motion,
-        period=left * motion.period,
-        shift=pair(left * complex(*motion.shift)),
-        turn=left * motion.turn,
-    )
-    return replace(table, motion=rest)
-
-
-def _hits_left(simulation: Simulation, surface_id: int) -> int:
-    return simulation._space.hits_left[surface_id + 2]
-
-
-def _ends(simulation: Simulation, link: LinkReading) -> list[int | None]:
-    held = simulation._space.links[link.id]
-    ids = iter((held.first.id, held.last.id))
-    return [next(ids) if isinstance(end, str) else None for end in link.table.ends]
-
-
-def _emitters(simulation: Simulation) -> Iterator[Emitter]:
-    for table, live in zip(simulation.scene.emitter, simulation._space.emitters, strict=True):
-        limit = None if table.limit is None else int(live.left)
-        yield replace(table, limit=limit, **_coefficients(live.model))
-
-
-def _traits_of(simulation: Simulation, ball_id: int) -> BallTraits:
-    from bisect import bisect_left
-
-    live = simulation._space.balls
-    ball = live[bisect_left(live, ball_id, key=lambda each: each.id)]
-    if ball_id < len(simulation.scene.ball):
-        return replace(simulation.scene.ball[ball_id], **_coefficients(ball))
-    name, color = simulation.labels[ball.label]
-    row = simulation.balls.row_of(ball_id)
-    traits = BallTraits(
-        name=name,
-        color=color,
-        radius=ball.radius,
-        inertia=float(simulation.balls.inertia[row]),
-        rolls=bool(simulation.balls.rolls[row]),
-        rolling_resistance=ball.rolling_resistance,
-        air_drag=ball.air_drag,
-        **_coefficients(ball),
-    )
-    return traits if traits.actual_mass == ball.mass else replace(traits, mass=ball.mass)
-
-
-def _coefficients(ball: Any) -> dict[str, Any]:
-    return {
-        "restitution": ball.restitution if ball.states_restitution else None,
-        "friction": ball.friction if ball.states_friction else None,
-        "deceleration": ball.deceleration,
-        "damping": ball.damping,
-        "method": "discrete" if ball.is_discrete else "continuous",
-    }

@@ -19,6 +19,20 @@ SCENES = {
     "a swarm": "[[swarm]]\ncount = 5\nspeed = 3\nradius = 0.4\nmass = 2\ninertia = 1",
     "an emitter": "[[emitter]]\nposition = [1, 8]\nvelocity = [9, 0]\nrate = 2.5\nlimit = 3",
     "a wall that breaks": BALL + "[[wall]]\npoints = [[6, 5], [8, 5]]\nhits = 2",
+    "a shaker": BALL + "[[wall]]\npoints = [[5, 2], [9, 2]]\n"
+    "motion = {drive = 'swing', period = 0.7, shift = [0, 1]}",
+    "force laws": BALL + "force = ['9 * cos(200 * t)', 9]\ntorque = '1 - rotation / 90'",
+    "tumbling shapes": "world.gravity = [0, 0]\nbox = [{position = [3, 3], rotation = 20, "
+    "spin = 9, torque = '-rotation / 999'}]\nbar = [{points = [[6, 5], [8, 6]], spin = -2}]\n"
+    "polygon = [{points = [[9, 1], [9, 3], [12, 1]], spin = 0.3, velocity = [1, 2]}]",
+    "hinged bars": "bar = [{points = [[6, 7], [8, 7]], name = 'a'}, "
+    "{points = [[8, 7], [9, 7]], name = 'b'}]\n"
+    "joint = [{bodies = ['a'], position = [6, 7]}, {bodies = ['a', 'b'], position = [8, 7]}]",
+    "a rail": BALL + "[[joint]]\nkind = 'rail'\nbodies = ['a']\npoints = [[7, 6], [15, 4]]",
+    "a yo-yo": BALL + "inertia = 1\nforce = [0, 6]\n[[link]]\nkind = 'string'\nlength = 2\n"
+    "ends = [[7.25, 8], {body = 'a', at = [7.25, 6], wound = true}]",
+    "a stuck dart": BALL + "sticky = true\nvelocity = [4, 0]\n[[box]]\nposition = [8, 6.1]\n"
+    "[world]\ngravity = [0, 0]",
     "a mill": BALL + "[[wall]]\npoints = [[5, 2], [9, 2]]\n"
     "motion = {drive = 'steady', period = 2, turn = 30, shift = [0, 1]}",
     "a turning bowl": BALL + "[[arc]]\nposition = [8, 6]\nradius = 3\nangles = [170, 10]\n"

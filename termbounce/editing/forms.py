@@ -10,19 +10,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from termbounce.editing.consequences import Edit
+from termbounce.editing.bodies import Pin
+from termbounce.editing.consequences import Edit, lifting
 from termbounce.editing.document import Document
-from termbounce.editing.draft import HEADING, Draft, Ref, Values
+from termbounce.editing.draft import HEADING, Draft, Ref, Values, without_empty
 from termbounce.editing.fields import NO_TABLE, Field, field_for, fields_of, number_pair
 from termbounce.editing.layout import Layout, Spot
 from termbounce.editing.rewriting import gives, with_expressions, with_param_renamed, worked_out
 from termbounce.editing.shapes import Path, Tie
 from termbounce.scene.advice import warnings_on
-from termbounce.scene.errors import Keys, SceneError
+from termbounce.scene.errors import Keys, SceneError, at
 from termbounce.scene.expressions import CONSTANTS, names_in, normal_name
 from termbounce.scene.kinds import Key, keys_of
 from termbounce.scene.limits import LARGEST
-from termbounce.scene.schema import Motion, Param, Scene, Table
+from termbounce.scene.schema import Attachment, Motion, Param, Scene, Table
 from termbounce.scene.tables import stated
 
 HEADING_KEYS = ("title", "description")  # typed in the world's form
@@ -35,6 +36,7 @@ MEASURES = {
     "to": Key("to", None, True, None, "point", unit="m", hint="x and y"),
     "length": Key("length", None, True, None, "number", unit="m"),
     "distance": Key("distance", None, True, None, "number", unit="m", hint="moves the body"),
+    "tilt": Key("tilt", None, True, None, "number", unit="°", hint="anticlockwise from the right"),
     "angle": Key(
         "angle", None, True, None, "number", unit="°", hint="anticlockwise from the right"
     ),
@@ -106,7 +108,7 @@ class Form:
 def form_for(document: Document, target: Spot | str) -> Form:
     """Of the thing at a spot, or of a table such as "world"."""
     if isinstance(target, Spot):
-        return ThingForm(document, target)
+        return (LinkForm if target.ref.kind == "link" else ThingForm)(document, target)
     return SettingsForm(document, target)
 
 
@@ -171,8 +173,10 @@ class ThingForm(Form):
                 self._measures[key] = with_expressions(its, self._measures[key], self._params)
         fields = [f for f in fields_of(type(shape.thing)) if f.key not in shape.MEASURED_KEYS]
         first = int(fields[0].key == "kind")
-        fields[first:first] = map(self._measure_field, self._measures)
-        values = _values_of(shape.thing)
+        extra_fields, extra_values = self._extras()
+        measures = (field_for(MEASURES[key]) for key in self._measures)
+        fields[first:first] = *extra_fields, *measures
+        values = _values_of(shape.thing) | extra_values
         if "motion" in values:
             period = NEW_PERIOD * document.scene.world.time_scale
             motion = _values_of(
@@ -187,75 +191,50 @@ class ThingForm(Form):
         scene = self._document.tables_of(draft)
         return warnings_on(getattr(scene, self._ref.kind)[self._ref.row], scene)
 
-    def _measure_field(self, key: str) -> Field:
-        field = field_for(MEASURES[key])
-        if isinstance(self._shape, Tie) and key in ("from", "to"):
-            return field._replace(read=self._end, hint="a body's name, or x and y")
-        return field
-
-    def _end(self, text: str) -> Any:
-        if text not in self._shape.around.balls:
-            with suppress(SceneError):
-                return number_pair(text)
-        return text
+    def _extras(self) -> tuple[list[Field], Values]:
+        """Fields that are neither keys nor measures, and their values."""
+        return [], {}
 
     def _changed(self, changes: Values) -> Draft:
         typed = {key: changes.pop(key) for key in self._measures if key in changes}
         draft = self._remeasured(typed) if typed else self._draft
-        return draft.changing(self._ref, self._standing_in(changes) | _nested(changes))
+        return draft.changing(self._ref, self._implied(changes) | _nested(changes))
 
-    def _standing_in(self, changes: Values) -> Values:
-        """Of a key and those that can stand in for it, the ones that were retyped count."""
-        thing = self._shape.thing
+    def _implied(self, changes: Values) -> Values:
+        """What other keys must do to make room for these changes."""
+        shape = self._shape
         if changes.get("on"):
             return {"position": None, "rotation": None}
-        if getattr(thing, "on", None) and changes.keys() & {"on", "position", "rotation"}:
-            derived = (name for name, written, _ in thing.formulas if written is None)
-            return {name: stated(getattr(thing, name)) for name in derived} | dict.fromkeys(
-                ("on", "along")
-            )
+        if getattr(shape.thing, "on", None) and changes.keys() & {"on", "position", "rotation"}:
+            return lifting(shape.thing)
+        if isinstance(shape, Pin) and changes.get("kind") == "rail":
+            return {"points": stated(shape.level_rail())}
         return {}
 
     def _remeasured(self, typed: Values) -> Draft:
         """The measures are worked out and applied, and then written where the file has a place."""
-        shape, side, params = self._shape, self._side, self._params
+        shape, side = self._shape, self._side
         numbers = {key: self._number(key, value) for key, value in typed.items()}
         thing = shape.remeasured(side, numbers)
         if isinstance(shape, Path) and any(map(_uses_params, map(typed.get, ("length", "angle")))):
             thing = shape.by_its_start(thing)
         if getattr(thing, "start", None) and "angle" in numbers:  # 330, say, and not -30
             thing = replace(thing, angle=numbers["angle"])
-        draft = self._document.replacing(self._ref, thing)
-        if isinstance(shape, Tie) and numbers.keys() & {"distance", "angle"}:
-            if numbers.keys() & {"from", "to"}:
-                raise SceneError("apply the new ends first, and then a distance or an angle")
-            name, shift = shape.aim(numbers)
-            body = self._layout.body_named(name)
-            draft = self._document.replacing(body, self._layout.shape(body).shifted(shift))
-        elif isinstance(shape, Tie):  # A name may be of no body, so it has no shape yet.
-            ends = self._draft.values(self._ref)["ends"]
-            ends = [typed.get(key, end) for key, end in zip(("from", "to"), ends, strict=True)]
-            return self._draft.changing(self._ref, {"ends": ends})
-        after, values = (
-            self._layout.shape_of(self._ref.kind, thing),
-            deepcopy(draft.values(self._ref)),
-        )
-        side = min(side, len(after.sides) - 1)
+        draft, after = self._document.replacing(self._ref, thing), type(shape)(thing, shape.around)
+        side, values = min(side, len(after.sides) - 1), deepcopy(draft.values(self._ref))
         homes, measures = after.homes(side), after.measures(side)
-        for key, written in (self._measures | typed).items():
-            if key in homes and (key in typed or _uses_params(written)):
-                if gives(written, measures[key], params):
-                    _inside(values, homes[key][:-1])[homes[key][-1]] = written
-            elif key in typed and _uses_params(written):
-                problem = "the file has no such value, so it could not follow a param"
-                raise SceneError(problem, keys=(key,), cure="Type a number.")
+        _check_homes(typed, homes)
+        for key, home in homes.items():
+            written = (self._measures | typed)[key]
+            if (key in typed or _uses_params(written)) and gives(
+                written, measures[key], self._params
+            ):
+                _inside(values, home[:-1])[home[-1]] = written
         return draft.changing(self._ref, values)
 
     def _number(self, key: str, written: Any) -> Any:
         """A measure is computed with before the scene can check it."""
-        if isinstance(self._shape, Tie) and isinstance(written, str) and key in ("from", "to"):
-            return written
-        try:
+        with at((key,)):
             value = worked_out(written, self._params)
             for number in value if isinstance(value, list) else [value]:
                 if not math.isfinite(number):
@@ -264,9 +243,63 @@ class ThingForm(Form):
                     raise SceneError(f"{number:g} is out of range")
                 if key in ("length", "distance") and number <= 0:
                     raise SceneError(f"a {key} is more than 0")
-        except SceneError as error:
-            raise SceneError(error.problem, keys=(key,), cure=error.cure) from None
         return value
+
+
+class LinkForm(ThingForm):
+    """Each end is a point or a body's name, with the keys of an `Attachment` under it."""
+
+    def _extras(self) -> tuple[list[Field], Values]:
+        fields, values = [], {}
+        _, *keys = keys_of(Attachment).values()
+        for name, end in self._ends().items():
+            field = field_for(MEASURES[name])._replace(hint="a body's name, or x and y")
+            fields += [field._replace(read=self._read_end), *(field_for(key, name) for key in keys)]
+            values[name] = end["body"]
+            values |= {f"{name}.{key.name}": end.get(key.name, key.default) for key in keys}
+        return fields, values
+
+    def _ends(self) -> dict[str, Values]:
+        written = zip(("from", "to"), stated(self._shape.thing)["ends"], strict=True)
+        return {name: {**end} if isinstance(end, dict) else {"body": end} for name, end in written}
+
+    def _read_end(self, text: str) -> Any:
+        if text not in self._shape.around.bodies:
+            with suppress(SceneError):
+                return number_pair(text)
+        return text
+
+    def _changed(self, changes: Values) -> Draft:
+        ends = self._ends()
+        if retyped := [key for key in changes if key.partition(".")[0] in ends]:
+            if changes.keys() & self._measures.keys():
+                raise SceneError("apply the new ends first, and then a distance or an angle")
+            for key in retyped:  # An end comes before its keys, and a new one starts without any.
+                name, _, inner = key.partition(".")
+                value = changes.pop(key)
+                ends[name] = ends[name] | {inner: value} if inner else {"body": value}
+            changes["ends"] = [self._written(name, end) for name, end in ends.items()]
+        return super()._changed(changes)
+
+    def _written(self, name: str, end: Values) -> Any:
+        end = without_empty(end)
+        if len(end) > 1 and not isinstance(end["body"], str):
+            raise SceneError("this end is a fixed point", keys=(name,), cure="Type a body's name.")
+        return end if len(end) > 1 else end.get("body", "")
+
+    def _remeasured(self, typed: Values) -> Draft:
+        assert isinstance(self._shape, Tie)
+        name, shift = self._shape.aim({key: self._number(key, its) for key, its in typed.items()})
+        _check_homes(typed, {})
+        body = self._layout.body_named(name)
+        return self._document.replacing(body, self._layout.shape(body).shifted(shift))
+
+
+def _check_homes(typed: Values, homes: Mapping[str, Keys]) -> None:
+    for key, written in typed.items():
+        if key not in homes and _uses_params(written):
+            problem = "the file has no such value, so it could not follow a param"
+            raise SceneError(problem, keys=(key,), cure="Type a number.")
 
 
 def _inside(values: Any, way: Keys) -> Any:

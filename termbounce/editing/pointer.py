@@ -1,5 +1,7 @@
 """What a mouse's press, drag and release mean on the workbench."""
 
+from termbounce.editing.gestures import Sketch
+from termbounce.editing.layout import BODIES
 from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
 
@@ -21,7 +23,7 @@ class Pointer:
         self._pressed_at, self._reach, self._is_dragging = point, reach, False
         hit = bench.selection
         # What a new thing can start on moves only once it is selected.
-        starts = ("wall", "arc", "ball") if bench.tool == "link" else ("wall", "arc")
+        starts = ("wall", "arc", *BODIES) if bench.tool in ("link", "bar") else ("wall", "arc")
         was_selected = bool(before and hit and before.ref == hit.ref)
         self._holds_thing = bool(hit and (was_selected or hit.ref.kind not in starts))
 
@@ -44,9 +46,14 @@ class Pointer:
         self.drag(point)  # A terminal may report no motion at all.
         self._pressed_at = None
         bench = self._bench
-        if bench.gesture:
+        sketch = bench.gesture if isinstance(bench.gesture, Sketch) else None
+        if sketch and sketch.kind == "polygon" and bench.cursor not in sketch.points:
+            bench.turn_corner()  # It ends on a corner that it has already.
+        elif bench.gesture:
             bench.finish()
-            if not self._holds_thing:
+            if sketch:
                 bench.selection = None
-        elif bench.tool and not bench.selection and not self._is_dragging:
+        elif self._is_dragging or not bench.tool:
+            return
+        elif not bench.selection or (bench.tool == "joint" and bench.selection.ref.kind in BODIES):
             bench.place(bench.tool)

@@ -1,4 +1,4 @@
-"""The five shapes that a scene's things have: how each is drawn, taken hold of and measured.
+"""The shapes of a scene's things: how each is drawn, taken hold of and measured.
 
 A shape never checks what it gives. The scene's own validation does, once an edit is made.
 """
@@ -29,6 +29,7 @@ from termbounce.scene.schema import (
     Swarm,
     Table,
     Wall,
+    body_at,
 )
 from termbounce.scene.tables import with_derived
 
@@ -43,7 +44,7 @@ class Surroundings(NamedTuple):
     """All that a thing's shape depends on besides the thing."""
 
     size: Point
-    balls: Mapping[str, Point]  # where each named ball is
+    bodies: Mapping[str, Point]  # the centre of each, by name
 
 
 class Shape(Generic[T]):
@@ -51,6 +52,7 @@ class Shape(Generic[T]):
 
     MOST_POINTS: ClassVar[float] = 1  # that drawing one can take
     MEASURED_KEYS: ClassVar[tuple[str, ...]] = ()  # those that `measures` stands for in a form
+    IS_SOLID: ClassVar[bool] = False  # whether a point inside its outline is on it
 
     handles: list[complex]
     sides: list[Side]  # its outline; never empty
@@ -63,6 +65,11 @@ class Shape(Generic[T]):
     def drawn(points: Sequence[complex]) -> Values:
         """The fields of a new one that was drawn through these points."""
         raise NotImplementedError
+
+    @property
+    def middle(self) -> complex:
+        """What it turns about, and where a link holds it."""
+        return self.handles[0]
 
     def describe(self, side: int) -> str:
         raise NotImplementedError
@@ -77,12 +84,16 @@ class Shape(Generic[T]):
     def shifted(self, shift: complex) -> T:
         return with_points(self.thing, lambda point: pair(complex(*point) + shift))
 
+    def turned(self, degrees: float, pivot: complex) -> T:
+        turn = cmath.rect(1, math.radians(degrees))
+        return with_points(self.thing, lambda point: pair(pivot + turn * (complex(*point) - pivot)))
+
     def with_handle(self, handle: int, point: complex) -> T:
         return self.shifted(point - self.handles[handle])
 
     def with_point(self, side: int, point: complex) -> T:
         """With a new handle after the one that `side` starts from."""
-        raise SceneError("only a wall, a gate or a string can have another point")
+        raise SceneError("only a wall, a gate, a polygon, a rail or a string takes more points")
 
     def without(self, handle: int) -> T | None:
         """None if it cannot spare that handle."""
@@ -145,7 +156,7 @@ class Path(Shape[Wall | Gate]):
 
     def describe(self, side: int) -> str:
         start, end = self.sides[side]
-        return f"{_length_and_angle(start, end)}  {self._place(start)} to {self._place(end)}"
+        return f"{length_and_angle(start, end)}  {self._place(start)} to {self._place(end)}"
 
     def name_of_side(self, side: int) -> str:
         return f"side {side + 1} of {len(self.sides)}" if len(self.sides) > 1 else ""
@@ -189,6 +200,9 @@ class Path(Shape[Wall | Gate]):
     def shifted(self, shift: complex) -> Wall | Gate:
         return self._as_written(super().shifted(shift))
 
+    def turned(self, degrees: float, pivot: complex) -> Wall | Gate:
+        return self._as_written(super().turned(degrees, pivot))
+
     def remeasured(self, side: int, typed: Values) -> Wall | Gate:
         """A retyped length or angle turns the side about its start; else `to` is its end."""
         points, following = list(self._points), (side + 1) % len(self._points)
@@ -212,7 +226,7 @@ class Path(Shape[Wall | Gate]):
         return self.by_its_start(line) if self._has_start else line
 
 
-class Box(Shape[Swarm | Drain]):
+class Area(Shape[Swarm | Drain]):
     """Its handles are its corners, anticlockwise from the bottom left."""
 
     MOST_POINTS = 2
@@ -282,6 +296,14 @@ class Curve(Shape[Arc]):
     def name_of_handle(self, handle: int) -> str:
         return ("start", "radius", "end")[handle]
 
+    @property
+    def middle(self) -> complex:
+        return self.centre
+
+    def turned(self, degrees: float, pivot: complex) -> Arc:
+        start = rounded(math.remainder(self.thing.angles[0] + degrees, 360))
+        return replace(self.thing, angles=(start, rounded(start + self.thing.sweep)))
+
     def with_handle(self, handle: int, point: complex) -> Arc:
         spoke, (start, end) = point - self.centre, self.thing.angles
         if handle == self.MIDDLE:
@@ -301,14 +323,14 @@ class Curve(Shape[Arc]):
 
 
 class Tie(Shape[Link]):
-    """Its handles are one end, its pulleys and the other end. A moved end lets go of its ball."""
+    """Its handles are one end, its pulleys and the other end. A moved end lets go of its body."""
 
     MOST_POINTS = math.inf
     MEASURED_KEYS = ("ends",)
 
     def __init__(self, thing: Link, around: Surroundings) -> None:
         super().__init__(thing, around)
-        self.handles = [complex(*point) for point in link_path(thing, around.balls)]
+        self.handles = [complex(*point) for point in link_path(thing, around.bodies)]
         self.sides = list(pairwise(self.handles))
         self.span = sum(abs(end - start) for start, end in self.sides)
         self._stops = [thing.ends[0], *thing.over, thing.ends[1]]
@@ -324,8 +346,9 @@ class Tie(Shape[Link]):
             pulleys = "a pulley" if len(link.over) == 1 else f"{len(link.over)} pulleys"
             extent = f"length {measure(self.span)} over {pulleys}"
         else:
-            extent = _length_and_angle(*self._toward_ball())
-        ends = (end if isinstance(end, str) else self._place(complex(*end)) for end in link.ends)
+            extent = length_and_angle(*self._toward_body())
+        places = zip(link.ends, (self.handles[0], self.handles[-1]), strict=True)
+        ends = (body_at(end) or self._place(place) for end, place in places)
         return f"{link.kind}  {extent}  {' to '.join(ends)}"
 
     def name_of_handle(self, handle: int) -> str:
@@ -343,26 +366,19 @@ class Tie(Shape[Link]):
         return self._spliced(handle, handle + 1) if 0 < handle < len(self.sides) else None
 
     def measures(self, side: int) -> Values:
-        ends: Values = dict(zip(("from", "to"), self.thing.ends, strict=True))
-        start, end = self._toward_ball()
-        aim = {"distance": abs(end - start), "angle": bearing(end - start)}
-        return ends if self.thing.over else ends | aim
-
-    def homes(self, side: int) -> dict[str, Keys]:
-        return {"from": ("ends", 0), "to": ("ends", 1)}
-
-    def remeasured(self, side: int, typed: Values) -> Link:
-        ends = self.measures(side) | typed
-        return replace(self.thing, ends=(ends["from"], ends["to"]))
+        start, end = self._toward_body()
+        return (
+            {} if self.thing.over else {"distance": abs(end - start), "angle": bearing(end - start)}
+        )
 
     def aim(self, typed: Values) -> tuple[str, complex]:
         """The body that a retyped distance or angle moves about the other end, and by how much."""
-        start, end = self._toward_ball()
-        name = next(end for end in reversed(self.thing.ends) if isinstance(end, str))
+        start, end = self._toward_body()
+        name = next(filter(None, map(body_at, reversed(self.thing.ends))))
         return name, start - end + aimed(end - start, typed.get("distance"), typed.get("angle"))
 
-    def _toward_ball(self) -> Side:
-        first, last = (isinstance(end, str) for end in self.thing.ends)
+    def _toward_body(self) -> Side:
+        first, last = map(body_at, self.thing.ends)
         start, end = self.handles[0], self.handles[-1]
         return (end, start) if first and not last else (start, end)
 
@@ -375,7 +391,7 @@ class Tie(Shape[Link]):
 AnyShape = Shape[Any]
 
 
-def _length_and_angle(start: complex, end: complex) -> str:
+def length_and_angle(start: complex, end: complex) -> str:
     return f"length {measure(abs(end - start))}  angle {bearing(end - start):.1f}°"
 
 

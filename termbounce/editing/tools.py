@@ -5,21 +5,16 @@ form from the schema.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
+from termbounce.editing.bodies import Block, Pin, Plate, Stick
 from termbounce.editing.draft import Values
 from termbounce.editing.grid import Grid
 from termbounce.editing.measures import measure, rounded
-from termbounce.editing.shapes import AnyShape, Box, Curve, Disc, Path, Tie
-from termbounce.scene.schema import (
-    REPEATED_TABLES,
-    Ball,
-    Emitter,
-    Surface,
-    Swarm,
-    Table,
-    WorldSettings,
-)
+from termbounce.editing.shapes import AnyShape, Area, Curve, Disc, Path, Tie
+from termbounce.scene.schema import REPEATED_TABLES, Body, Surface, Table, WorldSettings
 
 EMITTER_RATE = 2.0  # balls in a second of play: slow enough to follow each one
 SWARM_SPACING = 5.0  # radii from ball to ball: loose enough always to fit
@@ -31,12 +26,14 @@ class Tool(NamedTuple):
     shape: type[AnyShape]
     summary: Callable[[Any], str] = lambda thing: ""  # what the readout says besides its shape
     corner: str = ""  # what its key does when pressed again while drawing, unless that ends it
-    radius: float = 0.0  # of a new one, in coarse steps
-    more: Callable[[Sequence[complex], float, WorldSettings], Values] = lambda *_: {}
+    # The values of a new one that its shape does not give.
+    more: Callable[[WorldSettings, Sequence[complex]], Values] = lambda world, points: {}
 
 
-def _ball(ball: Ball) -> str:
-    return f"{measure(ball.actual_mass, 'kg')}  bounce {ball.actual_restitution:g}"
+def _body(body: Body) -> str:
+    with suppress(ArithmeticError, IndexError):  # A polygon that is being drawn may have no area.
+        return f"{measure(body.actual_mass, 'kg')}  bounce {body.actual_restitution:g}"
+    return ""
 
 
 def _surface(surface: Surface) -> str:
@@ -49,43 +46,47 @@ def _surface(surface: Surface) -> str:
     return "  ".join(trait for trait in traits if isinstance(trait, str))
 
 
-def _emitter(emitter: Emitter) -> str:
-    return f"{emitter.rate:.4g} a second"
+def _round(steps: float, world: WorldSettings, points: Sequence[complex] = ()) -> Values:
+    """A radius of so many coarse steps, which are 0.5 m in the default world."""
+    return {"radius": rounded(min(steps * Grid(world.size).step, min(world.size) / 4))}
 
 
-def _swarm(swarm: Swarm) -> str:
-    return f"{swarm.count} balls"
+def _new_box(world: WorldSettings, points: Sequence[complex]) -> Values:
+    """One that is not pulled out is a square about the cursor."""
+    return {"size": (2 * _round(1, world)["radius"],) * 2} if points[0] == points[-1] else {}
 
 
-def _slow_rate(points: Sequence[complex], radius: float, world: WorldSettings) -> Values:
-    return {"rate": rounded(EMITTER_RATE / world.time_scale)}
+def _new_emitter(world: WorldSettings, points: Sequence[complex]) -> Values:
+    return _round(0.3, world) | {"rate": rounded(EMITTER_RATE / world.time_scale)}
 
 
-def _loose_count(points: Sequence[complex], radius: float, world: WorldSettings) -> Values:
-    room = (points[-1] - points[0]) / (SWARM_SPACING * radius)
-    return {"count": max(round(abs(room.real * room.imag)), 1)}
+def _new_swarm(world: WorldSettings, points: Sequence[complex]) -> Values:
+    values = _round(0.2, world)
+    room = (points[-1] - points[0]) / (SWARM_SPACING * values["radius"])
+    return values | {"count": max(round(abs(room.real * room.imag)), 1)}
 
 
 # In the footer's order. Of things equally near the cursor, the earlier kind is picked.
 TOOLS = {
     "wall": Tool("w", "Draw a wall, or turn a corner", Path, _surface, "turn a corner"),
-    "ball": Tool("b", "Place a ball", Disc, _ball, radius=0.5),  # 0.25 m in the default world
-    "peg": Tool("p", "Place a peg", Disc, _surface, radius=0.4),
+    "ball": Tool("b", "Place a ball", Disc, _body, more=partial(_round, 0.5)),
+    "box": Tool("K", "Draw a box", Block, _body, more=_new_box),
+    "bar": Tool("A", "Draw a bar", Stick, _body),
+    "polygon": Tool("N", "Draw a polygon, or turn a corner", Plate, _body, "turn a corner"),
+    "joint": Tool("j", "Join the bodies at the cursor", Pin),
     "link": Tool("l", "Draw a link, or add a pulley", Tie, corner="pulley"),
+    "peg": Tool("p", "Place a peg", Disc, _surface, more=partial(_round, 0.4)),
     "arc": Tool("r", "Draw an arc from its centre", Curve, _surface, "start here"),
     "gate": Tool("t", "Draw a timing gate", Path, corner="turn a corner"),
-    "emitter": Tool("i", "Place an emitter of balls", Disc, _emitter, radius=0.3, more=_slow_rate),
-    "drain": Tool("d", "Draw a drain", Box),
-    "swarm": Tool("B", "Draw a swarm of balls", Box, _swarm, radius=0.2, more=_loose_count),
+    "emitter": Tool(
+        "i", "Place an emitter of balls", Disc, "{0.rate:.4g} a second".format, more=_new_emitter
+    ),
+    "drain": Tool("d", "Draw a drain", Area),
+    "swarm": Tool("B", "Draw a swarm of balls", Area, "{0.count} balls".format, more=_new_swarm),
 }
 
 
 def new_thing(kind: str, points: Sequence[complex], world: WorldSettings) -> Table:
     """One drawn through these points, in proportion to the world."""
-    tool, size = TOOLS[kind], world.size
-    values = tool.shape.drawn(points)
-    if tool.radius:
-        radius = min(tool.radius * Grid(size).step, min(size) / 4)
-        radius = rounded(radius)
-        values |= {"radius": radius, **tool.more(points, radius, world)}
-    return REPEATED_TABLES[kind](**values)
+    tool = TOOLS[kind]
+    return REPEATED_TABLES[kind](**tool.shape.drawn(points) | tool.more(world, points))

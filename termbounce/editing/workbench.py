@@ -1,21 +1,25 @@
 """What the editor's keys and mouse act on: a cursor, a selection and a gesture under way."""
 
+import math
 from dataclasses import replace
 from typing import get_args
 
+from termbounce.editing.bodies import Pin, link_following, move_between
 from termbounce.editing.consequences import Edit
 from termbounce.editing.document import Document
 from termbounce.editing.draft import KINDS, Draft, Ref
-from termbounce.editing.gestures import REACH, Carry, Hand, Sketch
+from termbounce.editing.gestures import REACH, Carry, Gesture, Hand, Sketch, Turn
 from termbounce.editing.grid import Grid
-from termbounce.editing.layout import Layout, Spot
-from termbounce.editing.shapes import AnyShape, Path, Tie
+from termbounce.editing.layout import BODIES, Layout, Spot
+from termbounce.editing.measures import bearing, pair
+from termbounce.editing.shapes import AnyShape, Area, Path, Tie
 from termbounce.editing.tools import TOOLS
 from termbounce.scene.errors import SceneError
 from termbounce.scene.kinds import balls_named, points_of
-from termbounce.scene.schema import Ball, LinkKind, Scene
+from termbounce.scene.schema import LinkKind, Scene
 
 LINK_KINDS: tuple[LinkKind, ...] = get_args(LinkKind)
+COARSE_TURN, FINE_TURN = 15.0, 1.0  # degrees
 
 
 class Workbench:
@@ -26,7 +30,7 @@ class Workbench:
         self.is_fine = False
         self.zoom = 1.0  # of the view, which the steps follow
         self.tool: str | None = None  # the kind that a click on empty space places
-        self.gesture: Sketch | Carry | None = None
+        self.gesture: Gesture | None = None
         self.selection: Spot | None = None
         self.notes: list[str] = []  # on what edits did unasked, until someone clears them
         self.layout = Layout(self.scene)
@@ -54,14 +58,16 @@ class Workbench:
 
     @property
     def trailing_links(self) -> list[Tie]:
-        """The links of a ball that is being carried, as they would be if it were put down."""
-        carry, ghost = self.gesture, self.ghost
-        ball = ghost and ghost.thing
-        if not isinstance(carry, Carry) or carry.is_copy or not isinstance(ball, Ball):
+        """The links of a body that is being moved, as they would be if it were put down."""
+        gesture, ghost, shape = self.gesture, self.ghost, self.selected
+        if not ghost or not shape or not gesture or gesture.kind not in BODIES:
             return []
-        around = self.layout.around
-        around = around._replace(balls={**around.balls, ball.name: ball.position})
-        return [Tie(link, around) for link in self.scene.link if ball.name in balls_named(link)]
+        if isinstance(gesture, Carry) and (gesture.is_copy or gesture.spot.handle is not None):
+            return []
+        name, move, around = shape.thing.name, move_between(shape.thing, ghost.thing), shape.around
+        around = around._replace(bodies={**around.bodies, name: pair(ghost.middle)})
+        links = (link for link in self.scene.link if name in balls_named(link))
+        return [Tie(link_following(link, name, move) if move else link, around) for link in links]
 
     def chosen(self) -> tuple[Spot, AnyShape]:
         if not self.selection:
@@ -80,6 +86,9 @@ class Workbench:
     # The cursor
 
     def step(self, right: int, up: int) -> None:
+        if isinstance(turn := self.gesture, Turn):
+            self._turn_to(turn, turn.degrees + (up - right) * self._turn_step)
+            return
         self.cursor = self.grid.stepped(self.cursor, right, up)
         self._look()
 
@@ -88,15 +97,19 @@ class Workbench:
         self.cursor = self.grid.nearest(point)
         if not self.gesture:
             self.selection = self.layout.pick(point, reach)
-        elif self._is_tying and (ball := self.layout.ball_at(point, reach)):
-            self.cursor = self._centre_of(ball)
+        elif isinstance(turn := self.gesture, Turn):
+            angle = bearing(point - turn.pivot)
+            zero = angle - turn.degrees if turn.zero is None else turn.zero
+            self._turn_to(replace(turn, zero=zero), angle - zero)
+        elif self._is_tying and (bodies := self.layout.bodies_at(point, reach)):
+            self.cursor = self.layout.grip(bodies[0], self.cursor, reach)
 
     def select_next(self, direction: int) -> None:
-        """Jump to the next thing or, with the end of a link in hand, to the next ball."""
-        if self._is_tying and self.scene.ball:
-            ball = self._hand.ball
-            row = ball.row + direction if ball else min(direction, 0)
-            self.cursor = self._centre_of(Ref("ball", row % len(self.scene.ball)))
+        """Jump to the next thing or, with the end of a link in hand, to the next body."""
+        if self._is_tying and (bodies := self.layout.bodies):
+            body = self._hand.body
+            row = bodies.index(body) + direction if body else min(direction, 0)
+            self.cursor = self.layout.shape(bodies[row % len(bodies)]).middle
             return
         self.finish()
         things = self.document.draft.things
@@ -123,7 +136,8 @@ class Workbench:
 
     def select(self, spot: Spot) -> None:
         self.selection = spot
-        middle = sum(self.layout.shape(spot.ref).sides[spot.side]) / 2
+        shape = self.layout.shape(spot.ref)
+        middle = shape.middle if shape.IS_SOLID else sum(shape.sides[spot.side]) / 2
         on_handle = self._handle_under_cursor()
         self.cursor = self.grid.inside(middle if on_handle is None else on_handle)
 
@@ -142,13 +156,13 @@ class Workbench:
             self.place(kind)
 
     def place(self, kind: str) -> None:
-        """Put a round thing at the cursor, or begin to draw another there."""
+        """Put a thing at the cursor, or begin to draw it there."""
         if TOOLS[kind].shape.MOST_POINTS == 1:
             self.apply(*self._hand.placing(kind))
             return
         start = self._handle_under_cursor()
-        if kind == "link" and self.selection and self.selection.ref.kind == "ball":
-            start = self._centre_of(self.selection.ref)
+        if kind == "link" and self.selection and self.selection.ref.kind in BODIES:
+            start = self.layout.grip(self.selection.ref, self.cursor, self._hand.reach)
         self.gesture = Sketch(kind, (self.cursor if start is None else start,), self._link_kind)
         self.selection = None
 
@@ -158,7 +172,7 @@ class Workbench:
         if not isinstance(sketch, Sketch):
             return
         shape = TOOLS[sketch.kind].shape
-        if len(sketch.points) + 1 == shape.MOST_POINTS or (self._is_tying and self._hand.ball):
+        if len(sketch.points) + 1 == shape.MOST_POINTS or (self._is_tying and self._hand.body):
             self.finish()
         elif self.cursor != sketch.points[-1]:
             if shape is Path:
@@ -173,23 +187,42 @@ class Workbench:
         if whole or copy:
             spot = spot._replace(handle=None)
         if spot.handle is None and isinstance(shape, Tie) and not points_of(shape.thing):
-            raise SceneError("this link goes where its balls do", cure="Press . to take an end.")
+            raise SceneError("this link goes where its bodies do", cure="Press . to take an end.")
         if spot.handle is None and len(shape.handles) > 1:  # It moves by whole steps.
             start = self.grid.nearest(self.cursor)
         else:  # It lands on the grid.
             start = shape.handles[spot.handle or 0]
         self.cursor = self.grid.inside(start)
-        self.gesture, self.selection = Carry(start, spot, copy), spot
+        is_tying = isinstance(shape, Tie) and spot.handle in (0, len(shape.sides))
+        self.gesture, self.selection = Carry(start, spot, copy, is_tying), spot
+
+    def start_turn(self) -> None:
+        spot, shape = self.chosen()
+        if len(shape.handles) == 1 or isinstance(shape, Tie | Area):
+            raise SceneError(f"{spot.ref} cannot be turned")
+        self.selection = spot = spot._replace(handle=None)
+        pivot = self.layout.pivot_of(spot.ref)
+        if isinstance(shape, Pin):  # A rail must still pass through its body.
+            pivot = complex(*shape.around.bodies[shape.thing.bodies[0]])
+        self.gesture = Turn(spot, pivot)
+
+    def _turn_to(self, turn: Turn, degrees: float) -> None:
+        degrees = round(degrees / self._turn_step) * self._turn_step
+        self.gesture = replace(turn, degrees=math.remainder(degrees, 360))
+
+    @property
+    def _turn_step(self) -> float:
+        return FINE_TURN if self.is_fine else COARSE_TURN
 
     def finish(self) -> None:
         """End the gesture at the cursor. If that is refused, the gesture goes on."""
         match self.gesture:
-            case Sketch(_, (start,)) if start == self.cursor:
+            case Sketch(kind, (start,)) if start == self.cursor and kind != "box":
                 self.cancel()
             case Sketch(kind) if TOOLS[kind].shape is Path:
                 self.turn_corner()
                 self.cancel()
-            case Sketch() | Carry() as gesture:
+            case Sketch() | Carry() | Turn() as gesture:
                 self.apply(*gesture.outcome(self._hand))
 
     def cancel(self) -> None:
@@ -213,7 +246,7 @@ class Workbench:
         """Remove the selection and name it. What has no point to spare goes whole."""
         spot, shape = self.chosen()
         if spot.handle is not None and (rest := shape.without(spot.handle)):
-            self.apply(self._hand.replacing(spot.ref, rest))
+            self.apply(self.document.replacing(spot.ref, rest))
             return f"a point of {spot.ref}"
         self.apply(self.document.draft.removing(spot.ref))
         return str(spot.ref)
@@ -224,13 +257,17 @@ class Workbench:
         bent = shape.with_point(spot.side, self.cursor)
         if spot.handle is not None or self.cursor in shape.sides[spot.side]:
             raise SceneError("to add a point, put the cursor between two that are there")
-        self.apply(self._hand.replacing(spot.ref, bent), spot._replace(handle=spot.side + 1))
+        self.apply(self.document.replacing(spot.ref, bent), spot._replace(handle=spot.side + 1))
 
-    def next_link_kind(self) -> None:
-        """Of the link that is being drawn, or else of the selected one."""
+    def next_kind(self) -> None:
+        """Of the link that is being drawn, or else of the selected link or joint."""
         shape = self.ghost or self.selected
+        if isinstance(shape, Pin):
+            ref = self.chosen()[0].ref
+            self.apply(self.document.replacing(ref, shape.of_next_kind()), Spot(ref))
+            return
         if not isinstance(shape, Tie):
-            raise SceneError("only a link has a kind", cure="Press l to draw one.")
+            raise SceneError("only a link or a joint has a kind", cure="Press l or j to add one.")
         if shape.thing.over:
             raise SceneError("only a string runs over pulleys")
         kind = LINK_KINDS[(LINK_KINDS.index(shape.thing.kind) + 1) % len(LINK_KINDS)]
@@ -277,14 +314,17 @@ class Workbench:
 
     @property
     def _hand(self) -> Hand:
-        return Hand(self.cursor, self.grid, self.layout, self.document.draft)
+        return Hand(self.cursor, self.grid, self.layout, self.document)
 
     @property
     def _is_tying(self) -> bool:
-        return bool(self.gesture and self.gesture.is_tying(self.layout))
-
-    def _centre_of(self, ball: Ref) -> complex:
-        return self.layout.shape(ball).handles[0]
+        """Whether the cursor holds an end of a link."""
+        gesture = self.gesture
+        return (
+            gesture.is_tying
+            if isinstance(gesture, Carry)
+            else bool(gesture and gesture.kind == "link")
+        )
 
 
 def _existing(spot: Spot, shape: AnyShape) -> Spot:

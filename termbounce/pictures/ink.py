@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
@@ -25,7 +25,7 @@ LONGEST_LABEL = 30  # characters
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 # What lies over what.
-REGIONS, FLASHES, PATHS, SURFACES, LINKS, BALLS, LABELS = range(1, 8)
+REGIONS, FLASHES, PATHS, SURFACES, LINKS, BALLS, JOINTS, LABELS = range(1, 9)
 
 
 def on_paper(colors: ArrayLike) -> Colors:
@@ -53,6 +53,12 @@ def translucent(colors: Colors, alpha: float) -> Colors:
 def lines(ax: Axes, paths: Sequence[ArrayLike], **style: Any) -> Artist:
     """Each path is a sequence of complex points."""
     drawn = LineCollection(list(map(_xy, paths)), joinstyle="round", **style)
+    return ax.add_collection(drawn, autolim=False)
+
+
+def polygons(ax: Axes, outlines: Sequence[ArrayLike], **style: Any) -> Artist:
+    drawn = PolyCollection(list(map(_xy, outlines)), joinstyle="round", **style)
+    drawn.set_rasterized(len(outlines) > MOST_AS_VECTORS)
     return ax.add_collection(drawn, autolim=False)
 
 

@@ -81,7 +81,8 @@ def draw_joint(
 
 
 def draw_written_links(dots: Dots, view: Viewport, scene: Scene, palette: Palette) -> None:
-    positions = {ball.name: ball.position for ball in scene.ball} if scene.link else {}
+    bodies = scene.bodies if scene.link else ()
+    positions = {body.name: (body.centre.real, body.centre.imag) for body in bodies}
     gravity = complex(*scene.world.gravity)
     for link in scene.link:
         path = [complex(*point) for point in link_path(link, positions)]

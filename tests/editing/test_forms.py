@@ -22,6 +22,10 @@ emitter = [{position = [8, 8], friction = 0.2}]
 drain = [{region = [[0, 0], [2, 1]]}, {region = [[3, 0], [4, 1]], name = "bin"}]
 arc = [{position = [8, 4], radius = 2, motion = {drive = "flip", period = 1, turn = 90, hold = 1}}]
 link = [{kind = "spring", ends = ["bob", [3, 9]], stiffness = 20}]
+box = [{position = [12, 2], name = "crate", friction = 0.2}]
+bar = [{points = [[1, 2], [3, 2]], friction = 0.2}]
+polygon = [{points = [[5, 0], [7, 0], [5, 1]], friction = 0.2}]
+joint = [{bodies = ["crate"]}]
 gate = [{points = [[4, 0], [4, 2]]}]
 """
 DOCUMENT = Document.from_text(TEXT)
@@ -119,7 +123,7 @@ def test_a_side_by_its_ends_or_its_length_and_angle(typed, start, end):
         ("link", "distance", "30", "ball 1: .* outside"),
         ("link", "stiffness", "1e9", "too stiff"),
         ("view", "plots", "energy, fase", "phase"),
-        ("view", "select", "nobody", "no ball"),
+        ("view", "select", "nobody", "no b"),
         ("world", "stretch", "yes", "cannot stretch"),
         ("world", "gravity", "9.81", "x and y"),
         ("world", "size", "4, 4", "ball 1: .* outside"),

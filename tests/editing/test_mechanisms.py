@@ -61,14 +61,14 @@ def test_an_atwood_machine_is_drawn_in_one_stroke():
 def test_a_links_own_key_ends_it_on_a_ball_and_then_it_has_nothing_to_carry():
     bench = after("", 2 + 4j, "ball", 6 + 4j, "ball", "link", 2 + 4j, "link", 4 + 4j)
     assert bench.scene.link == (Link(ends=("ball2", "ball1")),)
-    with pytest.raises(SceneError, match="where its balls do"):
+    with pytest.raises(SceneError, match="where its bodies do"):
         bench.pick_up()
 
 
 def test_a_link_names_only_the_balls_that_need_it():
     balls = ((2, "red"), (4, "red"), (6, "red2"))
     text = "".join(f'[[ball]]\nposition = [{x}.1, 4]\nname = "{name}"\n' for x, name in balls)
-    bench = after(text, 4 + 4j, "link", "next_link_kind", "next_link_kind", 6 + 4j, "finish")
+    bench = after(text, 4 + 4j, "link", "next_kind", "next_kind", 6 + 4j, "finish")
     assert [ball.name for ball in bench.scene.ball] == ["red", "red3", "red2"]
     assert bench.scene.link == (Link(kind="spring", ends=("red3", "red2")),)
     bench.undo()
@@ -133,7 +133,7 @@ def test_an_end_is_carried_from_one_ball_to_another():
 def test_a_pulley_is_added_to_a_string_and_deleted():
     with pytest.raises(SceneError, match="only a string"):
         after(PENDULUM, 8 + 6j, "add_point")
-    bench = after(PENDULUM, 8 + 6j, "next_link_kind", "add_point", "pick_up", 9 + 6j, "finish")
+    bench = after(PENDULUM, 8 + 6j, "next_kind", "add_point", "pick_up", 9 + 6j, "finish")
     assert bench.scene.link[0].over == ((9, 6),)
     bench.delete()
     assert "over" not in text_of(bench.document.draft)

@@ -192,6 +192,9 @@ def test_a_click_selects_a_thing_or_places_the_tool():
 MECHANISM = f"""{SCENE.replace("7]}", '7], name = "bob"}')}
 arc = [{{position = [8, 4], radius = 1, motion = {{drive = "swing", period = 1, pivot = [8, 5]}}}}]
 link = [{{ends = ["bob", [2.1, 8]], length = 1}}]
+box = [{{position = [8.5, 5], name = "crate"}}]
+bar = [{{points = [[6, 4], [10, 4]], name = "beam"}}]
+joint = [{{bodies = ["beam", "crate"], position = [8, 4]}}]
 gate = [{{points = [[7, 1], [7, 5]]}}]
 """
 directions = st.sampled_from([-1, 1])
@@ -202,8 +205,8 @@ moves = st.one_of(
     st.tuples(st.just("use"), st.sampled_from(KINDS)),
     st.tuples(st.just("press"), anywhere, st.just(0.5)),
     st.tuples(st.sampled_from(["drag", "release"]), anywhere),
-    st.tuples(st.sampled_from(["pick_up", "turn_corner", "finish", "cancel"])),
-    st.tuples(st.sampled_from(["delete", "add_point", "next_link_kind", "undo", "redo"])),
+    st.tuples(st.sampled_from(["pick_up", "start_turn", "turn_corner", "finish", "cancel"])),
+    st.tuples(st.sampled_from(["delete", "add_point", "next_kind", "undo", "redo"])),
 )
 
 

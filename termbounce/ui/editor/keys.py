@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
-from termbounce.editing.gestures import Carry, Sketch
+from termbounce.editing.bodies import Pin, Plate, Solid
+from termbounce.editing.gestures import Carry, Sketch, Turn
 from termbounce.editing.shapes import Curve, Path, Tie
 from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
@@ -28,9 +29,10 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("enter,space", "enter", "confirm", "Type its values or motion"),
         Key("m", "m", "move", "Move the thing or the point"),
         Key("M", "M", "move(True)", "Move the whole thing"),
+        Key("z", "z", "turn", "Turn it"),
         Key("c", "c", "copy", "Copy"),
         Key("a", "a", "add_point", "Add a point or a pulley"),
-        Key("k", "k", "next_link_kind", "Rod, string or spring"),
+        Key("k", "k", "next_kind", "Kind of link or joint"),
         Key("x,delete,backspace", "x", "delete", "Delete the thing or the point"),
         Key("u", "u", "undo", "Undo"),
         Key("y,U", "y", "redo", "Redo"),
@@ -98,10 +100,12 @@ def hints(bench: Workbench) -> tuple[dict[str, str], dict[str, str]]:
             if len(points) + 1 < tool.shape.MOST_POINTS:
                 own[tool.key] = tool.corner
             if tool.shape is Tie:
-                own |= {"b": "end on a ball", "tab": "to a ball", "k": "kind"}
+                own |= {"b": "end on a ball", "tab": "to a body", "k": "kind"}
             return own | {"esc": "stop"}, general
         case Carry():
             return {"arrows": "carry", "enter": "put down", "esc": "put back"}, general
+        case Turn():
+            return {"arrows": "turn, or drag", "enter": "done", "esc": "turn back"}, general
     return {tool.key: kind for kind, tool in TOOLS.items()}, general
 
 
@@ -110,8 +114,12 @@ def _edits(bench: Workbench) -> dict[str, str]:
     match bench.selected:
         case Tie() as tie:
             edits |= {"k": "kind"} | ({"a": "pulley"} if tie.thing.kind == "string" else {})
-        case Path():
-            edits |= {"a": "add point"}
+        case Pin() as pin:
+            edits |= {"k": "kind"} | ({"a": "add point", "z": "turn"} if pin.thing.points else {})
+        case Path() | Plate():
+            edits |= {"z": "turn", "a": "add point"}
+        case Solid():
+            edits |= {"z": "turn", "M": "move all"}
         case Curve():
-            edits |= {".": "ends"}
+            edits |= {"z": "turn", ".": "ends"}
     return edits | {"u": "undo", "s": "save", "c": "copy", "tab": "next"}

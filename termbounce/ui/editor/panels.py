@@ -1,11 +1,13 @@
 """What surrounds the editor's canvas: the lines above and below it, and the list of values."""
 
+from collections.abc import Iterator
+
 from rich.cells import cell_len
 from textual import events
 from textual.widget import Widget
 
 from termbounce.editing.forms import form_for
-from termbounce.editing.gestures import Carry, Sketch
+from termbounce.editing.gestures import Carry, Sketch, Turn
 from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
 from termbounce.render.cells import BOLD, REVERSE, UNDERLINE, Cells
@@ -91,12 +93,14 @@ def _readout(bench: Workbench) -> tuple[str, str]:
         heading += "" if spot.handle is None else f", {shape.name_of_handle(spot.handle)}"
         if isinstance(gesture, Carry):
             heading = f"{'copying' if gesture.is_copy else 'moving'} {heading}"
+        elif isinstance(gesture, Turn):
+            heading = f"turning {heading} by {gesture.degrees:z.0f}°"
     details = f"{shape.describe(side)}  {TOOLS[kind].summary(shape.thing)}"
     return printable(heading), printable(details.strip())
 
 
 class KeyRows(Panel):
-    """Two rows of keys that can also be clicked. Those that do not fit are left out."""
+    """Keys that can also be clicked: the tools, and a last row with as many others as fit."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -105,13 +109,10 @@ class KeyRows(Panel):
     def draw(self, width: int, height: int) -> Cells:
         cells, color = Cells(width, height), self.highlight
         self._actions = {}
-        for row, hints in enumerate(keys.hints(self.bench)):
-            start = 1
-            for key, label in hints.items():
-                end = start + cell_len(f"{key} {label}")
-                if end > width:
-                    break
-                is_tool = row == 0 and not self.bench.gesture
+        first, others = keys.hints(self.bench)
+        for hints, rows in ((first, range(height - 1)), (others, range(height - 1, height))):
+            for key, label, row, start, end in _flowed(hints, rows, width):
+                is_tool = hints is first and not self.bench.gesture
                 action = f"toggle_tool('{label}')" if is_tool else keys.ACTIONS.get(key, "")
                 if is_tool and label == self.bench.tool:
                     cells.write(start, row, f"{key} {label}", color, attributes=BOLD | UNDERLINE)
@@ -120,12 +121,26 @@ class KeyRows(Panel):
                         cells.write(start, row, key, color, attributes=BOLD) + 1, row, label
                     )
                 self._actions |= {(column, row): action for column in range(start, end)}
-                start = end + GAP
         return cells
 
     async def on_click(self, event: events.Click) -> None:
         if action := self._actions.get((event.x, event.y)):
             await self.app.run_action(action, self.screen)
+
+
+def _flowed(
+    hints: dict[str, str], rows: range, width: int
+) -> Iterator[tuple[str, str, int, int, int]]:
+    """Each key and label that has room, with its row and its first and last columns."""
+    row, start = rows.start, 1
+    for key, label in hints.items():
+        length = cell_len(f"{key} {label}")
+        if start + length > width:
+            row, start = row + 1, 1
+        if row not in rows:
+            return
+        yield key, label, row, start, start + length
+        start += length + GAP
 
 
 class ValueList(Panel):

@@ -6,14 +6,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from termbounce.editing.bodies import Pin
 from termbounce.editing.grid import Grid
-from termbounce.editing.shapes import AnyShape, Box, Curve, Disc, Surroundings, Tie
+from termbounce.editing.layout import Layout
+from termbounce.editing.shapes import AnyShape, Area, Curve, Disc, Surroundings, Tie
 from termbounce.editing.workbench import Workbench
 from termbounce.physics.arrays import Vectors
+from termbounce.render.bodies import draw_outline
 from termbounce.render.cells import BOLD, REVERSE, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import label_scenery
-from termbounce.render.links import draw_link
+from termbounce.render.links import draw_joint, draw_link
 from termbounce.render.palette import Palette
 from termbounce.render.scales import multiples, round_step
 from termbounce.render.scenery import draw_scenery
@@ -29,6 +32,7 @@ CURSOR_MARGIN = 2  # cells that the cursor keeps from the rim of a view that has
 VELOCITY_SHOWN = 0.25  # s of play whose travel a ball's velocity line stands for
 SWARM_DASH = 3  # dots
 HALO = 2 + 2j  # dots between a selected round thing and the ring round it
+JOINT_HALO = 4.5 + 4.5j  # dots
 HANDLE_RADII = 1.5 + 1.5j  # dots
 MOST_HANDLES_MARKED = 40  # more would only thicken the line
 
@@ -129,21 +133,41 @@ class Sheet:
             corner, _, opposite, _ = view.to_dots(box.handles)
             dots.box(corner, opposite, color, Layer.SCENERY, SWARM_DASH)
 
-        centres = np.array([complex(*ball.position) for ball in scene.ball], complex)
-        velocities = np.array([ball.launch_velocity for ball in scene.ball], complex)
-        colors = [palette.ball(row, ball.color) for row, ball in enumerate(scene.ball)]
+        self._draw_bodies(dots)
+        layout = Layout(scene)
+        for joint in scene.joint:
+            handles, color = Pin(joint, layout.around).handles, palette.accent
+            draw_joint(
+                dots, view, joint.kind, handles[0], handles, palette.peg if joint.points else color
+            )
+        return dots
+
+    def _draw_bodies(self, dots: Dots) -> None:
+        """Each with its velocity, and in the colour that its id will give it."""
+        view, scene, count = self.view, self.shown, len(self.shown.ball)
+        in_swarms = sum(swarm.count for swarm in scene.swarm)
+        colors = [
+            self.palette.ball(row + in_swarms * (row >= count), body.color)
+            for row, body in enumerate(scene.bodies)
+        ]
+        centres = np.array([body.centre for body in scene.bodies], complex)
+        velocities = np.array([body.launch_velocity for body in scene.bodies], complex)
         tips = view.to_dots(centres + VELOCITY_SHOWN * scene.world.time_scale * velocities)
         dots.lines(view.to_dots(centres), tips, colors, Layer.MARK)
         radii = view.radii([ball.radius for ball in scene.ball])
-        dots.discs(view.to_dots(centres), radii, colors, Layer.BALL, self.glyphs)
-        return dots
+        dots.discs(view.to_dots(centres[:count]), radii, colors[:count], Layer.BALL, self.glyphs)
+        for body, color in zip(scene.bodies[count:], colors[count:], strict=True):
+            corners = body.centre + np.array(body.corners) * np.exp(1j * body.start_angle)
+            draw_outline(
+                dots, view, corners.tolist(), body.rounding, color, Layer.BALL, self.glyphs
+            )
 
     @cached_property
-    def swarms(self) -> list[tuple[Box, int]]:
+    def swarms(self) -> list[tuple[Area, int]]:
         """Each one's region as shown, and its colour."""
         around, palette = Surroundings(self.shown.world.size, {}), self.palette
         return [
-            (Box(swarm, around), palette.resolve(swarm.color, palette.emitter))
+            (Area(swarm, around), palette.resolve(swarm.color, palette.emitter))
             for swarm in self.shown.swarm
         ]
 
@@ -175,6 +199,9 @@ def _mark(dots: Dots, sheet: Sheet, shape: AnyShape, color: int) -> None:
         path = list(map(sheet.to_shown, shape.handles))
         gravity = complex(*sheet.scene.world.gravity)
         draw_link(dots, view, thing, path, thing.length or shape.span, color, Layer.CURSOR, gravity)
+        return
+    if isinstance(shape, Pin) and not thing.points:
+        dots.rings(handles, JOINT_HALO, color, Layer.CURSOR)
         return
     if isinstance(thing, Arc | Wall) and sheet.stretch == (1, 1):  # with its marks, as it will run
         draw_surfaces(dots, view, [(thing, 0, 0)], sheet.palette, sheet.glyphs, color, Layer.CURSOR)

@@ -180,6 +180,13 @@ class EditorScreen(Screen[None]):
             else:
                 self.bench.pick_up(whole=whole)
 
+    def action_turn(self) -> None:
+        with self._acting():
+            if self.bench.gesture:
+                self.bench.finish()
+            else:
+                self.bench.start_turn()
+
     def action_copy(self) -> None:
         with self._acting():
             self.bench.finish()
@@ -191,9 +198,9 @@ class EditorScreen(Screen[None]):
             self.bench.add_point()
             self.bench.pick_up()
 
-    def action_next_link_kind(self) -> None:
+    def action_next_kind(self) -> None:
         with self._acting():
-            self.bench.next_link_kind()
+            self.bench.next_kind()
 
     def action_delete(self) -> None:
         with self._acting():
