@@ -26,7 +26,7 @@ UNIT_SIGNS = {"^2": "²", "^3": "³", "degrees": "°", "per second": "1/s"}
 # A form starts with the required keys and these. Otherwise it has the schema's order.
 FIRST = (
     "kind", "gravity", "position", "velocity", "radius", "size", "rotation", "angles", "closed",
-    "one_way", "mass", "restitution", "friction", "on", "along",
+    "one_way", "mass", "restitution", "friction", "static_friction", "on", "along",
 )  # fmt: skip
 LAST = ("method", "motion", "name", "color")
 PUNCTUATION = str.maketrans("，；（）;[]", ",,(),()")

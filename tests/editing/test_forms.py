@@ -117,7 +117,7 @@ def test_a_side_by_its_ends_or_its_length_and_angle(typed, start, end):
         ("ball", "method", "discrete", "link 1: .* discrete"),
         ("arc", "radius", "", "blank"),
         ("arc", "motion.period", "0", "out of range"),
-        ("arc", "motion.period", "0.001", "fast"),
+        ("arc", "motion.period", "0.001", "too quick"),
         ("link", "from", "bib", 'Did you mean "bob"'),
         ("link", "from", "1, 1", "fixed"),
         ("link", "distance", "30", "ball 1: .* outside"),

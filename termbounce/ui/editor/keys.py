@@ -46,6 +46,7 @@ GROUPS: dict[str, tuple[Key, ...]] = {
         Key("escape", "esc", "let_go", "Stop drawing or moving"),
         Key("I,pageup", "I", "zoom(1)", "Zoom in"),
         Key("O,pagedown", "O", "zoom(-1)", "Zoom out"),
+        Key("plus", "+", "more_tools", "More tools in the footer"),
         Key("h,home", "h", "show_whole", "Show the whole world"),
     ),
     "Scene": (

@@ -1,6 +1,5 @@
 """What surrounds the editor's canvas: the lines above and below it, and the list of values."""
 
-from collections.abc import Iterator
 
 from rich.cells import cell_len
 from textual import events
@@ -17,6 +16,7 @@ from termbounce.ui.editor import keys
 from termbounce.ui.themes import amber, blue, red
 
 GAP = 2  # columns between the items of a line
+MORE = "+", "more"
 STEP_SHOWN_FROM = 60  # columns; a narrower title bar needs the room for the file's name
 
 
@@ -100,47 +100,57 @@ def _readout(bench: Workbench) -> tuple[str, str]:
 
 
 class KeyRows(Panel):
-    """Keys that can also be clicked: the tools, and a last row with as many others as fit."""
+    """Two rows of keys that can also be clicked. Tools that do not fit are on further pages."""
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._actions: dict[tuple[int, int], str] = {}
+        self._page = 0
 
     def draw(self, width: int, height: int) -> Cells:
         cells, color = Cells(width, height), self.highlight
         self._actions = {}
-        first, others = keys.hints(self.bench)
-        for hints, rows in ((first, range(height - 1)), (others, range(height - 1, height))):
-            for key, label, row, start, end in _flowed(hints, rows, width):
-                is_tool = hints is first and not self.bench.gesture
-                action = f"toggle_tool('{label}')" if is_tool else keys.ACTIONS.get(key, "")
+        for row, hints in enumerate(keys.hints(self.bench)):
+            are_tools = row == 0 and not self.bench.gesture
+            line, *more = _lines(hints, width)
+            if are_tools and more:
+                pages = _lines(hints, width - len(" ".join(MORE)) - GAP)
+                line = [*pages[self._page % len(pages)], MORE]
+            start = 1
+            for key, label in line:
+                is_tool = are_tools and (key, label) != MORE
                 if is_tool and label == self.bench.tool:
-                    cells.write(start, row, f"{key} {label}", color, attributes=BOLD | UNDERLINE)
-                else:
-                    cells.write(
-                        cells.write(start, row, key, color, attributes=BOLD) + 1, row, label
+                    end = cells.write(
+                        start, row, f"{key} {label}", color, attributes=BOLD | UNDERLINE
                     )
+                else:
+                    end = cells.write(start, row, key, color, attributes=BOLD)
+                    end = cells.write(end + 1, row, label)
+                action = f"toggle_tool('{label}')" if is_tool else keys.ACTIONS.get(key, "")
                 self._actions |= {(column, row): action for column in range(start, end)}
+                start = end + GAP
         return cells
+
+    def turn_page(self) -> None:
+        self._page += 1
+        self.invalidate()
 
     async def on_click(self, event: events.Click) -> None:
         if action := self._actions.get((event.x, event.y)):
             await self.app.run_action(action, self.screen)
 
 
-def _flowed(
-    hints: dict[str, str], rows: range, width: int
-) -> Iterator[tuple[str, str, int, int, int]]:
-    """Each key and label that has room, with its row and its first and last columns."""
-    row, start = rows.start, 1
+def _lines(hints: dict[str, str], width: int) -> list[list[tuple[str, str]]]:
+    lines: list[list[tuple[str, str]]] = [[]]
+    start = 1
     for key, label in hints.items():
         length = cell_len(f"{key} {label}")
         if start + length > width:
-            row, start = row + 1, 1
-        if row not in rows:
-            return
-        yield key, label, row, start, start + length
+            lines.append([])
+            start = 1
+        lines[-1].append((key, label))
         start += length + GAP
+    return lines
 
 
 class ValueList(Panel):

@@ -147,6 +147,9 @@ class EditorScreen(Screen[None]):
                 self.bench.selection = None  # or a drag from it would move it
                 self._status.note = f"Click where the {kind} should go."
 
+    def action_more_tools(self) -> None:
+        self.query_one(KeyRows).turn_page()
+
     def action_confirm(self) -> None:
         with self._acting():
             if self.bench.gesture:

@@ -73,6 +73,14 @@ async def test_the_atwood_machine_falls_at_a_third_of_g(path):
 
 
 @in_event_loop
+async def test_the_seesaw_tips_under_its_box(path):
+    simulation = await built(path, "a seesaw")
+    box, plank = run(simulation, 0.7)[-1]
+    assert plank == pytest.approx(8 + 4.5j, abs=1e-3)
+    assert box.imag < 5 and simulation.balls.angle[1] > 0.05
+
+
+@in_event_loop
 async def test_the_flipper_rises_with_its_key(path):
     simulation = await built(path, "a flipper")
     simulation.press("left")

@@ -34,6 +34,9 @@ link = [
 ]
 wall = [{ points = [[9, 2], [12, 1]], motion = { drive = "flip", period = 0.1, turn = 50 } }]
 arc = [{ position = [4, 3], radius = 2.5, angles = [180, 360] }]
+box = [{ position = [10.5, 3.5], size = [1.5, 1], rotation = 20 }]
+bar = [{ points = [[1, 5], [4, 4]], name = "lever" }]
+joint = [{ bodies = ["lever"] }]
 gate = [{ points = [[14, 0], [14, 2]] }]
 """
 
@@ -42,7 +45,7 @@ gate = [{ points = [[14, 0], [14, 2]] }]
     "keys",
     [
         pytest.param(["tab", "m", "down", "down"], id="carrying"),
-        pytest.param([*"TTTTTT", "I", "I"], id="zoomed"),
+        pytest.param([*"TTTTTTT", "I", "I"], id="zoomed"),
     ],
 )
 def test_mechanisms(snap_compare, monkeypatch, path, keys):
