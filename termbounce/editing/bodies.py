@@ -21,7 +21,7 @@ B = TypeVar("B", bound=Box | Bar | Polygon)
 NEW_RAIL = 0.125  # of the world's width, to each side of its body
 
 
-class Solid(Shape[B]):
+class ConvexShape(Shape[B]):
     """A body whose handles are its corners."""
 
     IS_SOLID = True
@@ -38,7 +38,7 @@ class Solid(Shape[B]):
         return "corner"
 
 
-class Block(Solid[Box]):
+class BoxShape(ConvexShape[Box]):
     MOST_POINTS = 2
 
     def __init__(self, thing: Box, around: Surroundings) -> None:
@@ -72,7 +72,7 @@ class Block(Solid[Box]):
         return replace(super().turned(degrees, pivot), rotation=rotation)
 
 
-class Stick(Solid[Bar]):
+class BarShape(ConvexShape[Bar]):
     MOST_POINTS = 2
     MEASURED_KEYS = ("points",)
 
@@ -109,7 +109,7 @@ class Stick(Solid[Bar]):
         return replace(self.thing, points=(pair(start), pair(end)))
 
 
-class Plate(Solid[Polygon]):
+class PolygonShape(ConvexShape[Polygon]):
     """One that is being drawn may have no area, and so no centre."""
 
     MOST_POINTS = math.inf
@@ -138,7 +138,7 @@ class Plate(Solid[Polygon]):
         return replace(self.thing, points=points) if len(points) > 2 else None
 
 
-class Pin(Shape[Joint]):
+class JointShape(Shape[Joint]):
     """A hinge or a weld has one handle, and a rail one for each of its points."""
 
     def __init__(self, thing: Joint, around: Surroundings) -> None:

@@ -15,7 +15,7 @@ from termbounce.editing.draft import KINDS, Draft, Ref, Values
 from termbounce.editing.layout import BODIES, Layout
 from termbounce.editing.measures import measure, pair, rounded
 from termbounce.editing.rewriting import changes_between
-from termbounce.editing.shapes import Tie
+from termbounce.editing.shapes import LinkShape
 from termbounce.moment import with_names
 from termbounce.scene.errors import SceneError
 from termbounce.scene.kinds import balls_named, renamed_values
@@ -158,8 +158,8 @@ class Edit:
                 continue
             if not all(name in now.bodies for name in balls_named(link)):
                 continue  # Validation will say so.
-            span = Tie(link, now).span
-            is_moved = not old or old.kind != link.kind or Tie(old, was).span != span
+            span = LinkShape(link, now).span
+            is_moved = not old or old.kind != link.kind or LinkShape(old, was).span != span
             is_slack = link.kind == "string" and span < link.length
             if is_moved and not is_slack and not math.isclose(span, link.length):
                 ref = Ref("link", row)

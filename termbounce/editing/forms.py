@@ -10,14 +10,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from termbounce.editing.bodies import Pin
+from termbounce.editing.bodies import JointShape
 from termbounce.editing.consequences import Edit, lifting
 from termbounce.editing.document import Document
 from termbounce.editing.draft import HEADING, Draft, Ref, Values, without_empty
 from termbounce.editing.fields import NO_TABLE, Field, field_for, fields_of, number_pair
 from termbounce.editing.layout import Layout, Spot
 from termbounce.editing.rewriting import gives, with_expressions, with_param_renamed, worked_out
-from termbounce.editing.shapes import Path, Tie
+from termbounce.editing.shapes import LineShape, LinkShape
 from termbounce.scene.advice import warnings_on
 from termbounce.scene.errors import Keys, SceneError, at
 from termbounce.scene.expressions import CONSTANTS, names_in, normal_name
@@ -207,7 +207,7 @@ class ThingForm(Form):
             return {"position": None, "rotation": None}
         if getattr(shape.thing, "on", None) and changes.keys() & {"on", "position", "rotation"}:
             return lifting(shape.thing)
-        if isinstance(shape, Pin) and changes.get("kind") == "rail":
+        if isinstance(shape, JointShape) and changes.get("kind") == "rail":
             return {"points": stated(shape.level_rail())}
         return {}
 
@@ -216,7 +216,9 @@ class ThingForm(Form):
         shape, side = self._shape, self._side
         numbers = {key: self._number(key, value) for key, value in typed.items()}
         thing = shape.remeasured(side, numbers)
-        if isinstance(shape, Path) and any(map(_uses_params, map(typed.get, ("length", "angle")))):
+        if isinstance(shape, LineShape) and any(
+            map(_uses_params, map(typed.get, ("length", "angle")))
+        ):
             thing = shape.by_its_start(thing)
         if getattr(thing, "start", None) and "angle" in numbers:  # 330, say, and not -30
             thing = replace(thing, angle=numbers["angle"])
@@ -288,7 +290,7 @@ class LinkForm(ThingForm):
         return end if len(end) > 1 else end.get("body", "")
 
     def _remeasured(self, typed: Values) -> Draft:
-        assert isinstance(self._shape, Tie)
+        assert isinstance(self._shape, LinkShape)
         name, shift = self._shape.aim({key: self._number(key, its) for key, its in typed.items()})
         _check_homes(typed, {})
         body = self._layout.body_named(name)

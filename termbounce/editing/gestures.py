@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
     note: str = ""
 
 
-class Hand(NamedTuple):
+class Cursor(NamedTuple):
     """The cursor, and what it moves over."""
 
     point: complex
@@ -136,36 +136,36 @@ class Sketch:
     link_kind: LinkKind = "rod"
     ref: Ref | None = None  # a wall or a gate is in the scene from its first corner on
 
-    def thing(self, hand: Hand) -> Table:
-        return self._put_down(hand)[0]
+    def thing(self, cursor: Cursor) -> Table:
+        return self._put_down(cursor)[0]
 
-    def outcome(self, hand: Hand, *, on_ball: bool = False) -> Outcome:
+    def outcome(self, cursor: Cursor, *, on_ball: bool = False) -> Outcome:
         """A link must hold something, so one between two bare points ends on a new ball."""
-        thing, note = self._put_down(hand)
+        thing, note = self._put_down(cursor)
         if self.ref:
-            return Outcome(hand.document.replacing(self.ref, thing), Spot(self.ref))
-        draft = hand.document.draft.adding(self.kind, stated(thing))
+            return Outcome(cursor.document.replacing(self.ref, thing), Spot(self.ref))
+        draft = cursor.document.draft.adding(self.kind, stated(thing))
         ref = draft.last(self.kind)
         if self.kind != "link":
             return Outcome(draft, Spot(ref), note)
-        draft = hand.tied(draft, ref, 0, self.points[0])
-        if hand.body or (hand.body_at(self.points[0]) and not on_ball):
-            return Outcome(hand.tied(draft, ref, 1, hand.point), Spot(ref))
-        draft, ball, note = hand.placing("ball", draft)
+        draft = cursor.tied(draft, ref, 0, self.points[0])
+        if cursor.body or (cursor.body_at(self.points[0]) and not on_ball):
+            return Outcome(cursor.tied(draft, ref, 1, cursor.point), Spot(ref))
+        draft, ball, note = cursor.placing("ball", draft)
         draft, name = with_own_name(draft, ball.ref)
         ends = [draft.values(ref)["ends"][0], name]
         return Outcome(draft.changing(ref, {"ends": ends}), ball, note)
 
-    def _put_down(self, hand: Hand) -> tuple[Table, str]:
-        points = (*self.points, hand.point)
-        if self.kind == "link" and hand.body:
-            points = (*self.points, hand.grip(hand.point))
-        elif self.kind == "link" and len(self.points) > 1 and hand.point == self.points[-1]:
+    def _put_down(self, cursor: Cursor) -> tuple[Table, str]:
+        points = (*self.points, cursor.point)
+        if self.kind == "link" and cursor.body:
+            points = (*self.points, cursor.grip(cursor.point))
+        elif self.kind == "link" and len(self.points) > 1 and cursor.point == self.points[-1]:
             points = self.points  # It is not over a pulley until it has left it.
-        thing = new_thing(self.kind, points, hand.layout.scene.world)
+        thing = new_thing(self.kind, points, cursor.layout.scene.world)
         if isinstance(thing, Link):
             return replace(thing, kind="string" if thing.over else self.link_kind), ""
-        return hand.set_down(thing)
+        return cursor.set_down(thing)
 
 
 @dataclass(frozen=True)
@@ -181,28 +181,28 @@ class Carry:
     def kind(self) -> str:
         return self.spot.ref.kind
 
-    def thing(self, hand: Hand) -> Table:
-        return self._put_down(hand)[0]
+    def thing(self, cursor: Cursor) -> Table:
+        return self._put_down(cursor)[0]
 
-    def outcome(self, hand: Hand) -> Outcome:
-        (ref, _, handle), (thing, note) = self.spot, self._put_down(hand)
-        draft = hand.document.replacing(ref, thing)
+    def outcome(self, cursor: Cursor) -> Outcome:
+        (ref, _, handle), (thing, note) = self.spot, self._put_down(cursor)
+        draft = cursor.document.replacing(ref, thing)
         if self.is_copy:
             values = draft.changing(ref, {"name": None}).values(ref)
-            draft = hand.document.draft.adding(ref.kind, values)
+            draft = cursor.document.draft.adding(ref.kind, values)
             return Outcome(draft, Spot(draft.last(ref.kind)), note)
-        if self.is_tying and hand.point != self.start and hand.body:
-            draft = hand.tied(hand.document.draft, ref, 1 if handle else 0, hand.point)
+        if self.is_tying and cursor.point != self.start and cursor.body:
+            draft = cursor.tied(cursor.document.draft, ref, 1 if handle else 0, cursor.point)
         return Outcome(draft, self.spot, note)
 
-    def _put_down(self, hand: Hand) -> tuple[Table, str]:
-        shape = hand.layout.shape(self.spot.ref)
-        if hand.point == self.start:
+    def _put_down(self, cursor: Cursor) -> tuple[Table, str]:
+        shape = cursor.layout.shape(self.spot.ref)
+        if cursor.point == self.start:
             return shape.thing, ""
         if self.spot.handle is None:
-            return hand.set_down(shape.shifted(hand.point - self.start))
-        thing = shape.with_handle(self.spot.handle, hand.point)
-        return hand.set_down(thing) if getattr(thing, "on", None) else (thing, "")
+            return cursor.set_down(shape.shifted(cursor.point - self.start))
+        thing = shape.with_handle(self.spot.handle, cursor.point)
+        return cursor.set_down(thing) if getattr(thing, "on", None) else (thing, "")
 
 
 @dataclass(frozen=True)
@@ -218,13 +218,13 @@ class Turn:
     def kind(self) -> str:
         return self.spot.ref.kind
 
-    def thing(self, hand: Hand) -> Table:
-        shape = hand.layout.shape(self.spot.ref)
+    def thing(self, cursor: Cursor) -> Table:
+        shape = cursor.layout.shape(self.spot.ref)
         thing: Table = shape.turned(self.degrees, self.pivot) if self.degrees else shape.thing
         return thing
 
-    def outcome(self, hand: Hand) -> Outcome:
-        return Outcome(hand.document.replacing(self.spot.ref, self.thing(hand)), self.spot)
+    def outcome(self, cursor: Cursor) -> Outcome:
+        return Outcome(cursor.document.replacing(self.spot.ref, self.thing(cursor)), self.spot)
 
 
 Gesture = Sketch | Carry | Turn

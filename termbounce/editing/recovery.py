@@ -6,7 +6,7 @@ Edits are kept as JSON, with their file's name and text. A world is kept as an o
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +19,7 @@ from termbounce.editing.draft import KINDS, Draft, Values, without_empty
 from termbounce.files import write_atomically
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import read_text
+from termbounce.text import path_text
 
 EDITS, WORLD = ".json", ".toml"
 
@@ -44,6 +45,46 @@ class Kept:
             self.file.unlink()
 
 
+class Keeper:
+    """Decides what one run of the app leaves behind."""
+
+    def __init__(self) -> None:
+        self.restored: Kept | None = None  # Its file stays until it is saved or given up.
+        self.given_up: Draft | None = None  # edits that were discarded, or are kept already
+
+    def is_restored_world(self, document: Document) -> bool:
+        """Whether the document is a kept world, with no edits since."""
+        return bool(self.restored and self.restored.is_world and not document.can_undo)
+
+    def forget_restored(self) -> None:
+        if self.restored:
+            self.restored.discard()
+        self.restored = None
+
+    def keep(self, document: Document | None, played: Callable[[], Draft | None]) -> str | None:
+        """Put unsaved work aside, and return a line that says so."""
+        kept, world = [], None
+        try:
+            if document and document.is_modified and document.draft is not self.given_up:
+                if self.is_restored_world(document):
+                    world = document.draft
+                else:
+                    keep(document)
+                    kept.append("edits")
+                    self.given_up = document.draft
+            if world := played() or world:
+                from termbounce.editing.writing import checked_text  # tomlkit is slow to import
+
+                _write(checked_text(world).text, WORLD)
+                kept.append("play")
+                self.given_up = document.draft if document else None
+        except Exception as error:  # After a crash the world may be in any state.
+            reason = getattr(error, "strerror", error)
+            return f"Unsaved work could not be kept in {path_text(folder())}: {reason}."
+        self.forget_restored()
+        return f"Unsaved {' and '.join(kept)} will be offered at the next start." if kept else None
+
+
 def folder() -> Path:
     state = Path(os.environ.get("XDG_STATE_HOME", ""))
     if not state.is_absolute():  # The XDG specification says to ignore such a value.
@@ -59,11 +100,6 @@ def keep(document: Document) -> Path:
     record = _Record(parts, path, document.text_on_disk)
     # Unlike msgspec's, this encoder can carry a path that is not valid UTF-8.
     return _write(json.dumps(msgspec.to_builtins(record)), EDITS)
-
-
-def keep_world(text: str) -> Path:
-    """Raises OSError."""
-    return _write(text, WORLD)
 
 
 def _write(text: str, suffix: str) -> Path:

@@ -123,7 +123,7 @@ class Shape(Generic[T]):
         return coordinates(point, self.around.size)
 
 
-class Disc(Shape[Ball | Peg | Emitter]):
+class DiscShape(Shape[Ball | Peg | Emitter]):
     def __init__(self, thing: Ball | Peg | Emitter, around: Surroundings) -> None:
         super().__init__(thing, around)
         centre = complex(*thing.position)
@@ -137,7 +137,7 @@ class Disc(Shape[Ball | Peg | Emitter]):
         return f"at {self._place(self.handles[0])}  radius {measure(self.thing.radius)}"
 
 
-class Path(Shape[Wall | Gate]):
+class LineShape(Shape[Wall | Gate]):
     MOST_POINTS = math.inf
     MEASURED_KEYS = ("points", "start", "length", "angle")
 
@@ -226,7 +226,7 @@ class Path(Shape[Wall | Gate]):
         return self.by_its_start(line) if self._has_start else line
 
 
-class Area(Shape[Swarm | Drain]):
+class RegionShape(Shape[Swarm | Drain]):
     """Its handles are its corners, anticlockwise from the bottom left."""
 
     MOST_POINTS = 2
@@ -268,7 +268,7 @@ class Area(Shape[Swarm | Drain]):
         return replace(self.thing, region=(tuple(corners["from"]), tuple(corners["to"])))
 
 
-class Curve(Shape[Arc]):
+class ArcShape(Shape[Arc]):
     """Its handles are its start and its end, which set its angles, and its middle: the radius."""
 
     MOST_POINTS = 3
@@ -322,7 +322,7 @@ class Curve(Shape[Arc]):
         return self.centre + cmath.rect(self.thing.radius, angle)
 
 
-class Tie(Shape[Link]):
+class LinkShape(Shape[Link]):
     """Its handles are one end, its pulleys and the other end. A moved end lets go of its body."""
 
     MOST_POINTS = math.inf

@@ -9,11 +9,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from termbounce.editing.bodies import Block, Pin, Plate, Stick
+from termbounce.editing.bodies import BarShape, BoxShape, JointShape, PolygonShape
 from termbounce.editing.draft import Values
 from termbounce.editing.grid import Grid
 from termbounce.editing.measures import measure, rounded
-from termbounce.editing.shapes import AnyShape, Area, Curve, Disc, Path, Tie
+from termbounce.editing.shapes import (
+    AnyShape,
+    ArcShape,
+    DiscShape,
+    LineShape,
+    LinkShape,
+    RegionShape,
+)
 from termbounce.scene.schema import REPEATED_TABLES, Body, Surface, Table, WorldSettings
 
 EMITTER_RATE = 2.0  # balls in a second of play: slow enough to follow each one
@@ -68,21 +75,27 @@ def _new_swarm(world: WorldSettings, points: Sequence[complex]) -> Values:
 
 # In the footer's order. Of things equally near the cursor, the earlier kind is picked.
 TOOLS = {
-    "wall": Tool("w", "Draw a wall, or turn a corner", Path, _surface, "turn a corner"),
-    "ball": Tool("b", "Place a ball", Disc, _body, more=partial(_round, 0.5)),
-    "box": Tool("K", "Draw a box", Block, _body, more=_new_box),
-    "bar": Tool("A", "Draw a bar", Stick, _body),
-    "polygon": Tool("N", "Draw a polygon, or turn a corner", Plate, _body, "turn a corner"),
-    "joint": Tool("j", "Join the bodies at the cursor", Pin),
-    "link": Tool("l", "Draw a link, or add a pulley", Tie, corner="pulley"),
-    "peg": Tool("p", "Place a peg", Disc, _surface, more=partial(_round, 0.4)),
-    "arc": Tool("r", "Draw an arc from its centre", Curve, _surface, "start here"),
-    "gate": Tool("t", "Draw a timing gate", Path, corner="turn a corner"),
+    "wall": Tool("w", "Draw a wall, or turn a corner", LineShape, _surface, "turn a corner"),
+    "ball": Tool("b", "Place a ball", DiscShape, _body, more=partial(_round, 0.5)),
+    "box": Tool("K", "Draw a box", BoxShape, _body, more=_new_box),
+    "bar": Tool("A", "Draw a bar", BarShape, _body),
+    "polygon": Tool("N", "Draw a polygon, or turn a corner", PolygonShape, _body, "turn a corner"),
+    "joint": Tool("j", "Join the bodies at the cursor", JointShape),
+    "link": Tool("l", "Draw a link, or add a pulley", LinkShape, corner="pulley"),
+    "peg": Tool("p", "Place a peg", DiscShape, _surface, more=partial(_round, 0.4)),
+    "arc": Tool("r", "Draw an arc from its centre", ArcShape, _surface, "start here"),
+    "gate": Tool("t", "Draw a timing gate", LineShape, corner="turn a corner"),
     "emitter": Tool(
-        "i", "Place an emitter of balls", Disc, "{0.rate:.4g} a second".format, more=_new_emitter
+        "i",
+        "Place an emitter of balls",
+        DiscShape,
+        "{0.rate:.4g} a second".format,
+        more=_new_emitter,
     ),
-    "drain": Tool("d", "Draw a drain", Area),
-    "swarm": Tool("B", "Draw a swarm of balls", Area, "{0.count} balls".format, more=_new_swarm),
+    "drain": Tool("d", "Draw a drain", RegionShape),
+    "swarm": Tool(
+        "B", "Draw a swarm of balls", RegionShape, "{0.count} balls".format, more=_new_swarm
+    ),
 }
 
 

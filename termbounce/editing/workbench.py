@@ -4,15 +4,15 @@ import math
 from dataclasses import replace
 from typing import get_args
 
-from termbounce.editing.bodies import Pin, link_following, move_between
+from termbounce.editing.bodies import JointShape, link_following, move_between
 from termbounce.editing.consequences import Edit
 from termbounce.editing.document import Document
 from termbounce.editing.draft import KINDS, Draft, Ref
-from termbounce.editing.gestures import REACH, Carry, Gesture, Hand, Sketch, Turn
+from termbounce.editing.gestures import REACH, Carry, Cursor, Gesture, Sketch, Turn
 from termbounce.editing.grid import Grid
 from termbounce.editing.layout import BODIES, Layout, Spot
 from termbounce.editing.measures import bearing, pair
-from termbounce.editing.shapes import AnyShape, Area, Path, Tie
+from termbounce.editing.shapes import AnyShape, LineShape, LinkShape, RegionShape
 from termbounce.editing.tools import TOOLS
 from termbounce.scene.errors import SceneError
 from termbounce.scene.kinds import balls_named, points_of
@@ -54,10 +54,12 @@ class Workbench:
     def ghost(self) -> AnyShape | None:
         """What the gesture would leave if it ended now."""
         gesture = self.gesture
-        return self.layout.shape_of(gesture.kind, gesture.thing(self._hand)) if gesture else None
+        return (
+            self.layout.shape_of(gesture.kind, gesture.thing(self._at_cursor)) if gesture else None
+        )
 
     @property
-    def trailing_links(self) -> list[Tie]:
+    def trailing_links(self) -> list[LinkShape]:
         """The links of a body that is being moved, as they would be if it were put down."""
         gesture, ghost, shape = self.gesture, self.ghost, self.selected
         if not ghost or not shape or not gesture or gesture.kind not in BODIES:
@@ -67,7 +69,9 @@ class Workbench:
         name, move, around = shape.thing.name, move_between(shape.thing, ghost.thing), shape.around
         around = around._replace(bodies={**around.bodies, name: pair(ghost.middle)})
         links = (link for link in self.scene.link if name in balls_named(link))
-        return [Tie(link_following(link, name, move) if move else link, around) for link in links]
+        return [
+            LinkShape(link_following(link, name, move) if move else link, around) for link in links
+        ]
 
     def chosen(self) -> tuple[Spot, AnyShape]:
         if not self.selection:
@@ -107,7 +111,7 @@ class Workbench:
     def select_next(self, direction: int) -> None:
         """Jump to the next thing or, with the end of a link in hand, to the next body."""
         if self._is_tying and (bodies := self.layout.bodies):
-            body = self._hand.body
+            body = self._at_cursor.body
             row = bodies.index(body) + direction if body else min(direction, 0)
             self.cursor = self.layout.shape(bodies[row % len(bodies)]).middle
             return
@@ -149,7 +153,7 @@ class Workbench:
         if sketch and sketch.kind == kind:
             self.turn_corner()
         elif sketch and (sketch.kind, kind) == ("link", "ball"):
-            self.apply(*sketch.outcome(self._hand, on_ball=True))
+            self.apply(*sketch.outcome(self._at_cursor, on_ball=True))
         else:
             self.finish()
             self.tool = kind
@@ -158,11 +162,11 @@ class Workbench:
     def place(self, kind: str) -> None:
         """Put a thing at the cursor, or begin to draw it there."""
         if TOOLS[kind].shape.MOST_POINTS == 1:
-            self.apply(*self._hand.placing(kind))
+            self.apply(*self._at_cursor.placing(kind))
             return
         start = self._handle_under_cursor()
         if kind == "link" and self.selection and self.selection.ref.kind in BODIES:
-            start = self.layout.grip(self.selection.ref, self.cursor, self._hand.reach)
+            start = self.layout.grip(self.selection.ref, self.cursor, self._at_cursor.reach)
         self.gesture = Sketch(kind, (self.cursor if start is None else start,), self._link_kind)
         self.selection = None
 
@@ -172,11 +176,11 @@ class Workbench:
         if not isinstance(sketch, Sketch):
             return
         shape = TOOLS[sketch.kind].shape
-        if len(sketch.points) + 1 == shape.MOST_POINTS or (self._is_tying and self._hand.body):
+        if len(sketch.points) + 1 == shape.MOST_POINTS or (self._is_tying and self._at_cursor.body):
             self.finish()
         elif self.cursor != sketch.points[-1]:
-            if shape is Path:
-                outcome = sketch.outcome(self._hand)
+            if shape is LineShape:
+                outcome = sketch.outcome(self._at_cursor)
                 self.apply(*outcome)
                 sketch = replace(sketch, ref=outcome.selection.ref)
             self.gesture = replace(sketch, points=(*sketch.points, self.cursor))
@@ -186,23 +190,23 @@ class Workbench:
         spot, shape = self.chosen()
         if whole or copy:
             spot = spot._replace(handle=None)
-        if spot.handle is None and isinstance(shape, Tie) and not points_of(shape.thing):
+        if spot.handle is None and isinstance(shape, LinkShape) and not points_of(shape.thing):
             raise SceneError("this link goes where its bodies do", cure="Press . to take an end.")
         if spot.handle is None and len(shape.handles) > 1:  # It moves by whole steps.
             start = self.grid.nearest(self.cursor)
         else:  # It lands on the grid.
             start = shape.handles[spot.handle or 0]
         self.cursor = self.grid.inside(start)
-        is_tying = isinstance(shape, Tie) and spot.handle in (0, len(shape.sides))
+        is_tying = isinstance(shape, LinkShape) and spot.handle in (0, len(shape.sides))
         self.gesture, self.selection = Carry(start, spot, copy, is_tying), spot
 
     def start_turn(self) -> None:
         spot, shape = self.chosen()
-        if len(shape.handles) == 1 or isinstance(shape, Tie | Area):
+        if len(shape.handles) == 1 or isinstance(shape, LinkShape | RegionShape):
             raise SceneError(f"{spot.ref} cannot be turned")
         self.selection = spot = spot._replace(handle=None)
         pivot = self.layout.pivot_of(spot.ref)
-        if isinstance(shape, Pin):  # A rail must still pass through its body.
+        if isinstance(shape, JointShape):  # A rail must still pass through its body.
             pivot = complex(*shape.around.bodies[shape.thing.bodies[0]])
         self.gesture = Turn(spot, pivot)
 
@@ -219,11 +223,11 @@ class Workbench:
         match self.gesture:
             case Sketch(kind, (start,)) if start == self.cursor and kind != "box":
                 self.cancel()
-            case Sketch(kind) if TOOLS[kind].shape is Path:
+            case Sketch(kind) if TOOLS[kind].shape is LineShape:
                 self.turn_corner()
                 self.cancel()
             case Sketch() | Carry() | Turn() as gesture:
-                self.apply(*gesture.outcome(self._hand))
+                self.apply(*gesture.outcome(self._at_cursor))
 
     def cancel(self) -> None:
         """Drop the gesture; the sides of a wall that were fixed stay."""
@@ -262,11 +266,11 @@ class Workbench:
     def next_kind(self) -> None:
         """Of the link that is being drawn, or else of the selected link or joint."""
         shape = self.ghost or self.selected
-        if isinstance(shape, Pin):
+        if isinstance(shape, JointShape):
             ref = self.chosen()[0].ref
             self.apply(self.document.replacing(ref, shape.of_next_kind()), Spot(ref))
             return
-        if not isinstance(shape, Tie):
+        if not isinstance(shape, LinkShape):
             raise SceneError("only a link or a joint has a kind", cure="Press l or j to add one.")
         if shape.thing.over:
             raise SceneError("only a string runs over pulleys")
@@ -313,8 +317,8 @@ class Workbench:
         return self.layout.shape(self.selection.ref).handles[self.selection.handle]
 
     @property
-    def _hand(self) -> Hand:
-        return Hand(self.cursor, self.grid, self.layout, self.document)
+    def _at_cursor(self) -> Cursor:
+        return Cursor(self.cursor, self.grid, self.layout, self.document)
 
     @property
     def _is_tying(self) -> bool:

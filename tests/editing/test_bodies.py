@@ -6,7 +6,7 @@ import pytest
 
 from termbounce.editing.draft import Ref
 from termbounce.editing.layout import Spot
-from termbounce.editing.pointer import Pointer
+from termbounce.editing.mouse import Mouse
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import Attachment, Bar, Box, Joint, Polygon
 from tests.editing.test_expressions import saved, typing
@@ -23,11 +23,11 @@ BAR, BOX, JOINT, LINK = (Ref(kind, 0) for kind in ("bar", "box", "joint", "link"
 
 def clicks(bench, tool, *strokes):
     """Each stroke is a point to click, or the two ends of a drag."""
-    bench.tool, pointer = tool, Pointer(bench)
+    bench.tool, mouse = tool, Mouse(bench)
     for stroke in strokes:
         start, end = stroke if isinstance(stroke, tuple) else (stroke, stroke)
-        pointer.press(start, reach=0.3)
-        pointer.release(end)
+        mouse.press(start, reach=0.3)
+        mouse.release(end)
     return bench.scene
 
 

@@ -7,7 +7,7 @@ import pytest
 from termbounce.editing.document import Document
 from termbounce.editing.draft import Ref
 from termbounce.editing.layout import Spot
-from termbounce.editing.pointer import Pointer
+from termbounce.editing.mouse import Mouse
 from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
 from termbounce.editing.writing import text_of
@@ -85,7 +85,7 @@ def test_tab_takes_the_end_of_a_link_from_ball_to_ball():
 
 def test_a_moved_ball_takes_its_rod_along():
     bench = after(PENDULUM, 8 + 4j, "pick_up", 11 + 4j)
-    assert [tie.handles for tie in bench.trailing_links] == [[8 + 8j, 11 + 4j]]
+    assert [link.handles for link in bench.trailing_links] == [[8 + 8j, 11 + 4j]]
     bench.finish()
     expected = PENDULUM.replace("[8, 4]", "[11.0, 4]").replace("= 4 ", "= 5.0 ")
     assert text_of(bench.document.draft) == expected
@@ -141,18 +141,18 @@ def test_a_pulley_is_added_to_a_string_and_deleted():
 
 def test_with_the_link_tool_a_drag_from_a_ball_draws():
     bench = after("ball = [{position = [2, 2]}, {position = [5.2, 2], radius = 0.01}]")
-    bench.tool, pointer = "link", Pointer(bench)
-    pointer.press(2 + 2j, reach=0.3)
-    pointer.release(5.3 + 2j)
+    bench.tool, mouse = "link", Mouse(bench)
+    mouse.press(2 + 2j, reach=0.3)
+    mouse.release(5.3 + 2j)
     assert bench.scene.link == (Link(ends=("ball1", "ball2")),)
 
 
 def test_with_the_link_tool_a_ball_that_was_clicked_moves():
     bench = after(PENDULUM)
-    bench.tool, bench.selection, pointer = "link", None, Pointer(bench)
+    bench.tool, bench.selection, mouse = "link", None, Mouse(bench)
     for end in (8 + 4j, 5 + 4j):
-        pointer.press(8 + 4j, reach=0.3)
-        pointer.release(end)
+        mouse.press(8 + 4j, reach=0.3)
+        mouse.release(end)
     assert (bench.scene.ball[0].position, len(bench.scene.link)) == ((5, 4), 1)
 
 

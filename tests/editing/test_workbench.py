@@ -9,7 +9,7 @@ from termbounce.editing.draft import KINDS, Ref
 from termbounce.editing.forms import form_for
 from termbounce.editing.grid import Grid
 from termbounce.editing.layout import Layout, Spot
-from termbounce.editing.pointer import Pointer
+from termbounce.editing.mouse import Mouse
 from termbounce.editing.workbench import Workbench
 from termbounce.editing.writing import text_of
 from termbounce.scene.errors import SceneError
@@ -160,32 +160,32 @@ def test_tab_visits_everything():
     assert visited == [BALL, WALL, PEG, SWARM, DRAIN, BALL]
 
 
-def drag(pointer, start, end):
-    pointer.press(start, reach=0.3)
-    pointer.drag((start + end) / 2)
-    pointer.release(end)
+def drag(mouse, start, end):
+    mouse.press(start, reach=0.3)
+    mouse.drag((start + end) / 2)
+    mouse.release(end)
 
 
 def test_drags_draw_walls_end_to_end_and_move_what_is_selected():
     bench = bench_for("")
-    pointer = Pointer(bench)
-    drag(pointer, 1.1 + 6j, 4 + 3j)
-    drag(pointer, 4 + 3j, 8 + 3j)
+    mouse = Mouse(bench)
+    drag(mouse, 1.1 + 6j, 4 + 3j)
+    drag(mouse, 4 + 3j, 8 + 3j)
     assert [wall.points for wall in bench.scene.wall] == [((1, 6), (4, 3)), ((4, 3), (8, 3))]
-    drag(pointer, 6 + 3j, 6 + 3j)
-    drag(pointer, 8 + 3j, 8 + 5j)
+    drag(mouse, 6 + 3j, 6 + 3j)
+    drag(mouse, 8 + 3j, 8 + 5j)
     assert [wall.points for wall in bench.scene.wall] == [((1, 6), (4, 3)), ((4, 3), (8, 5))]
 
 
 def test_a_click_selects_a_thing_or_places_the_tool():
     bench = bench_for()
-    pointer = Pointer(bench)
-    drag(pointer, 8 + 7j, 8 + 7j)
+    mouse = Mouse(bench)
+    drag(mouse, 8 + 7j, 8 + 7j)
     assert bench.cursor == 8 + 7j and not bench.document.is_modified
     bench.tool = "peg"
-    drag(pointer, 2 + 7j, 2 + 7j)
+    drag(mouse, 2 + 7j, 2 + 7j)
     assert bench.selection == Spot(BALL) and not bench.document.is_modified
-    drag(pointer, 8 + 7j, 8 + 7j)
+    drag(mouse, 8 + 7j, 8 + 7j)
     assert bench.scene.peg[1].position == (8, 7)
 
 
@@ -213,10 +213,10 @@ moves = st.one_of(
 @given(st.lists(moves, min_size=30, max_size=60))
 def test_any_moves_leave_a_scene_that_saves_and_that_undo_takes_back(script):
     bench = bench_for(MECHANISM)
-    pointer = Pointer(bench)
+    mouse = Mouse(bench)
     for name, *arguments in script:
         with suppress(SceneError):
-            getattr(pointer if hasattr(pointer, name) else bench, name)(*arguments)
+            getattr(mouse if hasattr(mouse, name) else bench, name)(*arguments)
         assert (bench.ghost is None) == (bench.gesture is None)
         assert form_for(bench.document, bench.selection or "world").fields
         assert all(shape.describe(-1) for shape in (bench.ghost, *bench.trailing_links) if shape)

@@ -13,13 +13,12 @@ from textual.app import App, SystemCommand
 from termbounce.editing import recovery
 from termbounce.editing.document import Document, Original
 from termbounce.editing.draft import Draft
-from termbounce.moment import Moment
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.errors import SceneError
 from termbounce.scene.loading import errors_in
 from termbounce.scene.schema import Scene
-from termbounce.text import path_text, printable
-from termbounce.ui.editor.play import Play
+from termbounce.text import printable
+from termbounce.ui.editor.play import LateMoment, Play
 from termbounce.ui.editor.reloader import Reloader
 
 if TYPE_CHECKING:
@@ -51,8 +50,7 @@ class EditorController:
         self._is_filing = False  # a save, or a question about one, is under way
         self._after_filing: Callable[[], object] | None = None
         self._play = Play(host.sandbox)
-        self._restored: recovery.Kept | None = None
-        self._given_up: Draft | None = None
+        self._keeper = recovery.Keeper()
         self.opened(scene, path)
 
     @property
@@ -104,17 +102,20 @@ class EditorController:
     def edit(self) -> None:
         self._choose("Edit", self.edit_moment, self._edit_as_written)
 
-    def edit_moment(self, moment: Moment | None = None) -> None:
+    def edit_moment(self, moment: LateMoment | None = None) -> None:
         """The moment becomes an edit like any other, so undo gives the scene as written."""
         moment = moment or self._play.now()
 
         async def edit() -> None:
-            document = await self.load_document()
-            document.apply(document.draft_at(moment))
-            self._play.is_unsaved = False
+            document, draft = await self._draft_at(moment)
+            document.apply(draft)
             self._show(document)
 
         self._file(edit)
+
+    async def _draft_at(self, moment: LateMoment) -> tuple[Document, Draft]:
+        document = await self.load_document()
+        return document, await asyncio.to_thread(lambda: document.draft_at(moment()))
 
     def _edit_as_written(self) -> None:
         async def after_loading() -> None:
@@ -142,7 +143,7 @@ class EditorController:
 
     def opened(self, scene: Scene, path: Path | None) -> None:
         """The app has started another scene."""
-        self._forget_restored()
+        self._keeper.forget_restored()
         self._close_screen()
         self._document = None
         self._running, self._path = scene, path
@@ -157,7 +158,7 @@ class EditorController:
 
             document = await self.load_document()
             if await filing.settle_edits(self._app, document):
-                self._given_up = document.draft
+                self._keeper.given_up = document.draft
                 self._after_filing = then
 
         if not self.has_unsaved_edits:
@@ -180,23 +181,23 @@ class EditorController:
     def save_as(self) -> None:
         self.save(ask_name=True)
 
-    def save_moment(self, moment: Moment | None = None) -> None:
+    def save_moment(self, moment: LateMoment | None = None) -> None:
         """To a file of its own. The open scene stays, and play goes on."""
         moment = moment or self._play.now()
 
         async def save() -> None:
             from termbounce.ui.editor import filing
 
-            document = await self.load_document()
-            if await filing.save_copy(self._app, document, document.draft_at(moment)):
+            document, draft = await self._draft_at(moment)
+            if await filing.save_copy(self._app, document, draft):
                 self._play.is_unsaved = False
-                if self._is_restored_world:
+                if self._keeper.is_restored_world(document):
                     document.saved = document.draft
 
         self._file(save)
 
     def _choose(
-        self, verb: str, of_moment: Callable[[Moment], None], as_written: Callable[[], None]
+        self, verb: str, of_moment: Callable[[LateMoment], None], as_written: Callable[[], None]
     ) -> None:
         """Ask which version is meant, if play has changed the world."""
         if self.is_open or not self._play.is_changed:
@@ -219,26 +220,7 @@ class EditorController:
 
     def keep_unsaved(self, *, play_too: bool = False) -> str | None:
         """Put unsaved work aside for the next start, and return a line that says so."""
-        document, kept = self._document, []
-        edits = document if document and document.is_modified else None
-        if edits and edits.draft is self._given_up:
-            edits = None
-        try:
-            if edits and not self._is_restored_world:
-                recovery.keep(edits)
-                kept.append("edits")
-                self._given_up, edits = edits.draft, None
-            if world := (play_too and self._unsaved_play()) or (edits and edits.draft):
-                from termbounce.editing.writing import checked_text
-
-                recovery.keep_world(checked_text(world).text)
-                kept.append("play")
-                self._given_up = document.draft if document else None
-        except Exception as error:  # After a crash the world may be in any state.
-            reason = getattr(error, "strerror", error)
-            return f"Unsaved work could not be kept in {path_text(recovery.folder())}: {reason}."
-        self._forget_restored()
-        return f"Unsaved {' and '.join(kept)} will be offered at the next start." if kept else None
+        return self._keeper.keep(self._document, self._unsaved_play if play_too else lambda: None)
 
     def _unsaved_play(self) -> Draft | None:
         if not self._play.is_unsaved or self.is_open:  # Whoever is editing has chosen already.
@@ -246,17 +228,11 @@ class EditorController:
         document = self._document or self._original.document()
         return document.draft_at(self._play.worth_keeping())
 
-    @property
-    def _is_restored_world(self) -> bool:
-        """Whether the document is a kept world, with no edits since."""
-        kept, document = self._restored, self._document
-        return bool(kept and kept.is_world and document and not document.can_undo)
-
     def _show(self, document: Document) -> None:
         from termbounce.ui.editor.screen import EditorScreen
 
         if document is not self._document:
-            self._forget_restored()
+            self._keeper.forget_restored()
             self._document = document
         self._catch_up()
         if self._screen is None:
@@ -271,7 +247,7 @@ class EditorController:
             self._path = self._document.path
             self.reloader.follow(self._path)
         if not self._document.is_modified:
-            self._forget_restored()
+            self._keeper.forget_restored()
         if self._document.scene == self._running:
             self.host.scene_path = self._path
         if self._screen:
@@ -288,12 +264,7 @@ class EditorController:
             self._document = kept.document
         else:
             self._show(kept.document)
-        self._restored = kept  # Its file stays until it is saved or given up.
-
-    def _forget_restored(self) -> None:
-        if self._restored:
-            self._restored.discard()
-        self._restored = None
+        self._keeper.restored = kept
 
     def _file(self, job: Callable[[], Awaitable[object]]) -> None:
         """Run one job that may ask questions. A second one meanwhile is dropped."""

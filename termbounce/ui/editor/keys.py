@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
-from termbounce.editing.bodies import Pin, Plate, Solid
+from termbounce.editing.bodies import ConvexShape, JointShape, PolygonShape
 from termbounce.editing.gestures import Carry, Sketch, Turn
-from termbounce.editing.shapes import Curve, Path, Tie
+from termbounce.editing.shapes import ArcShape, LineShape, LinkShape
 from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
 
@@ -100,7 +100,7 @@ def hints(bench: Workbench) -> tuple[dict[str, str], dict[str, str]]:
             own = {"arrows": "pull", "enter": "finish"}
             if len(points) + 1 < tool.shape.MOST_POINTS:
                 own[tool.key] = tool.corner
-            if tool.shape is Tie:
+            if tool.shape is LinkShape:
                 own |= {"b": "end on a ball", "tab": "to a body", "k": "kind"}
             return own | {"esc": "stop"}, general
         case Carry():
@@ -113,14 +113,14 @@ def hints(bench: Workbench) -> tuple[dict[str, str], dict[str, str]]:
 def _edits(bench: Workbench) -> dict[str, str]:
     edits = {"enter": "values", "m": "move", "x": "delete"}
     match bench.selected:
-        case Tie() as tie:
-            edits |= {"k": "kind"} | ({"a": "pulley"} if tie.thing.kind == "string" else {})
-        case Pin() as pin:
-            edits |= {"k": "kind"} | ({"a": "add point", "z": "turn"} if pin.thing.points else {})
-        case Path() | Plate():
+        case LinkShape() as link:
+            edits |= {"k": "kind"} | ({"a": "pulley"} if link.thing.kind == "string" else {})
+        case JointShape() as joint:
+            edits |= {"k": "kind"} | ({"a": "add point", "z": "turn"} if joint.thing.points else {})
+        case LineShape() | PolygonShape():
             edits |= {"z": "turn", "a": "add point"}
-        case Solid():
+        case ConvexShape():
             edits |= {"z": "turn", "M": "move all"}
-        case Curve():
+        case ArcShape():
             edits |= {"z": "turn", ".": "ends"}
     return edits | {"u": "undo", "s": "save", "c": "copy", "tab": "next"}

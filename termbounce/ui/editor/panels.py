@@ -1,6 +1,5 @@
 """What surrounds the editor's canvas: the lines above and below it, and the list of values."""
 
-
 from rich.cells import cell_len
 from textual import events
 from textual.widget import Widget

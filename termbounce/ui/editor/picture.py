@@ -6,10 +6,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from termbounce.editing.bodies import Pin
+from termbounce.editing.bodies import JointShape
 from termbounce.editing.grid import Grid
 from termbounce.editing.layout import Layout
-from termbounce.editing.shapes import AnyShape, Area, Curve, Disc, Surroundings, Tie
+from termbounce.editing.shapes import (
+    AnyShape,
+    ArcShape,
+    DiscShape,
+    LinkShape,
+    RegionShape,
+    Surroundings,
+)
 from termbounce.editing.workbench import Workbench
 from termbounce.physics.arrays import Vectors
 from termbounce.render.bodies import draw_outline
@@ -136,7 +143,7 @@ class Sheet:
         self._draw_bodies(dots)
         layout = Layout(scene)
         for joint in scene.joint:
-            handles, color = Pin(joint, layout.around).handles, palette.accent
+            handles, color = JointShape(joint, layout.around).handles, palette.accent
             draw_joint(
                 dots, view, joint.kind, handles[0], handles, palette.peg if joint.points else color
             )
@@ -163,11 +170,11 @@ class Sheet:
             )
 
     @cached_property
-    def swarms(self) -> list[tuple[Area, int]]:
+    def swarms(self) -> list[tuple[RegionShape, int]]:
         """Each one's region as shown, and its colour."""
         around, palette = Surroundings(self.shown.world.size, {}), self.palette
         return [
-            (Area(swarm, around), palette.resolve(swarm.color, palette.emitter))
+            (RegionShape(swarm, around), palette.resolve(swarm.color, palette.emitter))
             for swarm in self.shown.swarm
         ]
 
@@ -190,17 +197,17 @@ def draw(sheet: Sheet, bench: Workbench, highlight: int) -> Cells:
 
 def _mark(dots: Dots, sheet: Sheet, shape: AnyShape, color: int) -> None:
     view, thing, handles = sheet.view, shape.thing, sheet.to_dots(shape.handles)
-    if isinstance(shape, Disc):
+    if isinstance(shape, DiscShape):
         radii = view.radii(shape.thickness)
         dots.rings(handles, radii + HALO, color, Layer.CURSOR)
         dots.discs(handles, radii, color, Layer.CURSOR)
         return
-    if isinstance(shape, Tie):
+    if isinstance(shape, LinkShape):
         path = list(map(sheet.to_shown, shape.handles))
         gravity = complex(*sheet.scene.world.gravity)
         draw_link(dots, view, thing, path, thing.length or shape.span, color, Layer.CURSOR, gravity)
         return
-    if isinstance(shape, Pin) and not thing.points:
+    if isinstance(shape, JointShape) and not thing.points:
         dots.rings(handles, JOINT_HALO, color, Layer.CURSOR)
         return
     if isinstance(thing, Arc | Wall) and sheet.stretch == (1, 1):  # with its marks, as it will run
@@ -208,7 +215,7 @@ def _mark(dots: Dots, sheet: Sheet, shape: AnyShape, color: int) -> None:
     else:
         start, end = sheet.to_dots(shape.sides).T
         dots.lines(start + NUDGE, end + NUDGE, color, Layer.CURSOR)
-    if isinstance(shape, Curve):
+    if isinstance(shape, ArcShape):
         dots.points(sheet.to_dots(shape.centre), color, Layer.CURSOR)
     if len(handles) <= MOST_HANDLES_MARKED:
         dots.discs(handles, HANDLE_RADII, color, Layer.CURSOR)

@@ -1,12 +1,15 @@
 """What has been played in the running world, and the question of what to do with it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from textual.app import App
 
 from termbounce.moment import Moment, moment_of, start_of
 from termbounce.sandbox.sandbox import Sandbox
+
+LateMoment = Callable[[], Moment]  # worked out in a thread, if it turns out to be wanted
 
 
 class Play:
@@ -39,17 +42,20 @@ class Play:
     def on_change(self) -> None:
         self.is_unsaved = self._sandbox.is_touched or self._has_moved_sliders
 
-    def now(self) -> Moment:
-        return moment_of(self._sandbox.simulation)
+    def now(self) -> LateMoment:
+        return partial(moment_of, self._sandbox.simulation.copy())
 
     def worth_keeping(self) -> Moment:
-        return self.now() if self._sandbox.is_touched else start_of(self._sandbox.state.scene)
+        sandbox = self._sandbox
+        return (
+            moment_of(sandbox.simulation) if sandbox.is_touched else start_of(sandbox.state.scene)
+        )
 
     def ask(
         self,
         app: App[Any],
         verb: str,
-        with_play: Callable[[Moment], None],
+        with_play: Callable[[LateMoment], None],
         as_written: Callable[[], None],
     ) -> None:
         """Let the user choose the version to edit or to save."""
@@ -59,10 +65,10 @@ class Play:
             if answer == "w":
                 as_written()
             elif answer:
-                with_play(moment_of(then) if answer == "m" else start_of(scene))
+                with_play(then if answer == "m" else partial(start_of, scene))
 
         # Time runs on behind the question.
-        then, scene = self._sandbox.simulation.copy(), self._sandbox.state.scene
+        then, scene = self.now(), self._sandbox.state.scene
         answers = {"m": "This moment"}
         if self._has_moved_sliders:
             sliders = {"s": "Sliders only"}

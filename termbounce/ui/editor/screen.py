@@ -16,7 +16,7 @@ from termbounce.editing.draft import Draft
 from termbounce.editing.fields import as_text
 from termbounce.editing.forms import Form, ParamForm, form_for
 from termbounce.editing.layout import Spot
-from termbounce.editing.pointer import Pointer
+from termbounce.editing.mouse import Mouse
 from termbounce.editing.workbench import Workbench
 from termbounce.scene.errors import SceneError
 from termbounce.ui.editor import keys
@@ -58,7 +58,7 @@ class EditorScreen(Screen[None]):
         super().__init__()
         self._controller = controller
         self.bench = Workbench(document)
-        self._pointer = Pointer(self.bench)
+        self._mouse = Mouse(self.bench)
         self._status = StatusLine(self.bench)
         self._canvas = EditorCanvas(self.bench, controller.host)
 
@@ -85,11 +85,11 @@ class EditorScreen(Screen[None]):
         with self._acting():
             match pointed.event:
                 case events.MouseDown():
-                    self._pointer.press(pointed.point, pointed.reach)
+                    self._mouse.press(pointed.point, pointed.reach)
                 case events.MouseMove():
-                    self._pointer.drag(pointed.point)
+                    self._mouse.drag(pointed.point)
                 case events.MouseUp():
-                    self._pointer.release(pointed.point)
+                    self._mouse.release(pointed.point)
                 case events.MouseScrollUp():
                     self._canvas.zoom(1, pointed.point)
                 case events.MouseScrollDown():

@@ -6,7 +6,7 @@ from termbounce.editing.tools import TOOLS
 from termbounce.editing.workbench import Workbench
 
 
-class Pointer:
+class Mouse:
     """A click selects what it hits, or places the tool. A drag moves a thing, or draws."""
 
     def __init__(self, bench: Workbench) -> None:
