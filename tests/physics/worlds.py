@@ -26,6 +26,7 @@ EARTH = (0.0, -G)
 IDEAL = {"restitution": 1.0, "friction": 0.0, "rolling_resistance": 0.0}
 SAND = {"restitution": 0.3, "friction": 0.3, "rolling_resistance": 0.01}
 PILE_OVERLAP = 0.03  # of a radius: the most that the docs allow at rest
+ERROR, PILE_ERROR = 1e-3, 1e-2  # of the most kinetic energy: the docs' bounds on the ledger's error
 
 
 def pair(vector):
@@ -153,3 +154,26 @@ def heading(degrees):
 
 def arc(centre, radius, start, stop, pieces):
     return [centre + radius * heading(angle) for angle in np.linspace(start, stop, pieces + 1)]
+
+
+def worst_error(simulation, seconds, rate=60):
+    """The ledger's `error` at its worst, as a share of the most kinetic energy."""
+    start, worst, most = books(simulation) - simulation.ledger.error, 0, simulation.kinetic()
+    for _ in steps(simulation, seconds, rate):
+        worst = max(worst, abs(simulation.ledger.error), abs(books(simulation) - start))
+        most = max(most, simulation.kinetic())
+    return worst / most
+
+
+def period_of(crossings):
+    """From a gate that is crossed twice in each period."""
+    whole = (len(crossings) - 1) // 2
+    return (crossings[2 * whole].t - crossings[0].t) / whole
+
+
+def pendulum_period(length, degrees):
+    """The elliptic integral, by the arithmetic-geometric mean."""
+    a, b = 1, math.cos(math.radians(degrees) / 2)
+    for _ in range(8):
+        a, b = (a + b) / 2, math.sqrt(a * b)
+    return math.tau * math.sqrt(length / G) / a
