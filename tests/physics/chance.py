@@ -15,6 +15,8 @@ from termbounce.scene.schema import Drain, Emitter
 from termbounce.scene.tables import stated
 from tests.physics.worlds import (
     EARTH,
+    ERROR,
+    PILE_ERROR,
     SAND,
     ball,
     bits,
@@ -37,7 +39,8 @@ COLUMNS, ROWS = 4, 3
 PEN = [0.5 + 0.9j, 5 + 0.3j, 9.5 + 0.9j, 9.5 + 7.5j, 0.5 + 7.5j]
 SIZE = (10, 8)
 KEY_CHANCE = 0.03  # in each step
-EXACT_BOOKS, INTEGRATED_BOOKS = 1e-9, 1e-3  # of the energy in play
+ROUNDING = 1e-9  # of the energy in play
+PILE = 6  # pairs of bodies that touch at once
 ROD_ERROR = 0.01  # of its length
 
 
@@ -193,12 +196,9 @@ class Laws:
     """Watches a simulation, and fails an assertion when it breaks one."""
 
     def __init__(self, simulation):
-        self._simulation, made = simulation, simulation.scene
-        self._books, self._lost, self._in_play = books(simulation), 0.0, 1e-3
-        self._ever_discrete = set()
-        is_driven = any(surface.motion for surface in made.surfaces)
-        has_pull = made.world.attraction or any(each.pull for each in made.peg)
-        self._drift = INTEGRATED_BOOKS if made.link or has_pull or is_driven else EXACT_BOOKS
+        self._simulation, self._ever_discrete = simulation, set()
+        self._books, self._lost, self._in_play = books(simulation), 0.0, 0.0
+        self._most_kinetic, self._bound, self._error = 0.0, ERROR, 0.0
 
     def check(self):
         simulation = self._simulation
@@ -207,7 +207,7 @@ class Laws:
         fall = balls.mass.sum() * abs(simulation.gravity) * SIZE[1]
         sizes = simulation.kinetic(), abs(simulation.potential()), abs(ledger.added), fall
         self._in_play = max(self._in_play, *sizes)
-        assert ledger.lost >= self._lost - EXACT_BOOKS * self._in_play, "lost fell"
+        assert ledger.lost >= self._lost - ROUNDING * self._in_play, "lost fell"
         self._lost = ledger.lost
 
         self._ever_discrete.update(balls.id[balls.discrete].tolist())
@@ -216,12 +216,27 @@ class Laws:
             assert self._ever_discrete.issuperset(escaped.tolist()), "a ball escaped"
         if not self._ever_discrete:
             assert ledger.tunnelled == 0, "a ball tunnelled"
-            drift = abs(books(simulation) - self._books) / self._in_play
-            assert drift <= self._drift, f"the books are out by {drift:.1e}"
+            drift = books(simulation) - self._books
+            assert abs(drift - ledger.error) <= ROUNDING * self._in_play, "error is not the drift"
+            self._error = max(self._error, abs(drift))
+            self._most_kinetic = max(self._most_kinetic, simulation.kinetic())
+            if self._bound < PILE_ERROR and _touching(balls) >= PILE:
+                self._bound = PILE_ERROR
         for reading in simulation.links():
             stretch = reading.length / reading.rest_length - 1
             error = {"rod": abs(stretch), "string": stretch, "spring": 0}[reading.table.kind]
             assert error < ROD_ERROR, f"a {reading.table.kind} is out by {error:.1%}"
+
+    def check_the_books(self):
+        """At the end, when the most kinetic energy of the run is known."""
+        excess = self._error - ROUNDING * self._in_play
+        share = excess / (self._most_kinetic or 1)
+        assert excess <= self._bound * self._most_kinetic, f"the books are out by {share:.1e}"
+
+
+def _touching(balls):
+    reach = 1.01 * (balls.radius + balls.radius[:, None])
+    return ((np.abs(balls.position - balls.position[:, None]) < reach).sum() - len(balls)) // 2
 
 
 def play(seed, count):
@@ -236,6 +251,7 @@ def play(seed, count):
             laws.check()
         simulation.step()
         laws.check()
+    laws.check_the_books()
     for key in keys[count // 2 :]:
         if key:
             key(twin)
