@@ -5,12 +5,12 @@ import re
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.physics import islands, playing, stepping
+from benchmarks.physics import islands, opinion, playing, stepping
 from benchmarks.physics.checkouts import HERE, Checkout, Lineup
 from benchmarks.physics.peers import PEERS
 from benchmarks.physics.report import Table
 
-TABLES = (*stepping.TABLES, *islands.TABLES, *playing.TABLES)
+TABLES = (*stepping.TABLES, *islands.TABLES, *opinion.TABLES, *playing.TABLES)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import tracemalloc
 from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
 
 from termbounce import World, __version__, load
 from termbounce.physics.arrays import Floats, Vectors
@@ -18,6 +19,7 @@ class State(NamedTuple):
     position: Vectors
     velocity: Vectors
     spin: Floats
+    angle: Floats
     books: float | None = None  # J: energy + lost - added, if the engine keeps a ledger
     impacts: int = 0
 
@@ -28,6 +30,9 @@ class Engine:
         raise NotImplementedError
 
     def state(self) -> State:
+        raise NotImplementedError
+
+    def keep_awake(self) -> None:
         raise NotImplementedError
 
     def run(self, steps: int) -> float:
@@ -50,9 +55,19 @@ class Termbounce(Engine):
             self._world.positions @ [1, 1j],
             self._world.velocities @ [1, 1j],
             self._world.spins,
+            np.radians(getattr(self._world, "rotations", 0)),  # a checkout of balls alone has none
             sample["energy"] + sample["lost"] - sample["added"],
             sample["collisions"],
         )
+
+    def keep_awake(self) -> None:
+        """There is no switch for that, so a push of nothing wakes the first body at each step."""
+
+        def step() -> None:
+            self._world.apply_impulse(0, (0, 0))
+            self._world.step()
+
+        self.step = step
 
     def peak_megabytes(self, steps: int) -> float:
         """Of a copy of the world, and of what stepping it allocates."""

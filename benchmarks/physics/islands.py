@@ -13,15 +13,25 @@ from termbounce.physics.simulation import Simulation
 SETTLING = 16  # s more in which a pour comes to rest
 
 
-def island(make: Load, seconds: int, lineup: Lineup, settling: int = 0, **targets: float) -> Rows:
+def island(
+    make: Load,
+    seconds: int,
+    lineup: Lineup,
+    settling: int = 0,
+    is_kept_awake: bool = False,
+    **targets: float,
+) -> Rows:
     """Timed in one run, and judged after every step of a second, so that looking costs no time."""
     scene = make()
-    judge, timed = Judge(Simulation(scene)), list(rivals(scene, lineup).values())
-    times = milliseconds_by_turn(timed, seconds * SECOND // TURN, TURN).mean(axis=1)
+    if scene.box or scene.bar:  # which another checkout may not have
+        lineup = lineup._replace(checkouts=lineup.checkouts[:1])
+    judge, timed, judged = Judge(Simulation(scene)), rivals(scene, lineup), rivals(scene, lineup)
+    if is_kept_awake:
+        for engine in (*timed.values(), *judged.values()):
+            engine.keep_awake()
+    times = milliseconds_by_turn(list(timed.values()), seconds * SECOND // TURN, TURN).mean(axis=1)
     goals = targets_for(lineup, **targets)
-    for (name, engine), spent, goal in zip(
-        rivals(scene, lineup).items(), times, goals, strict=True
-    ):
+    for (name, engine), spent, goal in zip(judged.items(), times, goals, strict=True):
         ratio = times[0] / spent
         target = verdict(ratio, goal)
         if name == lineup.checkouts[0].name and not targets:
@@ -51,7 +61,7 @@ TABLES = (
         "islands",
         (
             *("engine", "ms a step", "ours over it", "target"),
-            *("energy error", "rod error", "worst overlap", "at the end"),
+            *("energy error", "rod or hinge error", "worst overlap", "at the end"),
         ),
         {
             "pour, 200": partial(island, partial(loads.pour, 200), 4, settling=SETTLING, box2d=1.5),
@@ -66,6 +76,13 @@ TABLES = (
             "net of 1,000 springs": partial(island, partial(loads.net, 25, 20), 5),
             "300 attracting balls in rings": partial(island, partial(loads.rings, 300), 4),
             "200 attracting balls in a cluster": partial(island, partial(loads.cluster, 200), 5),
+            "pyramid of 210 boxes": partial(
+                island, partial(loads.pyramid, 20), 4, is_kept_awake=True, box2d=1.5
+            ),
+            "drum of 500 boxes": partial(island, partial(loads.drum_of_boxes, 500), 8, box2d=1.5),
+            "chain of 100 hinged bars": partial(
+                island, partial(loads.hinged_chain, 100, 0.2), 6, box2d=1.5
+            ),
         },
     ),
 )

@@ -7,7 +7,20 @@ from itertools import pairwise
 import numpy as np
 from msgspec.structs import replace
 
-from termbounce.scene.schema import Ball, Link, Motion, Point, Scene, Swarm, Wall, WorldSettings
+from termbounce.physics.simulation import Simulation
+from termbounce.scene.schema import (
+    Ball,
+    Bar,
+    Box,
+    Joint,
+    Link,
+    Motion,
+    Point,
+    Scene,
+    Swarm,
+    Wall,
+    WorldSettings,
+)
 
 GAS_RADIUS = 0.1  # m
 GAS_COVER = 0.1  # of the area
@@ -183,6 +196,50 @@ def drum(count: int) -> Scene:
     region, radius = ((1.7, 1.7), (7.3, 7.3)), 2 / math.sqrt(count)
     grains = Swarm(count=count, region=region, radius=radius, friction=0.5, **GRAINS)
     return Scene(world=WorldSettings(size=(9.0, 9.0)), wall=(shell,), swarm=(grains,))
+
+
+def pyramid(base: int) -> Scene:
+    places = [
+        (1 + 0.52 * (seat + row / 2), 0.25 + row / 2)
+        for row in range(base)
+        for seat in range(base - row)
+    ]
+    boxes = (Box(position=at, size=(0.5, 0.5), restitution=0, friction=0.6) for at in places)
+    return Scene(world=WorldSettings(size=(0.52 * base + 2, base / 2 + 1)), box=tuple(boxes))
+
+
+def drum_of_boxes(count: int) -> Scene:
+    """The drum of balls, as full, with a grid of squares in their place."""
+    across, side = math.ceil(math.sqrt(count)), 3.5 / math.sqrt(count)
+    places = (np.transpose(np.divmod(np.arange(count), across)) + 0.5) * 5.6 / across + 1.7
+    boxes = (
+        Box(position=(x, y), size=(side, side), restitution=0, friction=0.5)
+        for x, y in places.tolist()
+    )
+    return replace(drum(count), swarm=(), box=tuple(boxes))
+
+
+def hinged_chain(count: int, length: float) -> Scene:
+    """Let go level, with room to swing."""
+    hook = count * length + 1
+    places = [(hook + n * length, hook) for n in range(count + 1)]
+    bars = [
+        Bar(name=str(n), points=ends, thickness=length / 5, mass=1)
+        for n, ends in enumerate(pairwise(places))
+    ]
+    pairs = [("0",), *((after.name, before.name) for before, after in pairwise(bars))]
+    hinges = (Joint(bodies=pair, position=at) for pair, at in zip(pairs, places, strict=False))
+    world = WorldSettings(size=(2 * hook, 2 * hook), ball_collisions=False)
+    return Scene(world=world, bar=tuple(bars), joint=tuple(hinges))
+
+
+def hinge_rows(start: Simulation) -> list[tuple[int, int | None, complex]]:
+    """The rows of each hinge's bodies, with None for the world, and where it is."""
+    if not start.scene.joint:
+        return []
+    rows = {start.traits_of(each).name: each for each in start.balls.id.tolist()}
+    pairs = ([*map(rows.get, joint.bodies), None] for joint in start.scene.joint)
+    return [(*pair[:2], each.position) for pair, each in zip(pairs, start.joints(), strict=True)]
 
 
 def link_rows(scene: Scene) -> list[list[int | Point]]:

@@ -1,19 +1,19 @@
-"""pymunk and Box2D 3, started from the same balls as termbounce.
+"""pymunk and Box2D 3, started from the same bodies as termbounce.
 
-They take what the loads need: one material, walls that stand or turn steadily, rods, springs and
-attraction.
+They take what the loads need: one material, walls that stand or turn steadily, rods, springs,
+hinges and attraction.
 """
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyb2d3 as box2d
 import pymunk
 
 from benchmarks.physics.engines import Engine, State
-from benchmarks.physics.loads import link_rows
+from benchmarks.physics.loads import hinge_rows, link_rows
 from termbounce.physics.arrays import Floats
 from termbounce.physics.simulation import STEP, Simulation
 from termbounce.scene.schema import Link, Point, Segment
@@ -24,22 +24,28 @@ EDGE_THICKNESS = 0.5  # m. The edges lie outside the world, so thickness only he
 class Pymunk(Engine):
     """pymunk multiplies the coefficients of a contact's two sides, so each gets the root."""
 
-    def __init__(self, start: Simulation, substeps: int = 10) -> None:
+    def __init__(self, start: Simulation, substeps: int = 10, slop: float = 0.002) -> None:
         self.name, self._substeps = f"pymunk x{substeps}", substeps
         self._space = space = pymunk.Space()
         space.gravity = start.scene.world.gravity
-        space.collision_slop = 0.002
+        space.collision_slop = slop
         space.sleep_time_threshold = 0.5
 
         balls, shapes = start.balls, list(self._walls(start))
         self._bodies = []
-        for position, velocity, mass, radius in _balls_of(start):
-            body = pymunk.Body(mass, pymunk.moment_for_circle(mass, 0, radius))
-            body.position, body.velocity = position, velocity
+        for each in _bodies_of(start):
+            body = pymunk.Body(each.mass, each.moment)
+            body.position, body.velocity = each.position, each.velocity
+            body.angle, body.angular_velocity = each.angle, each.spin
             self._bodies.append(body)
-            shapes.append(circle := pymunk.Circle(body, radius))
+            if len(each.corners) > 2:
+                shapes.append(pymunk.Poly(body, each.corners))
+            elif each.corners:
+                shapes.append(pymunk.Segment(body, *each.corners, each.rounding))
+            else:
+                shapes.append(pymunk.Circle(body, each.rounding))
             if not start.scene.world.ball_collisions:
-                circle.filter = pymunk.ShapeFilter(group=1)
+                shapes[-1].filter = pymunk.ShapeFilter(group=1)
         for shape in shapes:
             shape.elasticity = math.sqrt(balls.restitution[0])
             shape.friction = math.sqrt(balls.friction[0])
@@ -58,7 +64,11 @@ class Pymunk(Engine):
             np.array([complex(*body.position) for body in self._bodies]),
             np.array([complex(*body.velocity) for body in self._bodies]),
             np.array([body.angular_velocity for body in self._bodies]),
+            np.array([body.angle for body in self._bodies]),
         )
+
+    def keep_awake(self) -> None:
+        self._space.sleep_time_threshold = math.inf
 
     def _walls(self, start: Simulation) -> Iterator[pymunk.Shape]:
         ground = self._space.static_body
@@ -83,6 +93,11 @@ class Pymunk(Engine):
                 yield pymunk.PinJoint(*bodies, *anchors)
             else:
                 yield pymunk.DampedSpring(*bodies, *anchors, link.length, link.stiffness, 0)
+        for first, second, at in hinge_rows(start):
+            other = self._space.static_body if second is None else self._bodies[second]
+            hinge = pymunk.PivotJoint(self._bodies[first], other, (at.real, at.imag))
+            hinge.collide_bodies = second is None
+            yield hinge
 
 
 class Box2D(Engine):
@@ -107,14 +122,33 @@ class Box2D(Engine):
                 body.create_shape(solid, box2d.segment(*map(body.local_point, ends)))
         solid.filter = box2d.make_filter(group_index=0 if world.ball_collisions else -1)
         self._bodies = []
-        for position, velocity, mass, radius in _balls_of(start):
-            body = self._world.create_dynamic_body(position=position, linear_velocity=velocity)
-            solid.density = mass / (math.pi * radius**2)
-            body.create_shape(solid, box2d.circle(radius=radius))
+        for each in _bodies_of(start):
+            body = self._world.create_dynamic_body(
+                position=each.position,
+                rotation=box2d.make_rot(each.angle),
+                linear_velocity=each.velocity,
+                angular_velocity=each.spin,
+            )
+            if len(each.corners) > 2:
+                body.create_shape(solid, box2d.polygon(each.corners))
+            elif each.corners:
+                body.create_shape(solid, box2d.capsule(*each.corners, each.rounding))
+            else:
+                body.create_shape(solid, box2d.circle(radius=each.rounding))
+            weight = body.mass_data
+            weight.mass, weight.rotational_inertia = each.mass, each.moment
+            body.mass_data = weight
             self._bodies.append(body)
+        for first, second, at in hinge_rows(start):
+            pair = self._bodies[first], ground if second is None else self._bodies[second]
+            near, far = (body.local_point((at.real, at.imag)) for body in pair)
+            self._world.create_revolute_joint(*pair, local_anchor_a=near, local_anchor_b=far)
         self._pulls = _pulls_of(start)
         for link, ends in zip(start.scene.link, link_rows(start.scene), strict=True):
             self._tie(link, ends, ground)
+
+    def keep_awake(self) -> None:
+        self._world.sleeping_enabled = False
 
     def _tie(self, link: Link, ends: list[int | Point], ground: box2d.Body) -> None:
         bodies = [self._bodies[end] if isinstance(end, int) else ground for end in ends]
@@ -138,6 +172,7 @@ class Box2D(Engine):
             np.array([complex(*body.position) for body in self._bodies]),
             np.array([complex(*body.linear_velocity) for body in self._bodies]),
             np.array([body.angular_velocity for body in self._bodies]),
+            np.array([body.angle for body in self._bodies]),
         )
 
 
@@ -159,11 +194,25 @@ def _attraction(bodies: list[Any], pulls: Floats) -> Iterator[tuple[Any, Point]]
         yield body, (force.real, force.imag)
 
 
-def _balls_of(start: Simulation) -> Iterator[tuple[Point, Point, float, float]]:
+class _Body(NamedTuple):
+    position: Point
+    velocity: Point
+    angle: float
+    spin: float
+    mass: float
+    moment: float
+    corners: list[Point]
+    rounding: float
+
+
+def _bodies_of(start: Simulation) -> Iterator[_Body]:
     balls = start.balls
-    columns = balls.position, balls.velocity, balls.mass, balls.radius
-    for at, velocity, mass, radius in zip(*(column.tolist() for column in columns), strict=True):
-        yield (at.real, at.imag), (velocity.real, velocity.imag), mass, radius
+    moments = balls.inertia * balls.mass * balls.radius**2
+    columns = balls.id, balls.position, balls.velocity, balls.angle, balls.spin, balls.mass, moments
+    for body_id, at, velocity, *rest in zip(*(each.tolist() for each in columns), strict=True):
+        corners, rounding = start.outline(body_id)
+        at, velocity, *corners = ((each.real, each.imag) for each in (at, velocity, *corners))
+        yield _Body(at, velocity, *rest, corners, rounding)
 
 
 def _edges_of(start: Simulation) -> list[Segment]:

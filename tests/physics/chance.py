@@ -1,32 +1,35 @@
-"""Random scenes of every mechanism at once, played roughly, and the laws that they must keep.
+"""Random scenes of every mechanism at once, played roughly under the laws of the physics.
 
 The tests play a few seeds, and `make soak` plays thousands.
 """
 
 import random
+from functools import partial
 from itertools import pairwise, product
 from operator import methodcaller
 
-import numpy as np
+from msgspec.structs import replace
 
 from termbounce import load
 from termbounce.physics.simulation import Simulation
-from termbounce.scene.schema import Drain, Emitter
+from termbounce.scene.schema import Ball, Drain, Emitter
 from termbounce.scene.tables import stated
+from tests.physics.laws import Laws
+from tests.physics.shapes import KINDS, body
 from tests.physics.worlds import (
     EARTH,
-    ERROR,
-    PILE_ERROR,
     SAND,
     ball,
+    bar,
     bits,
-    books,
+    box,
     curve,
     gate,
     heading,
-    is_inside,
+    joint,
     link,
     motion,
+    on,
     pair,
     peg,
     scene,
@@ -39,9 +42,6 @@ COLUMNS, ROWS = 4, 3
 PEN = [0.5 + 0.9j, 5 + 0.3j, 9.5 + 0.9j, 9.5 + 7.5j, 0.5 + 7.5j]
 SIZE = (10, 8)
 KEY_CHANCE = 0.03  # in each step
-ROUNDING = 1e-9  # of the energy in play
-PILE = 6  # pairs of bodies that touch at once
-ROD_ERROR = 0.01  # of its length
 
 
 class Dice(random.Random):
@@ -71,6 +71,26 @@ class Dice(random.Random):
                 {"deceleration": 1.5},
             ),
         }
+
+    def stuff(self):
+        """The keys of a body of any shape."""
+        friction = self.among(0, 0.2, 1.5)
+        return {
+            "restitution": self.among(0, 0.3, 0.8, 1),
+            "friction": friction,
+            "mass": self.among(None, None, 0.1, 20),
+            **self.among(
+                *[{}] * 4,
+                {"static_friction": friction + 0.3},
+                {"air_drag": 0.2},
+                {"damping": 0.5},
+                {"group": "kin"},
+                {"force": pair(self.vector(2)), "torque": self.among(0, 0.02)},
+            ),
+        }
+
+    def strength(self):
+        return self.among({}, {}, {"breaks": self.among(5, 200)})
 
     def finish(self, centre):
         """The keys of a surface."""
@@ -149,13 +169,75 @@ ANYWHERE = a_ball, a_ball, a_heap, a_wall, a_wall, a_peg, an_arc, a_source, a_dr
 NOT_WRAPPING = a_planet, a_chain, a_chain, a_hoist
 
 
+def a_shape(dice, centre, **keys):
+    motion = {"degrees": dice.among(0, 45, dice.uniform(0, 360)), "spin": dice.among(0, 2, 40)}
+    reach, velocity = dice.among(0.1, 0.4, 0.85), dice.vector(0, 3, 40)
+    yield body(dice.choice(KINDS), centre, velocity, reach, **motion | dice.stuff() | keys)
+
+
+def a_burr(dice, centre):
+    yield from a_shape(dice, centre, sticky=True)
+
+
+def a_stack(dice, centre):
+    stuff = dice.stuff()
+    for level in range(-1, 2):
+        yield box(
+            centre + level / 2 * 1j + dice.among(0, 0.1), dice.among(0.5, 1.2) + 0.5j, **stuff
+        )
+
+
+def a_linkage(dice, centre):
+    places = [centre + 0.85 * heading(turn) for turn in range(dice.randrange(90), 360, 90)]
+    names, stuff = [f"{centre} {number}" for number in range(dice.randint(1, 3))], dice.stuff()
+    for name, ends in zip(names, pairwise(places), strict=False):
+        yield bar(*ends, thickness=dice.among(None, 0.1), name=name, **stuff)
+    if dice.random() < 0.7:
+        yield joint("hinge", names[0], position=places[0], **dice.strength())
+    for both, place in zip(pairwise(names), places[1:], strict=False):
+        yield joint(dice.among("hinge", "hinge", "weld"), *both, position=place, **dice.strength())
+
+
+def a_rail(dice, centre):
+    name, way = f"{centre} car", dice.vector(0.6)
+    yield body(dice.choice(KINDS), centre, dice.among(0, 5) * way, 0.3, name=name, **dice.stuff())
+    points = [centre - way, centre + way / 2, centre + way * heading(dice.among(0, 30, 100))]
+    yield joint("rail", name, points=points, **dice.strength())
+
+
+def a_swing(dice, centre):
+    name, kind = f"{centre} seat", dice.among("rod", "string", "spring")
+    yield body(dice.choice(KINDS), centre, dice.vector(0, 3), name=name, **dice.stuff())
+    for side in dice.among([0.2], [0.2, -0.2]):
+        yield link(kind, on(name, centre + side), centre + side + dice.vector(1), **dice.strength())
+
+
+def a_windlass(dice, centre):
+    wheel, load, hub = f"{centre} wheel", f"{centre} load", centre + 0.5j
+    yield ball(hub, radius=0.35, name=wheel, **dice.stuff())
+    yield joint("hinge", wheel)
+    yield box(centre + 0.3 - 0.6j, 0.3 + 0.3j, name=load, **dice.stuff())
+    yield link("string", load, on(wheel, hub + 0.3, wound=True))
+
+
+RIGID = a_shape, a_shape, a_shape, a_stack
+JOINED = a_burr, a_linkage, a_linkage, a_rail, a_swing, a_windlass
+
+
 def random_scene(seed):
+    """An even seed gives balls alone, and an odd one every shape and joint too."""
     dice = Dice(seed)
     edges = dice.among("bounce", "bounce", "open", "wrap")
     makers = ANYWHERE if edges == "wrap" else ANYWHERE + NOT_WRAPPING
+    if seed % 2:
+        makers += RIGID if edges == "wrap" else RIGID + JOINED
     cells = [CELL * complex(x + 1, y + 1) for x in range(COLUMNS) for y in range(ROWS)]
     centres = dice.sample(cells, dice.randint(2, len(cells)))
     things = [thing for centre in centres for thing in dice.choice(makers)(dice, centre)]
+    if seed % 2:  # the discrete method knows only balls
+        things = [
+            replace(each, method="continuous") if type(each) is Ball else each for each in things
+        ]
     made = scene(
         *things,
         *([wall(*PEN, closed=True)] if edges == "bounce" else []),
@@ -181,7 +263,21 @@ def random_keys(seed, count):
             methodcaller("add_swarm", swarm(8, radius=0.12, region=((1, 1), (9, 7)), **SAND)),
             _on_a_ball(dice.random(), lambda simulation, id: simulation.remove_balls([id])),
             _on_a_ball(dice.random(), lambda simulation, id: simulation.set_velocity(id, 6 + 8j)),
+            _on_a_ball(dice.random(), partial(_tug, dice.vector(1, 8))),
+            _let_go,
         )
+
+
+def _tug(way, simulation, body_id):
+    _let_go(simulation)
+    at = simulation.ball(body_id).position
+    simulation.grab(0, body_id, at)
+    simulation.move_hand(0, at + way)
+
+
+def _let_go(simulation):
+    for hand in list(simulation.hands()):
+        simulation.release(hand)
 
 
 def _on_a_ball(share, action):
@@ -192,57 +288,10 @@ def _on_a_ball(share, action):
     return key
 
 
-class Laws:
-    """Watches a simulation, and fails an assertion when it breaks one."""
-
-    def __init__(self, simulation):
-        self._simulation, self._ever_discrete = simulation, set()
-        self._books, self._lost, self._in_play = books(simulation), 0.0, 0.0
-        self._most_kinetic, self._bound, self._error = 0.0, ERROR, 0.0
-
-    def check(self):
-        simulation = self._simulation
-        balls, ledger = simulation.balls, simulation.ledger
-        assert np.isfinite([balls.position, balls.velocity, balls.spin]).all(), "not finite"
-        fall = balls.mass.sum() * abs(simulation.gravity) * SIZE[1]
-        sizes = simulation.kinetic(), abs(simulation.potential()), abs(ledger.added), fall
-        self._in_play = max(self._in_play, *sizes)
-        assert ledger.lost >= self._lost - ROUNDING * self._in_play, "lost fell"
-        self._lost = ledger.lost
-
-        self._ever_discrete.update(balls.id[balls.discrete].tolist())
-        if simulation.scene.world.edges == "bounce":
-            escaped = balls.id[~is_inside(balls.position, PEN)]
-            assert self._ever_discrete.issuperset(escaped.tolist()), "a ball escaped"
-        if not self._ever_discrete:
-            assert ledger.tunnelled == 0, "a ball tunnelled"
-            drift = books(simulation) - self._books
-            assert abs(drift - ledger.error) <= ROUNDING * self._in_play, "error is not the drift"
-            self._error = max(self._error, abs(drift))
-            self._most_kinetic = max(self._most_kinetic, simulation.kinetic())
-            if self._bound < PILE_ERROR and _touching(balls) >= PILE:
-                self._bound = PILE_ERROR
-        for reading in simulation.links():
-            stretch = reading.length / reading.rest_length - 1
-            error = {"rod": abs(stretch), "string": stretch, "spring": 0}[reading.table.kind]
-            assert error < ROD_ERROR, f"a {reading.table.kind} is out by {error:.1%}"
-
-    def check_the_books(self):
-        """At the end, when the most kinetic energy of the run is known."""
-        excess = self._error - ROUNDING * self._in_play
-        share = excess / (self._most_kinetic or 1)
-        assert excess <= self._bound * self._most_kinetic, f"the books are out by {share:.1e}"
-
-
-def _touching(balls):
-    reach = 1.01 * (balls.radius + balls.radius[:, None])
-    return ((np.abs(balls.position - balls.position[:, None]) < reach).sum() - len(balls)) // 2
-
-
 def play(seed, count):
     """Play so many steps under the laws, then the second half again from a copy."""
     simulation, keys = Simulation(random_scene(seed)), list(random_keys(seed, count))
-    laws = Laws(simulation)
+    laws = Laws(simulation, PEN if simulation.scene.world.edges == "bounce" else None)
     for number, key in enumerate(keys):
         if number == count // 2:
             twin = simulation.copy()

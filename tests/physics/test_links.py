@@ -18,6 +18,7 @@ from tests.physics.worlds import (
     heading,
     is_inside,
     link,
+    pendulum_period,
     run,
     steps,
     until_still,
@@ -42,14 +43,6 @@ def chain(places, kind="rod", hook=HOOK, **keys):
 def worst_drift(simulation, seconds):
     start = books(simulation)
     return max(abs(books(simulation) - start) for _ in steps(simulation, seconds, ODD_RATE))
-
-
-def pendulum_period(length, degrees):
-    """The elliptic integral, by the arithmetic-geometric mean."""
-    a, b = 1, math.cos(math.radians(degrees) / 2)
-    for _ in range(8):
-        a, b = (a + b) / 2, math.sqrt(a * b)
-    return math.tau * math.sqrt(length / G) / a
 
 
 @pytest.mark.parametrize(

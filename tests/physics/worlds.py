@@ -10,11 +10,16 @@ from termbounce.physics.simulation import Simulation
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Arc,
+    Attachment,
     Ball,
+    Bar,
+    Box,
     Gate,
+    Joint,
     Link,
     Motion,
     Peg,
+    Polygon,
     Scene,
     Swarm,
     Wall,
@@ -23,7 +28,7 @@ from termbounce.scene.schema import (
 
 G = 9.81
 EARTH = (0.0, -G)
-IDEAL = {"restitution": 1.0, "friction": 0.0, "rolling_resistance": 0.0}
+IDEAL = {"restitution": 1.0, "friction": 0.0}
 SAND = {"restitution": 0.3, "friction": 0.3, "rolling_resistance": 0.01}
 PILE_OVERLAP = 0.03  # of a radius: the most that the docs allow at rest
 ERROR, PILE_ERROR = 1e-3, 1e-2  # of the most kinetic energy: the docs' bounds on the ledger's error
@@ -36,6 +41,18 @@ def pair(vector):
 def ball(position, velocity=0j, **keys):
     """An elastic, frictionless ball unless the keys say otherwise."""
     return Ball(position=pair(position), velocity=pair(velocity), **IDEAL | keys)
+
+
+def box(position, size, velocity=0j, **keys):
+    return Box(position=pair(position), size=pair(size), velocity=pair(velocity), **IDEAL | keys)
+
+
+def bar(start, end, velocity=0j, **keys):
+    return Bar(points=(pair(start), pair(end)), velocity=pair(velocity), **IDEAL | keys)
+
+
+def polygon(points, velocity=0j, **keys):
+    return Polygon(points=tuple(map(pair, points)), velocity=pair(velocity), **IDEAL | keys)
 
 
 def swarm(count, **keys):
@@ -60,8 +77,19 @@ def gate(*points, **keys):
 
 
 def link(kind, *ends, over=(), **keys):
-    ends = tuple(end if isinstance(end, str) else pair(end) for end in ends)
+    ends = tuple(end if isinstance(end, str | Attachment) else pair(end) for end in ends)
     return Link(kind=kind, ends=ends, over=tuple(map(pair, over)), **keys)
+
+
+def on(body, point, wound=False):
+    """A link's end at a point of a body."""
+    return Attachment(body=body, at=pair(point), wound=wound)
+
+
+def joint(kind, *bodies, position=None, points=(), **keys):
+    position = None if position is None else pair(position)
+    points = tuple(map(pair, points))
+    return Joint(kind=kind, bodies=bodies, position=position, points=points, **keys)
 
 
 def motion(drive, period, shift=0j, pivot=None, **keys):
