@@ -149,8 +149,8 @@ def test_the_springs_keep_the_textbook_periods_and_trade_their_motion():
     assert right.real == approx(9.5 - np.cos(4 * t) + np.cos(4.5 * t), abs=0.005)
 
 
-def test_a_counterweight_slows_a_fall():
-    shares = np.array([-1, -1 / 2, 1 / 2, -1 / 5, 1 / 5])
+def test_a_counterweight_slows_a_fall_and_a_heavy_pulley_slows_it_more():
+    shares = np.array([-1, -1 / 2, 1 / 2, -1 / 5, 1 / 5, 0, -1 / 4, 1 / 4])
     assert run(started("atwood"), 1).velocity == approx(1j * G * shares, abs=1e-4)
 
 
