@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from termbounce.scene.schema import BallTraits
+from termbounce.scene.schema import BodyTraits
 
 
 class Label(NamedTuple):
@@ -15,7 +15,7 @@ class Labels(list[Label]):
     def __init__(self) -> None:
         self._numbers: dict[Label, int] = {}
 
-    def numbers_for(self, traits: Sequence[BallTraits]) -> list[int]:
+    def numbers_for(self, traits: Sequence[BodyTraits]) -> list[int]:
         """Where in the list each one's label is, after adding those that are new."""
         labels = [Label(each.name, each.color) for each in traits]
         for label in labels:

@@ -8,36 +8,11 @@ import io
 import pickle
 from typing import Any
 
-from librt.vecs import vec
-from mypy_extensions import i32, i64
+from termbounce.physics.core.copying import BLANKS, VECS, field_names
+from termbounce.physics.core.state.bodies import OUTSIDER
+from termbounce.physics.core.state.materials import NO_DRIVE
 
-from termbounce.physics.core.bodies import NO_CONTACTS, NO_LINKS, Ball, Contact, Island, Link
-from termbounce.physics.core.grid import Grid, Level
-from termbounce.physics.core.motion import Mover
-from termbounce.physics.core.queue import Queue
-from termbounce.physics.core.recording import Party, Record
-from termbounce.physics.core.space import Emitter, Space
-from termbounce.physics.core.surfaces import Piece, Tree
-
-_BALL, _PAIR = Ball(1.0, 1.0, 1.0, False), (0.0, 0.0)
-# Any arguments that the constructor accepts, for every field is then overwritten.
-BLANKS: dict[type, tuple[object, ...]] = {
-    Ball: (1.0, 1.0, 1.0, False),
-    Contact: (_BALL, _BALL, None),
-    Emitter: (0, _BALL, 1.0, 0.0, 0.0),
-    Grid: (_PAIR, False),
-    Island: (0, 0.0),
-    Level: (1.0,),
-    Link: (0, 0, _BALL, _BALL, 0.0),
-    Mover: (0, 0, 1.0, _PAIR, 0.0, 0.0, 0.0),
-    Party: (_BALL, 0.0),
-    Piece: (0, 0, _PAIR),
-    Queue: (),
-    Record: ("", 0.0, _BALL, 0),
-    Space: (_PAIR, 0, False, float),
-    Tree: ([],),
-}
-VECS: dict[str, Any] = {"float": vec[float], "i32": vec[i32], "i64": vec[i64]}
+SINGLETONS = {"outsider": OUTSIDER, "no drive": NO_DRIVE}  # known by their identity
 
 
 def dumps(value: object) -> bytes:
@@ -46,7 +21,7 @@ def dumps(value: object) -> bytes:
     pickler.dump(value)
     while pickler.unfilled:
         thing = pickler.unfilled.pop()
-        pickler.dump((thing, _fields(thing)))
+        pickler.dump((thing, {name: getattr(thing, name) for name in field_names(thing)}))
     pickler.dump(None)
     return file.getvalue()
 
@@ -68,6 +43,9 @@ class _Pickler(pickle.Pickler):
         self.unfilled: list[object] = []
 
     def reducer_override(self, thing: Any) -> Any:
+        for name, singleton in SINGLETONS.items():
+            if thing is singleton:
+                return _singleton, (name,)
         if type(thing) in BLANKS:
             self.unfilled.append(thing)
             return _blank, (type(thing),)
@@ -80,11 +58,8 @@ class _Pickler(pickle.Pickler):
         return NotImplemented
 
 
-def _fields(thing: object) -> dict[str, object]:
-    """The shared empty lists are known by their identity, so a blank keeps its own."""
-    names = getattr(thing, "__mypyc_attrs__", None) or vars(thing)
-    fields = ((name, getattr(thing, name)) for name in names)
-    return {name: each for name, each in fields if each is not NO_LINKS and each is not NO_CONTACTS}
+def _singleton(name: str) -> object:
+    return SINGLETONS[name]
 
 
 def _blank(kind: type) -> object:

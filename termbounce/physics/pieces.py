@@ -5,17 +5,18 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
-from termbounce.physics.core.motion import FLIP, ONCE, STEADY, STEER, SWING, Mover
-from termbounce.physics.core.space import FIRST_MOVER
-from termbounce.physics.core.surfaces import ARC, DISC, DRAIN, EDGE, FACE, GATE, Box, Piece
-from termbounce.physics.core.tolerances import GENTLE_COSINE, STRAIGHT
+from termbounce.physics.core.state.motion import FLIP, ONCE, STEADY, STEER, SWING, Mover
+from termbounce.physics.core.state.outlines import Outline
+from termbounce.physics.core.state.space import FIRST_MOVER
+from termbounce.physics.core.state.surfaces import ARC, DISC, DRAIN, EDGE, FACE, GATE, Box, Piece
+from termbounce.physics.core.tolerances import GENTLE_COSINE, ROUNDING, STILL
 from termbounce.physics.core.vectors import Vec, add, cross, dot, scale, sub, unit
 from termbounce.scene.schema import Arc, Motion, Peg, Scene, Segment, Wall, WorldSettings
 
 DRIVES = {"steady": STEADY, "once": ONCE, "swing": SWING, "flip": FLIP, "steer": STEER}
 SIDES = {"left": -1.0, "right": 1.0}
 EDGES, PULLEYS, FIRST_SURFACE = range(3)  # the core's numbers for what a ball can strike
-FAR = 1e15  # m; beyond all that a ball can reach
+FAR = 1e100  # beyond all that a body can reach, in any units
 
 
 def edges_of(world: WorldSettings) -> list[Piece]:
@@ -34,9 +35,7 @@ def edges_of(world: WorldSettings) -> list[Piece]:
 
 
 def pulley_at(point: Vec) -> Piece:
-    piece = _circle(DISC, PULLEYS, point, 0.0)
-    piece.restitution, piece.states_restitution = 0.0, True
-    return piece
+    return _circle(DISC, PULLEYS, point, 0.0)
 
 
 def watchers_of(scene: Scene) -> Iterator[Piece]:
@@ -52,7 +51,7 @@ def mover_for(motion: Motion, number: int, owner: int) -> Mover:
     travel = motion.shift, math.radians(motion.turn)
     keys = SIDES[motion.key], motion.hold
     mover = Mover(FIRST_MOVER + number, DRIVES[motion.drive], motion.period, *travel, *keys)
-    mover.owner = owner
+    mover.owner, mover.phase = owner, motion.phase
     return mover
 
 
@@ -61,9 +60,7 @@ def pieces_of(
 ) -> Iterator[Piece]:
     for shift in _tiles(world):
         for piece in _shapes(surface, owner, shift):
-            piece.restitution, piece.friction = surface.actual_restitution, surface.actual_friction
-            piece.states_restitution = surface.restitution is not None
-            piece.states_friction = surface.friction is not None
+            piece.is_wall_corner = isinstance(surface, Wall) and piece.shape == DISC
             piece.kick = surface.kick
             piece.is_one_way = not isinstance(surface, Peg) and surface.one_way
             if surface.motion:
@@ -109,7 +106,7 @@ def _join(faces: Sequence[Piece], segments: Sequence[Segment]) -> list[Vec]:
         is_gentle = dot(before.direction, after.direction) >= GENTLE_COSINE
         if is_gentle:
             before.after, after.before = after, before
-        if not is_gentle or abs(cross(before.direction, after.direction)) > STRAIGHT:
+        if not is_gentle or abs(cross(before.direction, after.direction)) > STILL:
             corners.append(corner)
     for face in faces:
         if face.before and face.after:
@@ -132,12 +129,15 @@ def _line(shape: int, owner: int, segment: Segment, shift: Vec) -> Piece:
     piece.length = math.hypot(*span)
     piece.direction = (span[0] / piece.length, span[1] / piece.length) if any(span) else unit(span)
     piece.bounds = _bounds(start, end)
+    piece.overrun = ROUNDING * (math.hypot(*start) + piece.length)
+    if shape == FACE:
+        piece.outline = Outline([(0.0, 0.0), (piece.length, 0.0)], 0.0, 1.0)
     return piece
 
 
 def _circle(shape: int, owner: int, centre: Vec, radius: float) -> Piece:
     piece = Piece(shape, owner, centre)
-    piece.radius = radius
+    piece.radius, piece.overrun = radius, ROUNDING * (math.hypot(*centre) + radius)
     piece.bounds = _bounds(add(centre, (radius, radius)), sub(centre, (radius, radius)))
     return piece
 

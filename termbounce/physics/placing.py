@@ -137,14 +137,18 @@ class Ground:
         self._rows: Floats = np.hstack((earlier._rows, rows)) if earlier else rows
 
     def set_down(
-        self, bodies: Sequence[BodyTraits], centres: Sequence[complex], gravity: complex
+        self,
+        bodies: Sequence[BodyTraits],
+        centres: Sequence[complex],
+        gravity: complex,
+        angles: Sequence[float] = (),
     ) -> list[complex]:
         """Where each body's centre starts. One that has no room stays where it was typed."""
         places = list(centres)
         reaches = [body.reach for body in bodies]
         for row in self._near_anything(places, reaches):
             body, centre = bodies[row], places[row]
-            turn = cmath.rect(1, body.start_angle)
+            turn = cmath.rect(1, angles[row] if angles else body.start_angle)
             corners = tuple(corner * turn for corner in body.corners) or (0j,)
             up = self._up(centre, reaches[row], gravity, body.launch_velocity)
             places[row] += self._way_out(Hull(centre, corners, body.rounding, up))

@@ -4,7 +4,7 @@ import cmath
 from typing import NamedTuple, TypeVar
 
 from termbounce.physics.arrays import Vectors
-from termbounce.scene.schema import Arc, Link, Peg, Wall
+from termbounce.scene.schema import Arc, Joint, Link, Peg, Wall
 
 Points = TypeVar("Points", complex, Vectors)
 
@@ -16,6 +16,7 @@ class Ledger(NamedTuple):
     added: float  # J brought in or taken out from outside
     collisions: int
     tunnelled: int
+    error: float = 0.0  # J by which `energy + lost - added` has moved since the start
 
 
 class BallReading(NamedTuple):
@@ -33,6 +34,7 @@ class SurfaceReading(NamedTuple):
     name: str  # its own, or else wall1, wall2, ...
     turn: float = 0.0  # rad
     offset: complex = 0j
+    phase: float = 0.0  # of its motion
 
     def place(self, points: Points) -> Points:
         return points * cmath.rect(1, self.turn) + self.offset
@@ -46,3 +48,27 @@ class LinkReading(NamedTuple):
     length: float
     rest_length: float
     force: float  # tension is positive
+    bodies: tuple[int | None, int | None] = None, None  # at its ends
+
+
+class JointReading(NamedTuple):
+    id: int
+    table: Joint
+    name: str  # its own, or else joint1, joint2, ...
+    kind: str
+    position: complex
+    force: complex  # on its first body
+    torque: float  # likewise, about its position
+    bodies: tuple[int, ...]
+
+
+class HandReading(NamedTuple):
+    body: int
+    grip: complex
+    target: complex
+
+
+class AppliedForce(NamedTuple):
+    kind: str
+    force: complex
+    point: complex

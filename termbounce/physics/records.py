@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from termbounce.physics.core.recording import Record
+from termbounce.physics.core.state.recording import Record
 
 
 class Bounce(NamedTuple):
@@ -15,6 +15,7 @@ class Bounce(NamedTuple):
     surface_velocity: complex
     spin_in: float
     spin_out: float
+    point: complex  # of contact
     other_position: complex | None = None
     other_spin_in: float | None = None
     other_spin_out: float | None = None
@@ -35,10 +36,10 @@ class Mending(NamedTuple):
 
 class Event(NamedTuple):
     t: float
-    kind: str  # impact, gate, drain, or tunnel
+    kind: str  # impact, gate, drain, break, or tunnel
     ball: int  # of two, the lower id
     other: int | None
-    against: str | None  # the name of the surface, gate or drain
+    against: str | None  # the name of the surface, gate, drain or joint
     position: complex
     normal: complex | None  # toward `ball`
     impulse: float | None
@@ -62,10 +63,15 @@ def event_from(record: Record, against: str | None) -> Event:
         detail = Mending(*places, record.depth, record.is_edge, *velocities, record.restitution)
         velocity_in = detail.velocity_corrected
     elif record.kind == "impact":
-        laws = record.restitution, record.friction, record.rub, record.kick
+        laws = record.restitution, record.friction, record.friction_impulse, record.kick
         theirs = (complex(*other.position_in), other.spin_in, other.spin_out) if other else ()
         detail = Bounce(
-            *laws, complex(*record.surface_velocity), ball.spin_in, ball.spin_out, *theirs
+            *laws,
+            complex(*record.surface_velocity),
+            ball.spin_in,
+            ball.spin_out,
+            complex(*record.point),
+            *theirs,
         )
     return Event(
         record.time,
@@ -75,7 +81,7 @@ def event_from(record: Record, against: str | None) -> Event:
         against,
         position,
         complex(*record.normal) + 0j if detail else None,  # the sum has no -0.0
-        record.push if record.kind == "impact" else None,
+        record.normal_impulse if record.kind == "impact" else None,
         velocity_in,
         complex(*ball.velocity_out),
         complex(*other.velocity_in) if other else None,

@@ -2,20 +2,26 @@
 
 import copy
 from collections import Counter
-from typing import Self
+from collections.abc import Sequence
+from typing import Self, TypeVar
 
 from librt.vecs import append
 
 from termbounce.physics import pieces
-from termbounce.physics.core import gauges, population
-from termbounce.physics.core.space import Space
-from termbounce.physics.core.surfaces import FIXED, Piece, Tree
+from termbounce.physics.core import commands, population
+from termbounce.physics.core.state.materials import Material
+from termbounce.physics.core.state.space import Space
+from termbounce.physics.core.state.surfaces import FIXED, Piece, Tree
+from termbounce.physics.models import material_of
 from termbounce.physics.pieces import EDGES, FIRST_SURFACE, PULLEYS
 from termbounce.physics.placing import Ground
 from termbounce.physics.readings import SurfaceReading
 from termbounce.scene.schema import Arc, Peg, Scene, Wall
 
 BUILT_IN = {EDGES: "edges", PULLEYS: "pulley"}
+PULLEY = Peg(position=(0.0, 0.0), restitution=0.0)  # it stops dead what is drawn up to it
+
+Amount = TypeVar("Amount", float, complex)
 
 
 class Scenery:
@@ -32,8 +38,9 @@ class Scenery:
         self._layout_key = 0, 0
         self._ground: tuple[object, Ground] | None = None  # with the layout that it is of
         space.boundary = pieces.edges_of(scene.world)
-        for _ in BUILT_IN:
-            self._make_room(-1)
+        self.watchers = {"gate": scene.gate_names, "drain": scene.drain_names}
+        self._make_room(-1, Material())
+        self._make_room(-1, material_of(PULLEY))
         for surface in scene.surfaces:
             self.add(surface)
 
@@ -52,7 +59,7 @@ class Scenery:
         self._surfaces.append(SurfaceReading(surface_id, surface, name))
         if surface.name:
             self._named.append(surface_id)
-        self._make_room(surface.hits or -1)
+        self._make_room(surface.hits or -1, material_of(surface))
 
         owner = surface_id + FIRST_SURFACE
         mover = len(space.movers) if surface.motion else FIXED
@@ -73,6 +80,15 @@ class Scenery:
 
     def remove(self, surface_id: int) -> None:
         population.remove_surface(self._space, surface_id + FIRST_SURFACE)
+
+    def retune(self, surface_id: int, surface: Wall | Peg | Arc) -> None:
+        """Take the coefficients of a table that differs in nothing else."""
+        self._surfaces[surface_id] = self._surfaces[surface_id]._replace(table=surface)
+        self._layout_key = 0, 0
+        commands.set_surface_material(self._space, surface_id + FIRST_SURFACE, material_of(surface))
+
+    def hits_left(self, surface_id: int) -> int:
+        return self._space.hits_left[surface_id + FIRST_SURFACE]
 
     def plant(self) -> None:
         """Give the core a tree of the pieces. It waits until now, so that adding many is quick."""
@@ -111,21 +127,23 @@ class Scenery:
             if space.hits_left[mover.owner]:
                 written = self._surfaces[mover.owner - FIRST_SURFACE]
                 turn, offset = pieces.pose(mover, written.table.pivot, space.now)
-                readings.append(written._replace(turn=turn, offset=offset))
+                phase = mover.phase + mover.rate * (space.now - mover.since)
+                readings.append(written._replace(turn=turn, offset=offset, phase=phase))
         return readings
 
     def all(self) -> list[SurfaceReading]:
         moving = {each.id: each for each in self.moving()}
         return [moving.get(each.id, each) for each in self.layout]
 
-    def impulses(self) -> dict[str, float]:
-        totals = gauges.impulses(self._space)
+    def by_name(self, totals: Sequence[Amount]) -> dict[str, Amount]:
+        """From one for each of the core's surfaces to the edges', and a sum for each name."""
         by_name = {BUILT_IN[EDGES]: totals[EDGES]}
         for surface_id in self._named:
             name = self._surfaces[surface_id].name
             by_name[name] = by_name.get(name, 0.0) + totals[surface_id + FIRST_SURFACE]
         return by_name
 
-    def _make_room(self, hits: int) -> None:
+    def _make_room(self, hits: int, material: Material) -> None:
+        self._space.materials.append(material)
         self._space.hits_left.append(hits)
         self._space.impulses = append(self._space.impulses, 0.0)

@@ -3,34 +3,49 @@
 import cmath
 import copy
 import math
+import time
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from msgspec.structs import replace
 
-from termbounce.physics import pickling
+from termbounce.physics import joinery, models, pickling
 from termbounce.physics.balls import Balls, Traits
-from termbounce.physics.core import bodies, commands, forces, gauges, population, step
+from termbounce.physics.core import commands, gauges, population, step
 from termbounce.physics.core.copying import copy_space
-from termbounce.physics.core.recording import Record
-from termbounce.physics.core.space import BOUNCE, FIRST_EMITTER, OPEN, WRAP, Emitter, Space
-from termbounce.physics.core.tolerances import INSTANT
-from termbounce.physics.core.vectors import Vec
+from termbounce.physics.core.forces.laws import LawError
+from termbounce.physics.core.islands.limits import remove_joint
+from termbounce.physics.core.state import bodies
+from termbounce.physics.core.state.recording import Record
+from termbounce.physics.core.state.space import BOUNCE, FIRST_EMITTER, OPEN, WRAP, Emitter, Space
+from termbounce.physics.core.tolerances import STILL
 from termbounce.physics.labels import Labels
-from termbounce.physics.pieces import SIDES, pulley_at
-from termbounce.physics.readings import BallReading, Ledger, LinkReading, SurfaceReading
+from termbounce.physics.models import ADDED, pair, table_of
+from termbounce.physics.pieces import SIDES
+from termbounce.physics.readings import (
+    AppliedForce,
+    BallReading,
+    HandReading,
+    JointReading,
+    Ledger,
+    LinkReading,
+    SurfaceReading,
+)
 from termbounce.physics.records import Event, event_from
 from termbounce.physics.scenery import Scenery
 from termbounce.physics.swarms import places_for
 from termbounce.scene import limits, schema
 from termbounce.scene.errors import SceneError
+from termbounce.scene.kinds import keys_of
 from termbounce.scene.schema import (
     Arc,
-    Ball,
-    BallTraits,
+    Attachment,
+    Body,
+    Joint,
+    Law,
     Link,
     Method,
     Peg,
@@ -40,16 +55,17 @@ from termbounce.scene.schema import (
     Wall,
 )
 
-STEP_RATE = 60  # steps/s
-STEP = 1 / STEP_RATE  # s
+STEP_RATE = 60  # steps in a second of play
+STEP = 1 / STEP_RATE
 
 EDGES = {"bounce": BOUNCE, "wrap": WRAP, "open": OPEN}
-LINK_KINDS = {"rod": bodies.ROD, "string": bodies.STRING, "spring": bodies.SPRING}
-NEGLIGIBLE_FORCE = 1e-6  # of the strongest on a ball
 
 # What a copy costs, in bytes.
-BALL_BYTES, CONTACT_BYTES, LINK_BYTES, SURFACE_BYTES, LABEL_BYTES = 850, 280, 260, 64, 64
+BALL_BYTES, CONTACT_BYTES, JOINT_BYTES, SURFACE_BYTES, LABEL_BYTES = 620, 640, 1300, 64, 64
 OTHER_BYTES = 16_000
+
+Until = Callable[[Event], bool]
+LinkEnd = int | complex | tuple[int, complex | None, bool]
 
 
 class Simulation:
@@ -63,87 +79,135 @@ class Simulation:
         self.is_recording = False
         self.events: list[Event] = []  # those of the last step, if it was recording
         self._clock = Fraction(0)
+        self._step_end: Fraction | None = None  # of a step that is under way
+        self._until: Until | None = None
         self._random = np.random.default_rng(world.seed % 2**64)
-        self._space = space = Space(
-            world.size, EDGES[world.edges], world.ball_collisions, self._random.random
-        )
+        self._space = space = Space(world.size, EDGES[world.edges], world.ball_collisions, self.dt)
+        space.draw = self._random.random
         space.gravity, space.attraction = world.gravity, world.attraction
         space.drained = [0] * len(scene.drain)
         self._scenery = Scenery(scene, space)
-        self._gate_names, self._drain_names = scene.gate_names, scene.drain_names
-        self._links: list[Link] = []  # all that there have been
         self._traits: Traits | None = None
         self._balls: Balls | None = None
+        self._settled_space: Space | None = None
+        self._populate(scene)
+        space.added = 0.0  # the scene's own bodies are the starting energy
+        self._start_energy = self.kinetic() + self.potential()
 
-        mouths = self._set_down(scene.emitter)
-        for number, source in enumerate(scene.emitter):
-            model = self._model(source)
-            model.position = mouths[number]
-            left = math.inf if source.limit is None else float(source.limit)
-            emitter = Emitter(
-                FIRST_EMITTER + number, model, source.rate, math.radians(source.spread), left
-            )
-            space.emitters.append(emitter)
-            space.queue.schedule(emitter, INSTANT if left else math.inf)
-        self.add_balls(scene.ball)
-        ids = {ball.name: ball_id for ball_id, ball in enumerate(scene.ball)} if scene.link else {}
-        for link in scene.link:
-            first, last = (ids[end] if isinstance(end, str) else complex(*end) for end in link.ends)
-            self.add_link(link, (first, last))
+    def _populate(self, scene: Scene) -> None:
+        """Ids go through the balls, the swarms, and then the other bodies."""
+        space, singles = self._space, scene.bodies
+        held = {name for joint in scene.joint for name in joint.bodies}
+        places = self._set_down(singles)
+        places = [
+            each.centre if each.name in held else at
+            for each, at in zip(singles, places, strict=True)
+        ]
+        self._check_room(len(singles) + sum(swarm.count for swarm in scene.swarm))
+        made = []
+        for source, (table, place) in enumerate(zip(singles, places, strict=True)):
+            space.next_id += sum(swarm.count for swarm in scene.swarm) * (source == len(scene.ball))
+            made.append(self._add_body(table, place, source))
+        after, space.next_id = space.next_id, len(scene.ball)
         for number, swarm in enumerate(scene.swarm):
-            if (placed := self.add_swarm(swarm)) < swarm.count:
+            if (placed := self._add_swarm(swarm, len(singles) + number)) < swarm.count:
                 raise SceneError(
                     f"only {placed:,} of its {swarm.count:,} balls fit",
                     keys=("swarm", number, "count"),
                     cure="Lower its count or radius, or give it a larger region.",
                 )
-        space.added = 0.0  # the scene's own balls are the starting energy
+        space.next_id = max(after, space.next_id)
+        space.bodies = sorted(space.bodies, key=lambda body: body.id)
+
+        named = {table.name: body for table, body in zip(singles, made, strict=True)}
+        for link in scene.link:
+            joinery.add_link(space, link, [self._typed_hold(end, named) for end in link.ends])
+        for joint in scene.joint:
+            self.add_joint(joint, [named[name].id for name in joint.bodies])
+        mouths = self._set_down(scene.emitter)
+        for number, (source_table, mouth) in enumerate(zip(scene.emitter, mouths, strict=True)):
+            source = len(singles) + len(scene.swarm) + number
+            model = models.model_of(source_table, self.labels, source)
+            model.position = pair(mouth)
+            left = math.inf if source_table.limit is None else float(source_table.limit)
+            spread = math.radians(source_table.spread)
+            emitter = Emitter(FIRST_EMITTER + number, model, source_table.rate, spread, left)
+            space.emitters.append(emitter)
+            space.queue.schedule(emitter, population.lateness(space) if left else math.inf)
+
+    def _typed_hold(self, end: schema.LinkEnd, named: dict[str, bodies.Body]) -> joinery.Hold:
+        if isinstance(end, tuple):
+            return self._space.ground, complex(*end), False
+        if not isinstance(end, Attachment) or end.at is None:
+            return named[end if isinstance(end, str) else end.body], None, False
+        body = named[end.body]  # its point goes with it, if it was set down
+        moved = complex(*body.position) - self.scene.bodies[body.source].centre
+        return body, complex(*end.at) + moved, end.wound
 
     def copy(self) -> Self:
         """An independent world. What no step changes is shared."""
         twin = object.__new__(type(self))  # `copy.copy` would pickle it
         vars(twin).update(vars(self))
-        twin._random = copy.deepcopy(self._random)
-        twin._space = copy_space(self._space, twin._random.random)
+        twin._random, twin._space = copy.deepcopy(self._random), copy_space(self._space)
+        twin._space.draw = twin._random.random
         twin._scenery = self._scenery.copy_for(twin._space)
-        twin.labels, twin._links, twin._balls = self.labels.copy(), self._links.copy(), None
+        twin.labels, twin.events = self.labels.copy(), self.events.copy()
+        twin._balls = twin._settled_space = None
         return twin
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
 
     def __getstate__(self) -> bytes:
-        return pickling.dumps(vars(self) | {"_traits": None, "_balls": None})
+        return pickling.dumps(vars(self) | dict.fromkeys(["_traits", "_balls", "_settled_space"]))
 
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(pickling.loads(state))
 
     # Time
 
-    def step(self, dt: float = STEP, until: Callable[[Event], bool] | None = None) -> bool:
-        """Advance by `dt`, or only to an event that `until` accepts. Says whether one came."""
-        space, clock = self._space, self._clock + _as_fraction(dt)
-        end, is_watched, is_reached = float(clock), until is not None, False
-        space.is_recording = self.is_recording or is_watched
-        space.max_balls = self._most_balls
+    def step(
+        self, dt: float | None = None, until: Until | None = None, deadline: float | None = None
+    ) -> bool:
+        """Advance by `dt`, or only to an event that `until` accepts. Says whether one came.
+
+        Once `time.monotonic()` passes the deadline it pauses, to go on at `resume`.
+        """
+        space, dt = self._changed(), self.dt if dt is None else dt
+        self._step_end, self._until = self._clock + _as_fraction(dt), until
+        space.max_bodies, self.events = self._most_balls, []
+        space.is_recording = self.is_recording or until is not None
         self._scenery.plant()
-        self.events, self._balls = [], None
         step.begin_step(space, dt)
-        while not is_reached and not step.run(space, end, is_watched):
-            is_reached = self._take_events(until)
+        return self.resume(deadline)
+
+    @property
+    def is_mid_step(self) -> bool:
+        return self._step_end is not None
+
+    def resume(self, deadline: float | None = None) -> bool:
+        """Go on with a step that has paused. Where it pauses changes nothing."""
+        space, clock, is_reached = self._changed(), self._step_end, False
+        if clock is None:
+            return False
+        end = float(clock)
+        while not is_reached and not _run(space, end, self._until is not None):
+            is_reached = self._take_events()
+            if not is_reached and deadline is not None and time.monotonic() > deadline:
+                return False
         step.end_step(space)
-        is_reached |= self._take_events(until)
-        self.steps += 1
+        is_reached |= self._take_events()
+        self.steps, self._step_end, self._until = self.steps + 1, None, None
         self._clock = clock if space.now == end else Fraction(space.now)
         return is_reached
 
     def wait(self, steps: int) -> None:
         """Take so many usual steps at once. Only for a world that is still."""
         self.steps += steps
-        self._clock += steps * _as_fraction(STEP)
+        self._clock += steps * _as_fraction(self.dt)
         self._space.now = float(self._clock)
 
-    def _take_events(self, until: Callable[[Event], bool] | None) -> bool:
+    def _take_events(self) -> bool:
         records = self._space.records
         if not records:
             return False
@@ -151,12 +215,12 @@ class Simulation:
         records.clear()
         if self.is_recording:
             self.events += events
-        return until is not None and any(map(until, events))
+        return self._until is not None and any(map(self._until, events))
 
     def _against(self, record: Record) -> str | None:
         if record.kind in ("gate", "drain"):
-            return (self._gate_names if record.kind == "gate" else self._drain_names)[record.owner]
-        return None if record.owner < 0 else self._scenery.name_of(record.owner)
+            return self._scenery.watchers[record.kind][record.owner]
+        return record.name or (None if record.owner < 0 else self._scenery.name_of(record.owner))
 
     # Reading
 
@@ -190,31 +254,64 @@ class Simulation:
             if self._traits is None or self._traits.roster != self._space.roster:
                 self._traits = Traits(self._space)
             self._balls = Balls(self._space, self._traits)
+            self._balls.settled = self._settled if self._is_unsettled else None
         return self._balls
 
     def ball(self, ball_id: int) -> BallReading | None:
-        """One ball, without the cost of reading them all."""
-        ball, now = commands.find_ball(self._space, ball_id), self._space.now
-        if ball is None:
+        """One body, without the cost of reading them all."""
+        body, now = self._find(ball_id), self._space.now
+        if body is None:
             return None
-        motion = complex(*ball.position_at(now)), complex(*ball.velocity_at(now))
-        return BallReading(*motion, ball.mass, ball.is_discrete)
+        motion = complex(*body.position_at(now)), complex(*body.velocity_at(now))
+        return BallReading(*motion, body.mass, body.is_discrete)
+
+    def outline(self, ball_id: int) -> tuple[tuple[complex, ...], float]:
+        """Its corners about its centre at angle 0, and the radius that rounds them."""
+        table = self.traits_of(ball_id)
+        return table.corners, table.rounding
+
+    def traits_of(self, ball_id: int) -> models.Traits:
+        """The table that it came from, with its present values."""
+        body = self._find(ball_id)
+        assert body is not None
+        return _present_table(body)
+
+    def emitters(self) -> list[schema.Emitter]:
+        """Their tables with their present values, and with what is left as their limit."""
+        tables = [_present_table(emitter.model) for emitter in self._space.emitters]
+        return [
+            replace(table, limit=None if table.limit is None else int(emitter.left))
+            for table, emitter in zip(tables, self._space.emitters, strict=True)
+            if isinstance(table, schema.Emitter)
+        ]
 
     @property
     def ledger(self) -> Ledger:
-        return Ledger(*gauges.books(self._space), self._space.collisions, self._space.tunnelled)
+        space = self._space
+        lost, added = gauges.books(space)
+        error = self.kinetic() + self.potential() + lost - added - self._start_energy
+        return Ledger(lost, added, space.collisions, space.tunnelled, error)
+
+    @property
+    def trouble(self) -> str | None:
+        """What has no solution, if anything."""
+        if not (name := self._space.misfit):
+            return None
+        return f"{name} cannot hold: the rods, strings or joints around it contradict each other"
 
     @property
     def drained(self) -> dict[str, int]:
-        totals = dict.fromkeys(self._drain_names, 0)
-        for name, count in zip(self._drain_names, self._space.drained, strict=True):
+        names = self._scenery.watchers["drain"]
+        totals = dict.fromkeys(names, 0)
+        for name, count in zip(names, self._space.drained, strict=True):
             totals[name] += count
         return totals
 
     @property
     def crossings(self) -> dict[str, tuple[float, float]]:
         """The time and the speed of the last crossing of each gate that has had one."""
-        return {self._gate_names[gate]: last for gate, last in self._space.crossings.items()}
+        names = self._scenery.watchers["gate"]
+        return {names[gate]: last for gate, last in self._space.crossings.items()}
 
     @property
     def is_still(self) -> bool:
@@ -225,21 +322,19 @@ class Simulation:
     def rested_since(self) -> float | None:
         """When all motion ended, if all sleep."""
         space = self._space
-        if not self.is_still:
-            return None
-        times = [ball.calm_since for ball in space.balls] + [mover.since for mover in space.movers]
-        return max(times, default=0.0)
+        times = [space.rested_since, *(mover.since for mover in space.movers)]
+        return max(times) if self.is_still else None
 
     @property
     def nbytes(self) -> int:
         """About what a copy costs."""
         space = self._space
         balls = BALL_BYTES * space.count + CONTACT_BYTES * gauges.contact_count(space)
-        tables = LINK_BYTES * len(space.links) + SURFACE_BYTES * len(space.hits_left)
+        tables = JOINT_BYTES * len(space.joints) + SURFACE_BYTES * len(space.hits_left)
         return balls + tables + LABEL_BYTES * len(self.labels) + OTHER_BYTES
 
     def kinetic(self) -> float:
-        return bodies.kinetic_of(self._space.balls, self._space.now)
+        return gauges.kinetic(self._space)
 
     def potential(self) -> float:
         return gauges.potential(self._space)
@@ -247,13 +342,22 @@ class Simulation:
     def momentum(self) -> complex:
         return complex(*gauges.moments(self._space)[2])
 
+    def angular_momentum(self) -> float:
+        """About the origin, with spin."""
+        return gauges.moments(self._space)[3]
+
     def center_of_mass(self) -> complex | None:
-        mass, moment, _ = gauges.moments(self._space)
+        mass, moment, _, _ = gauges.moments(self._space)
         return complex(*moment) / mass if mass else None
 
     def impulses(self) -> dict[str, float]:
         """The normal impulse so far on the edges, and on all the surfaces of each name."""
-        return self._scenery.impulses()
+        return self._scenery.by_name(list(gauges.impulses(self._space)))
+
+    def surface_forces(self) -> dict[str, complex]:
+        """The present force on all bodies from the edges, and from the surfaces of each name."""
+        forces = gauges.surface_forces(self._settled())
+        return self._scenery.by_name([complex(*force) for force in forces])
 
     @property
     def layout(self) -> object:
@@ -266,104 +370,201 @@ class Simulation:
     def moving_surfaces(self) -> list[SurfaceReading]:
         return self._scenery.moving()
 
+    def hits_left(self, surface_id: int) -> int:
+        return self._scenery.hits_left(surface_id)
+
     def links(self) -> list[LinkReading]:
-        if not self._space.links:
-            return []
-        space, readings = self._settled(), []
-        for link in space.links.values():
-            table, now = self._links[link.id], space.now
-            balls = iter((link.first, link.last))
-            first, last = (
-                complex(*(next(balls).position_at(now) if isinstance(end, str) else end))
-                for end in table.ends
+        return joinery.links_of(self._settled()) if self._space.joints else []
+
+    def joints(self) -> list[JointReading]:
+        return (
+            joinery.joints_of(self._settled(), len(self.scene.link)) if self._space.joints else []
+        )
+
+    def hands(self) -> dict[int, HandReading]:
+        now = self._space.now
+        return {
+            number: HandReading(
+                hand.body.id, complex(*hand.body.point_at(hand.arm, now)), complex(*hand.target)
             )
-            path = first, *(complex(*pulley) for pulley in table.over), last
-            sizes = forces.link_length(link, now), link.rest_length, gauges.tension(link, now)
-            readings.append(LinkReading(link.id, table, table.name, path, *sizes))
-        return readings
+            for number, hand in self._space.hands.items()
+        }
+
+    def applied_forces(self, ball_id: int) -> list[AppliedForce]:
+        """Those that act on a body, each where it acts: a free-body diagram."""
+        space = self._settled()
+        body = commands.find_body(space, int(ball_id))
+        every = gauges.forces_on(space, body) if body else []
+        forces = [AppliedForce(kind, complex(*force), complex(*at)) for kind, force, at in every]
+        least = STILL * max((abs(each.force) for each in forces), default=0)
+        return [each for each in forces if abs(each.force) > least]
 
     def forces(self, ball_id: int) -> dict[str, complex]:
-        """Those that act on a ball, by kind: a free-body diagram."""
-        space = self._settled()
-        ball = commands.find_ball(space, ball_id)
-        every = gauges.forces(space, ball) if ball else {}
-        least = NEGLIGIBLE_FORCE * max((math.hypot(*each) for each in every.values()), default=0)
-        return {kind: complex(*each) for kind, each in every.items() if math.hypot(*each) > least}
+        """Likewise the sum of each kind."""
+        forces, totals = self.applied_forces(ball_id), dict[str, complex]()
+        for kind, force, _ in forces:
+            totals[kind] = totals.get(kind, 0) + force
+        least = STILL * max((abs(each.force) for each in forces), default=0)
+        return {kind: total for kind, total in totals.items() if abs(total) > least}
+
+    @property
+    def _is_unsettled(self) -> bool:
+        space = self._space
+        return not self.is_mid_step and (
+            bool(space.pending) or space.queue.first_due() <= space.now
+        )
 
     def _settled(self) -> Space:
         """Forces are found with the next path. After a change that is done in a copy, unseen."""
-        if not self._space.pending:
+        if not self._is_unsettled:
             return self._space
-        self._scenery.plant()
-        space = copy_space(self._space, self._random.random)
-        step.settle(space)
-        step.run(space, space.now, False)
-        return space
+        if self._settled_space is None:
+            self._scenery.plant()
+            space = copy_space(self._space)
+            space.draw, space.is_recording, space.is_probe = float, False, True
+            step.settle(space)
+            while not _run(space, space.now, False):
+                pass
+            self._settled_space = space
+        return self._settled_space
+
+    def _find(self, ball_id: int) -> bodies.Body | None:
+        return commands.find_body(self._space, int(ball_id))
 
     # Changing
 
-    def set_gravity(self, gravity: complex) -> None:
-        commands.set_gravity(self._changed(), _pair(gravity))
-
-    def add_ball(self, ball: Ball) -> int:
+    def add_ball(self, ball: Body) -> int:
         self.add_balls([ball])
         return self.next_id - 1
 
-    def add_balls(self, balls: Sequence[Ball]) -> None:
+    def add_balls(self, balls: Sequence[Body]) -> None:
         self._check_room(len(balls))
-        for ball, place in zip(balls, self._set_down(balls), strict=True):
-            model = self._model(ball)
-            population.add_ball(self._changed(), model, place, model.velocity)
+        for table, place in zip(balls, self._set_down(balls), strict=True):
+            self._add_body(table, place, ADDED)
 
-    def _set_down(self, balls: Sequence[Ball | schema.Emitter]) -> list[Vec]:
-        if not balls:
-            return []
-        centres = [complex(*ball.position) for ball in balls]
-        return [*map(_pair, self._scenery.ground.set_down(balls, centres, self.gravity))]
+    def _add_body(self, table: Body, place: complex, source: int) -> bodies.Body:
+        model = models.model_of(table, self.labels, source)
+        return population.add_body(self._changed(), model, pair(place), model.velocity)
+
+    def _set_down(self, tables: Sequence[Body | schema.Emitter]) -> list[complex]:
+        centres = [table.centre for table in tables]
+        return self._scenery.ground.set_down(tables, centres, self.gravity) if tables else []
 
     def add_swarm(self, swarm: Swarm) -> int:
         """Add as many of its balls as find free space, and say how many that is."""
         self._check_room(swarm.count)
+        return self._add_swarm(swarm, ADDED)
+
+    def _add_swarm(self, swarm: Swarm, source: int) -> int:
         self._scenery.plant()
-        space, model = self._changed(), self._model(swarm)
+        space, model = self._changed(), models.model_of(swarm, self.labels, source)
         places = places_for(swarm, space, self._random)
         headings = np.exp(1j * math.tau * self._random.random(len(places)))
         if swarm.angle is not None:
             headings[:] = cmath.rect(1, math.radians(swarm.angle))
         velocities = complex(*swarm.velocity) + swarm.speed * headings
         for place, velocity in zip(places.tolist(), velocities.tolist(), strict=True):
-            population.add_ball(
-                space, model, (place.real, place.imag), (velocity.real, velocity.imag)
-            )
+            population.add_body(space, model, pair(place), pair(velocity))
         return len(places)
 
     def remove_balls(self, ids: Iterable[int]) -> None:
         for ball_id in ids:
-            if ball := commands.find_ball(self._space, int(ball_id)):
-                population.remove_ball(self._changed(), ball)
+            if body := self._find(ball_id):
+                population.remove_body(self._changed(), body)
 
     def clear(self) -> None:
         self.remove_balls(self.balls.id.tolist())
 
+    def set_position(self, ball_id: int, position: complex) -> None:
+        """It is set down as a new body is."""
+        if body := self._find(ball_id):
+            turn, table = body.angle_at(self.time), table_of(body)
+            [place] = self._scenery.ground.set_down([table], [position], self.gravity, [turn])
+            commands.set_position(self._changed(), body, pair(place))
+
     def set_velocity(self, ball_id: int, velocity: complex) -> None:
-        if ball := commands.find_ball(self._space, int(ball_id)):
-            commands.set_velocity(self._changed(), ball, _pair(velocity))
+        if body := self._find(ball_id):
+            commands.set_velocity(self._changed(), body, pair(velocity))
 
     def apply_impulse(self, ball_id: int, impulse: complex) -> None:
-        if ball := commands.find_ball(self._space, int(ball_id)):
-            commands.apply_impulse(self._changed(), ball, _pair(impulse))
+        if body := self._find(ball_id):
+            commands.apply_impulse(self._changed(), body, pair(impulse))
+
+    def set_force(self, ball_id: int, force: complex | tuple[float | Law, float | Law]) -> None:
+        self._revise(self._find(ball_id), force=force if isinstance(force, tuple) else pair(force))
+
+    def set_torque(self, ball_id: int, torque: float | Law) -> None:
+        self._revise(self._find(ball_id), torque=torque)
+
+    def _revise(self, body: bodies.Body | None, **values: Any) -> None:
+        if body is not None:
+            models.revise(self._changed(), [body], lambda each: replace(table_of(each), **values))
+
+    def set_gravity(self, gravity: complex) -> None:
+        commands.set_gravity(self._changed(), pair(gravity))
 
     def shift_restitution(self, change: float) -> None:
-        commands.shift_restitution(self._changed(), change)
+        def shifted(body: bodies.Body) -> models.Traits:
+            table = table_of(body)
+            # Rounding lets ten steps of 0.1 come to exactly 1, which is what elastic means.
+            restitution = min(max(round(table.actual_restitution + change, 12), 0.0), 1.0)
+            changed = replace(table, restitution=restitution)
+            is_kept = changed.actual_friction == table.actual_friction
+            return changed if is_kept else replace(changed, friction=table.actual_friction)
+
+        models.revise(self._changed(), self._all_bodies(), shifted)
 
     def set_drag(self, deceleration: float, damping: float) -> None:
-        commands.set_drag(self._changed(), deceleration, damping)
+        drag = {"deceleration": deceleration, "damping": damping}
+        models.revise(
+            self._changed(), self._all_bodies(), lambda each: replace(table_of(each), **drag)
+        )
 
     def set_method(self, method: Method) -> None:
         commands.set_method(self._changed(), method == "discrete")
 
+    def retune(self, scene: Scene) -> None:
+        """Take the values in which a scene differs from this one's. It must start as this did."""
+        space, before, self.scene = self._changed(), self.scene, scene
+        changes = [*map(_live_changes, before.sources, scene.sources)]
+        changed = [each for each in self._all_bodies() if each.source >= 0 and changes[each.source]]
+        models.revise(space, changed, lambda each: replace(table_of(each), **changes[each.source]))
+        for number, (old, new) in enumerate(zip(before.link, scene.link, strict=True)):
+            if old != new and (joint := space.joints.get(number)):
+                joint.table = new
+                commands.set_spring(space, joint, new.actual_stiffness, new.actual_damping)
+        for number, surfaces in enumerate(zip(before.surfaces, scene.surfaces, strict=True)):
+            if surfaces[0] != surfaces[1]:
+                self._scenery.retune(number, surfaces[1])
+        if scene.world.gravity != before.world.gravity:
+            commands.set_gravity(space, scene.world.gravity)
+        if scene.world.attraction != before.world.attraction:
+            energy = self.potential()
+            commands.set_attraction(space, scene.world.attraction)
+            space.added += self.potential() - energy
+
+    def _all_bodies(self) -> list[bodies.Body]:
+        """With the emitters' models."""
+        present = [body for body in self._space.bodies if body.mode != bodies.GONE]
+        return present + [emitter.model for emitter in self._space.emitters]
+
+    def sleep(self) -> None:
+        """Stop everything where it is."""
+        commands.sleep(self._changed())
+        step.settle(self._space)
+
     def press(self, key: Side) -> None:
-        commands.press(self._space, SIDES[key])
+        commands.press(self._changed(), SIDES[key])
+
+    def grab(self, hand: int, ball_id: int, point: complex) -> None:
+        if body := self._find(ball_id):
+            commands.grab(self._changed(), hand, body, pair(point))
+
+    def move_hand(self, hand: int, point: complex) -> None:
+        commands.move_hand(self._changed(), hand, pair(point))
+
+    def release(self, hand: int) -> None:
+        commands.release(self._changed(), hand)
 
     def add_surface(self, surface: Wall | Peg | Arc) -> int:
         self._changed()
@@ -373,41 +574,41 @@ class Simulation:
         self._changed()
         self._scenery.remove(surface_id)
 
-    def add_link(self, table: Link, ends: tuple[int | complex, int | complex]) -> int:
-        """Each end is a ball's id or a point. They stand in for the table's own."""
-        space = self._changed()
-        pulleys = [complex(*pulley) for pulley in table.over]
-        way = [ends[0], *pulleys, ends[1]]
-        if isinstance(ends[0], complex):  # the core's first end is always a ball
-            way.reverse()
-        first, last = (
-            commands.find_ball(space, end) if isinstance(end, int) else space.ground
-            for end in (way[0], way[-1])
-        )
-        assert first and last
-        fixed = [point for point in way if isinstance(point, complex)]
-        link = bodies.Link(len(self._links), LINK_KINDS[table.kind], first, last, 0.0)
-        link.is_direct = not pulleys
-        if fixed:
-            link.first_aim, link.last_aim = _pair(fixed[0]), _pair(fixed[-1])
-            link.fixed_length = sum(abs(b - a) for a, b in pairwise(fixed))
-        if pulleys:
-            link.first_pulley, link.last_pulley = map(pulley_at, (link.first_aim, link.last_aim))
-            if last is space.ground:
-                link.last_aim = 0.0, 0.0  # where the ground is, so that this end adds no length
-        if table.kind == "spring":
-            link.stiffness, link.damping = table.actual_stiffness, table.actual_damping
-        length = table.length
-        link.rest_length = forces.link_length(link, space.now) if length is None else length
-        self._links.append(table)
-        population.add_link(space, link)
-        return link.id
+    def add_link(self, table: Link, ends: tuple[LinkEnd, LinkEnd]) -> int:
+        """Each end is a point, a body's id, or that with a point of it and whether it is wound.
+
+        They stand in for the table's own.
+        """
+        return joinery.add_link(self._changed(), table, [*map(self._hold, ends)])
+
+    def _hold(self, end: LinkEnd) -> joinery.Hold:
+        if isinstance(end, complex):
+            return self._space.ground, end, False
+        ball_id, at, is_wound = end if isinstance(end, tuple) else (end, None, False)
+        body = self._find(ball_id)
+        assert body is not None
+        return body, at, is_wound
 
     def remove_link(self, link_id: int) -> None:
-        population.remove_link(self._changed(), self._space.links[link_id])
+        remove_joint(self._changed(), self._space.joints[link_id])
+
+    def add_joint(self, table: Joint, ids: Sequence[int]) -> int:
+        space, held = self._changed(), [self._hold(ball_id)[0] for ball_id in ids]
+        if table.kind == "rail":  # its body may have been typed a little off it
+            corners, centre = [complex(*at) for at in table.points], held[0].position_at(space.now)
+            place = joinery.nearest_on_rail(corners, complex(*centre))[1]
+            commands.set_position(space, held[0], pair(place))
+        number = space.next_joint - len(self.scene.link)
+        joinery.add_joint(space, table, held, number)
+        return number
+
+    def remove_joint(self, joint_id: int) -> None:
+        self.remove_link(joint_id + len(self.scene.link))
 
     def _changed(self) -> Space:
-        self._balls = None
+        if self._balls is not None:
+            self._balls.settled = None
+        self._balls = self._settled_space = None
         return self._space
 
     @property
@@ -420,22 +621,30 @@ class Simulation:
             problem = f"{kind} holds at most {self._most_balls:,} balls"
             raise SceneError(problem, cure="Use fewer balls.")
 
-    def _model(self, traits: BallTraits) -> bodies.Ball:
-        ball = bodies.Ball(traits.radius, traits.actual_mass, traits.inertia, traits.rolls)
-        ball.velocity = _pair(traits.launch_velocity)
-        ball.spin = traits.spin if traits.rolls else 0.0
-        ball.restitution, ball.friction = traits.actual_restitution, traits.actual_friction
-        ball.states_restitution = traits.restitution is not None
-        ball.states_friction = traits.friction is not None
-        ball.rolling_resistance, ball.air_drag = traits.rolling_resistance, traits.air_drag
-        ball.deceleration, ball.damping = traits.deceleration, traits.damping
-        ball.is_discrete = traits.method == "discrete"
-        [ball.label] = self.labels.numbers_for([traits])
-        return ball
+
+def _run(space: Space, end: float, is_watched: bool) -> bool:
+    try:
+        return step.run(space, end, is_watched)
+    except LawError as error:
+        problem = f'the law "{error}" has no value at t = {space.now:.6g} s'
+        raise SceneError(
+            problem, cure="Look for a division by zero, or a root or a logarithm of too little."
+        ) from None
 
 
-def _pair(vector: complex) -> Vec:
-    return float(vector.real), float(vector.imag)
+def _present_table(body: bodies.Body) -> models.Traits:
+    table = table_of(body)
+    if isinstance(table, schema.BallTraits) and (table.method == "discrete") != body.is_discrete:
+        table = replace(table, method="discrete" if body.is_discrete else "continuous")
+    return table if table.sticky == body.is_sticky else replace(table, sticky=body.is_sticky)
+
+
+def _live_changes(old: schema.BodyTraits, new: schema.BodyTraits) -> dict[str, Any]:
+    names = [name for name, key in keys_of(type(new)).items() if key.live] if old != new else []
+    values = {
+        name: getattr(new, name) for name in names if getattr(new, name) != getattr(old, name)
+    }
+    return values and values | {"formulas": new.formulas}
 
 
 @lru_cache(maxsize=16)

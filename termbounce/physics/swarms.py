@@ -6,7 +6,7 @@ import numpy as np
 
 from termbounce.physics.arrays import Floats, Mask, Vectors
 from termbounce.physics.core import vacancy
-from termbounce.physics.core.space import Space
+from termbounce.physics.core.state.space import Space
 from termbounce.scene.schema import Swarm
 
 THROWS = 24  # batches of random places to try
@@ -14,7 +14,7 @@ LEAST_THROW = 256  # places in a batch, so that the last few gaps are found
 RANDOM_COVER = 0.42  # of the area; random placing slows here and jams at 0.547
 LATTICES = 8  # ever tighter ones to try, when random placing fails
 MAX_LATTICE = 600_000  # sites
-LATTICE_GAP = 1e-7  # m, so that rounding cannot make neighbours overlap
+LATTICE_GAP = 1e-7  # radii, so that rounding cannot make neighbours overlap
 
 
 def places_for(swarm: Swarm, space: Space, random: np.random.Generator) -> Vectors:
@@ -68,7 +68,7 @@ class _Placer:
 
     def pack(self) -> Vectors:
         """Random sites of the loosest hexagonal lattice that has enough of them free."""
-        tightest = 2 * self._radius + LATTICE_GAP
+        tightest = (2 + LATTICE_GAP) * self._radius
         loosest = tightest * max(math.sqrt(math.pi / math.sqrt(12) / self.cover), 1)
         best = np.empty(0, complex)
         for spacing in np.unique(np.geomspace(tightest, loosest, LATTICES))[::-1]:

@@ -1,145 +1,192 @@
-"""A copy of a world that takes the very same course, down to the order of every list."""
+"""A copy of a world that takes the very same course, down to the order of every list.
 
-from collections.abc import Callable
+Objects are copied field by field, by the names that their classes have. The three kinds that a
+world has thousands of are written out for speed, and a test checks them against their classes.
+"""
+
+from typing import Any, Final, final
 
 from librt.vecs import vec
+from mypy_extensions import i32, i64
 
-from termbounce.physics.core.bodies import GONE, Ball, Contact, Island, Link
-from termbounce.physics.core.queue import UNQUEUED, Timer
-from termbounce.physics.core.space import Emitter, Space
-
-
-def copy_ball(old: Ball) -> Ball:
-    """All that outlasts an event, but for what refers to other balls."""
-    new = Ball(old.radius, old.mass, old.inertia, old.rolls)
-    new.id, new.label, new.mode, new.stamp = old.id, old.label, old.mode, old.stamp
-    new.column, new.row, new.level, new.entry = old.column, old.row, old.level, old.entry
-    new.since, new.position, new.velocity = old.since, old.position, old.velocity
-    new.acceleration, new.drift, new.parting = old.acceleration, old.drift, old.parting
-    new.spin, new.spin_rate, new.angle = old.spin, old.spin_rate, old.angle
-    new.restitution, new.friction = old.restitution, old.friction
-    new.states_restitution, new.states_friction = old.states_restitution, old.states_friction
-    new.rolling_resistance, new.is_discrete = old.rolling_resistance, old.is_discrete
-    new.deceleration, new.damping, new.air_drag = old.deceleration, old.damping, old.air_drag
-    new.is_pending, new.is_fresh, new.is_tied = old.is_pending, old.is_fresh, old.is_tied
-    new.is_near_mover, new.is_piled, new.is_loose = old.is_near_mover, old.is_piled, old.is_loose
-    new.due, new.event, new.partner_stamp = old.due, old.event, old.partner_stamp
-    new.piece, new.leg_end = old.piece, old.leg_end
-    new.impact_time, new.impact_speed_in = old.impact_time, old.impact_speed_in
-    new.impact_speed_out, new.touched = old.impact_speed_out, old.touched
-    new.rattle, new.haste = old.rattle, old.haste
-    new.gate_time, new.calm_since = old.gate_time, old.calm_since
-    new.support, new.normal, new.foothold = old.support, old.normal, old.foothold
-    new.load, new.grip, new.unused_drag = old.load, old.grip, old.unused_drag
-    new.field, new.applied, new.smooth = old.field, old.applied, old.smooth
-    new.attraction, new.bound_until = old.attraction, old.bound_until
-    new.pace, new.pace_until, new.rank = old.pace, old.pace_until, old.rank
-    return new
+from termbounce.physics.core.state.bodies import (
+    OUTSIDER,
+    Body,
+    Contact,
+    End,
+    Island,
+    Joint,
+    Member,
+    Row,
+    Support,
+    Work,
+)
+from termbounce.physics.core.state.grid import Grid, Level
+from termbounce.physics.core.state.materials import Drive, Law, Material
+from termbounce.physics.core.state.matrices import Factorization
+from termbounce.physics.core.state.motion import Mover
+from termbounce.physics.core.state.outlines import Outline
+from termbounce.physics.core.state.queue import Queue
+from termbounce.physics.core.state.recording import Party, Record
+from termbounce.physics.core.state.space import Emitter, Frame, Hand, Space
+from termbounce.physics.core.state.surfaces import Piece, Tree
 
 
-def copy_space(old: Space, draw: Callable[[], float]) -> Space:
-    """Pieces and their tree never change, and are shared."""
-    new = Space(old.size, old.edges, old.has_collisions, draw)
-    new.gravity, new.attraction, new.max_balls = old.gravity, old.attraction, old.max_balls
-    new.now, new.frame, new.has_discrete = old.now, old.frame, old.has_discrete
-    new.count, new.awake, new.next_id, new.roster = old.count, old.awake, old.next_id, old.roster
-    new.boundary, new.tree, new.is_tree_new = old.boundary, old.tree, old.is_tree_new
-    new.planets, new.hits_left, new.broken = old.planets, old.hits_left.copy(), old.broken
-    new.field_time, new.field_rate = old.field_time, old.field_rate
-    new.lost, new.added = old.lost, old.added
-    new.collisions, new.tunnelled = old.collisions, old.tunnelled
-    new.impulses = vec[float](old.impulses)
-    new.drained, new.crossings = old.drained.copy(), old.crossings.copy()
-    for mover in old.movers:
-        new.movers.append(mover.copy())
-        _requeue(new, mover, new.movers[-1])
-    for emitter in old.emitters:
-        model = copy_ball(emitter.model)
-        twin = Emitter(emitter.id, model, emitter.rate, emitter.spread, emitter.left)
-        twin.since, twin.made = emitter.since, emitter.made
-        new.emitters.append(twin)
-        _requeue(new, emitter, twin)
-    _Copier(old, new).copy_balls()
-    return new
+def _blanks() -> dict[type, tuple[object, ...]]:
+    body, pair = Body(Outline([], 1.0, 1.0), Material(), 1.0), (0.0, 0.0)
+    end = End(body, pair)
+    return {
+        Body: (body.outline, body.material, 1.0),
+        Contact: (body, body, None),
+        Drive: (pair, 0.0, []),
+        Emitter: (0, body, 1.0, 0.0, 0.0),
+        End: (body, pair),
+        Factorization: ([], []),
+        Frame: (pair, 0.0),
+        Grid: (pair, False),
+        Hand: (body, pair, pair),
+        Island: (0, 0.0),
+        Joint: (0, 0, end, end),
+        Law: ("", vec[i64](), vec[float]()),
+        Level: (1.0,),
+        Material: (),
+        Member: (0.0, 0.0),
+        Mover: (0, 0, 1.0, pair, 0.0, 0.0, 0.0),
+        Outline: ([], 1.0, 1.0),
+        Party: (body, 0.0),
+        Piece: (0, 0, pair),
+        Queue: (),
+        Record: ("", 0.0, body, 0),
+        Row: (False,),
+        Space: (pair, 0, False, 1.0),
+        Support: (Piece(0, 0, pair), pair, pair),
+        Tree: ([],),
+        Work: (),
+    }
 
 
-def _requeue(space: Space, old: Timer, new: Timer) -> None:
-    new.due = old.due
-    if old.ticket != UNQUEUED:
-        space.queue.schedule(new, old.due)
+# Only its constructor can make a compiled object. These are any arguments that it accepts.
+BLANKS: Final = _blanks()
+SHARED: Final = frozenset([Drive, Law, Material, Outline, Piece, Tree])  # which never change
+VECS: Final[dict[str, Any]] = {"float": type(vec[float]()), "i32": type(vec[i32]()), "i64": type(vec[i64]())}
 
 
+def field_names(thing: object) -> list[str]:
+    return list(getattr(thing, "__mypyc_attrs__", None) or vars(thing))
+
+
+def copy_space(space: Space) -> Space:
+    return _Copier().copy(space)
+
+
+@final
 class _Copier:
-    """Finds each ball's twin by its `index`."""
+    """Each object is first made blank and filled later, so a large pile needs no deep recursion."""
 
-    def __init__(self, old: Space, new: Space) -> None:
-        self._old, self._new = old, new
-        self._contacts: dict[Contact, Contact] = {}
-        self._gone = Ball(1.0, 1.0, 1.0, False)  # stands for every ball that has left
-        self._gone.stamp = -1
+    def __init__(self) -> None:
+        self._twins: dict[object, Any] = {OUTSIDER: OUTSIDER}
+        self._unfilled: list[object] = []
 
-    def copy_balls(self) -> None:
-        old, new = self._old, self._new
-        balls = [ball for ball in old.balls if ball.mode != GONE]
-        for ball in balls:
-            ball.index = len(new.balls)
-            new.balls.append(copy_ball(ball))
-        for link in old.links.values():
-            new.links[link.id] = self._link(link)
-        for ball in balls:
-            self._connect(ball, new.balls[ball.index])
-        new.pending = [self._twin(ball) for ball in old.pending if ball.mode != GONE]
-        for n in range(len(old.grid.levels)):
-            level, twin = old.grid.levels[n], new.grid.levels[n]
-            twin.stride, twin.balls = level.stride, [self._twin(ball) for ball in level.balls]
-            twin.buckets, twin.next = level.buckets[:], level.next[:]
-            twin.boxes, twin.found = level.boxes[:], level.found[:]
-        new.grid.list_used()
-        for ball in balls:
-            ball.index = -1
+    def copy(self, space: Space) -> Space:
+        twin: Space = self._twin(space)
+        while self._unfilled:
+            old = self._unfilled.pop()
+            new = self._twins[old]
+            if isinstance(old, Body):
+                self._fill_body(old, new)
+            elif isinstance(old, Contact):
+                self._fill_contact(old, new)
+            else:
+                for name in field_names(old):
+                    setattr(new, name, self._twin(getattr(old, name)))
+        return twin
 
-    def _twin(self, ball: Ball) -> Ball:
-        if ball is self._old.ground:
-            return self._new.ground
-        return self._gone if ball.index < 0 else self._new.balls[ball.index]
-
-    def _connect(self, old: Ball, new: Ball) -> None:
-        _requeue(self._new, old, new)
-        partner, island = old.partner, old.island
-        new.partner = None if partner is None else self._twin(partner)
-        if old.contacts:
-            new.contacts = [self._contact(contact) for contact in old.contacts]
-        if old.links:
-            new.links = [self._new.links[link.id] for link in old.links]
-        if island is not None and new.island is None:
-            self._island(island)
-
-    def _island(self, old: Island) -> None:
-        new = Island(old.id, old.since)
-        new.balls = [self._twin(ball) for ball in old.balls]
-        new.contacts = [self._contact(contact) for contact in old.contacts]
-        new.links = [self._new.links[link.id] for link in old.links]
-        new.is_grounded, new.is_asleep, new.frame = old.is_grounded, old.is_asleep, old.frame
-        new.is_lossless, new.due = old.is_lossless, old.due
-        new.power, new.field_power, new.work = old.power, old.field_power, old.work
-        for ball in new.balls:
-            if ball is not self._gone:
-                ball.island = new
-        _requeue(self._new, old, new)
-
-    def _contact(self, old: Contact) -> Contact:
-        new = self._contacts.get(old)
+    def _twin(self, old: Any) -> Any:
+        kind = type(old)
+        if old is None or kind is float or kind is tuple or kind is int or kind is bool:
+            return old
+        if kind is list:
+            return [self._twin(each) for each in old]
+        if kind is dict:
+            return {key: self._twin(each) for key, each in old.items()}
+        if kind not in BLANKS or kind in SHARED:
+            return old[:] if kind in VECS.values() else old
+        new = self._twins.get(old)
         if new is None:
-            new = Contact(self._twin(old.first), self._twin(old.second), old.piece)
-            new.normal, new.load, new.grip, new.torque = old.normal, old.load, old.grip, old.torque
-            new.is_listed, new.is_held, new.is_new = old.is_listed, old.is_held, old.is_new
-            self._contacts[old] = new
+            if isinstance(old, Member):
+                self._twins[old] = new = _copy_member(old)
+                return new
+            if isinstance(old, Body):
+                new = Body(old.outline, old.material, old.mass)
+            elif isinstance(old, Contact):
+                new = Contact(old.first, old.second, old.piece)
+            else:
+                new = kind(*BLANKS[kind])
+            self._twins[old] = new
+            self._unfilled.append(old)
         return new
 
-    def _link(self, old: Link) -> Link:
-        new = Link(old.id, old.kind, self._twin(old.first), self._twin(old.last), old.rest_length)
-        new.stiffness, new.damping, new.is_direct = old.stiffness, old.damping, old.is_direct
-        new.first_aim, new.last_aim = old.first_aim, old.last_aim
-        new.first_pulley, new.last_pulley = old.first_pulley, old.last_pulley
-        new.fixed_length, new.tension, new.is_taut = old.fixed_length, old.tension, old.is_taut
-        return new
+    def _fill_body(self, old: Body, new: Body) -> None:
+        new.id, new.due, new.ticket, new.mode = old.id, old.due, old.ticket, old.mode
+        new.since, new.position, new.velocity = old.since, old.position, old.velocity
+        new.acceleration, new.field, new.drive = old.acceleration, old.field, old.drive
+        new.angle, new.spin, new.spin_rate = old.angle, old.spin, old.spin_rate
+        new.stamp, new.top_speed, new.is_pending = old.stamp, old.top_speed, old.is_pending
+        new.is_discrete, new.is_sticky, new.is_tied = old.is_discrete, old.is_sticky, old.is_tied
+        new.is_near_mover, new.event, new.piece = old.is_near_mover, old.event, old.piece
+        new.partner_stamp, new.path_end = old.partner_stamp, old.path_end
+        new.level, new.entry, new.column, new.row = old.level, old.entry, old.column, old.row
+        new.touched, new.rattle, new.gate_time = old.touched, old.rattle, old.gate_time
+        new.impact_time, new.impact_speed_in = old.impact_time, old.impact_speed_in
+        new.impact_speed_out = old.impact_speed_out
+        new.label, new.source, new.table = old.label, old.source, old.table
+        new.island, new.member = self._twin(old.island), self._twin(old.member)
+        new.partner, new.support = self._twin(old.partner), self._twin(old.support)
+        if old.contacts:
+            new.contacts = [self._twin(each) for each in old.contacts]
+        if old.joints:
+            new.joints = [self._twin(each) for each in old.joints]
+
+    def _fill_contact(self, old: Contact, new: Contact) -> None:
+        new.first, new.second = self._twin(old.first), self._twin(old.second)
+        new.a, new.b, new.twin = self._twin(old.a), self._twin(old.b), self._twin(old.twin)
+        new.normal, new.gap, new.clearance, new.depth = (
+            old.normal,
+            old.gap,
+            old.clearance,
+            old.depth,
+        )
+        new.normal_lever_a, new.normal_lever_b = old.normal_lever_a, old.normal_lever_b
+        new.tangent_lever_a, new.tangent_lever_b = old.tangent_lever_a, old.tangent_lever_b
+        new.normal_mass, new.normal_target = old.normal_mass, old.normal_target
+        new.tangent_mass, new.tangent_target = old.tangent_mass, old.tangent_target
+        new.rolling_mass, new.rolling_target = old.rolling_mass, old.rolling_target
+        new.normal_impulse, new.normal_force = old.normal_impulse, old.normal_force
+        new.friction_impulse, new.friction_force = old.friction_impulse, old.friction_force
+        new.rolling_impulse, new.rolling_torque = old.rolling_impulse, old.rolling_torque
+        new.friction, new.rolling_arm, new.precision = old.friction, old.rolling_arm, old.precision
+        new.kinetic_friction, new.static_friction = old.kinetic_friction, old.static_friction
+        new.restitution, new.is_slipping = old.restitution, old.is_slipping
+        new.is_listed, new.is_enrolled, new.is_held = old.is_listed, old.is_enrolled, old.is_held
+        new.held_points, new.held_until = old.held_points, old.held_until
+        new.is_misplaced, new.is_inside = old.is_misplaced, old.is_inside
+        new.surface_velocity, new.surface_spin = old.surface_velocity, old.surface_spin
+        new.start_gap, new.start_opening = old.start_gap, old.start_opening
+        new.start_slip, new.is_counted = old.start_slip, old.is_counted
+
+
+def _copy_member(old: Member) -> Member:
+    new = Member(old.inverse_mass, old.inverse_moment)
+    new.velocity, new.start, new.free = old.velocity, old.start, old.free
+    new.spin, new.start_spin, new.free_spin = old.spin, old.start_spin, old.free_spin
+    new.centre, new.rotation, new.brake = old.centre, old.rotation, old.brake
+    new.applied, new.applied_spin, new.reaction = old.applied, old.applied_spin, old.reaction
+    new.driven, new.driven_spin = old.driven, old.driven_spin
+    new.damped, new.damped_spin = old.damped, old.damped_spin
+    new.last_acceleration, new.last_spin_rate = old.last_acceleration, old.last_spin_rate
+    new.jerk, new.spin_jerk = old.jerk, old.spin_jerk
+    new.drift, new.spin_drift = old.drift, old.spin_drift
+    new.anchor, new.margin, new.listed_until = old.anchor, old.margin, old.listed_until
+    new.is_exposed, new.is_threatened = old.is_exposed, old.is_threatened
+    new.is_piled, new.bound_until, new.top_force = old.is_piled, old.bound_until, old.top_force
+    return new

@@ -1,183 +1,163 @@
 """The whole step: take the first event from the queue, carry it out, and plan what it disturbed."""
 
+import math
 from typing import Final
 
-from termbounce.physics.core.bodies import (
+from termbounce.physics.core.islands.membership import (
+    found_island,
+    review_contacts,
+    wake,
+    wake_all,
+)
+from termbounce.physics.core.islands.ticks import tick
+from termbounce.physics.core.paths.discrete import begin_frame, end_frame, launch_discrete
+from termbounce.physics.core.paths.edges import wrap_round
+from termbounce.physics.core.paths.forecast import forecast
+from termbounce.physics.core.paths.impacts import meet
+from termbounce.physics.core.paths.sliding import end_path, launch
+from termbounce.physics.core.population import cross_gates, drain, emit, find_supports, remove_body
+from termbounce.physics.core.state.bodies import (
     ASLEEP,
     EXIT,
+    EXPIRE,
     GONE,
-    LEG,
     MEET,
     REACH,
-    Ball,
+    Body,
     Island,
 )
-from termbounce.physics.core.contacts import detach
-from termbounce.physics.core.discrete import begin_frame, end_frame, launch_discrete
-from termbounce.physics.core.edges import wrap_round
-from termbounce.physics.core.forecast import forecast
-from termbounce.physics.core.impacts import meet
-from termbounce.physics.core.islands import close, free, gather, loosen, resume_parting
-from termbounce.physics.core.motion import Mover
-from termbounce.physics.core.population import cross_gates, drain, emit, find_support, remove_ball
-from termbounce.physics.core.sliding import end_leg, launch, rests_on, take_support
-from termbounce.physics.core.space import WRAP, Emitter, Space, drives
-from termbounce.physics.core.surfaces import DRAIN, GATE
-from termbounce.physics.core.ticks import open_tick
-from termbounce.physics.core.tolerances import INSTANT
+from termbounce.physics.core.state.motion import Mover
+from termbounce.physics.core.state.space import WRAP, Emitter, Space, moves
+from termbounce.physics.core.state.surfaces import DRAIN, GATE
+from termbounce.physics.core.tolerances import CLOCK
 
-BURST: Final = 4096  # events; Python hears ctrl+c only between calls
+BURST: Final = 4096  # of effort, where an event is one; Python has a turn only between calls
 
 
 def begin_step(space: Space, duration: float) -> None:
     space.frame = duration
     settle(space)
-    if space.has_discrete:
+    if space.frames:
         begin_frame(space)
-        _plan(space, False)
+        _plan(space)
 
 
 def end_step(space: Space) -> None:
-    if space.has_discrete:
+    if space.frames:
         end_frame(space)
-        _plan(space, False)
+        _plan(space)
 
 
 def settle(space: Space) -> None:
     """Take in whatever has been changed since the last step."""
+    find_supports(space)
     if space.is_tree_new:
         space.is_tree_new = False
-        for ball in space.balls:
-            if ball.mode != GONE and not ball.is_pending:
-                forecast(space, ball)
-    _plan(space, False)
+        for body in space.bodies:
+            if body.mode != GONE:
+                _look_afresh(space, body)
+    _plan(space)
+
+
+def _look_afresh(space: Space, body: Body) -> None:
+    """The surfaces near it are not as it last saw them."""
+    if body.island is not None:
+        body.member.listed_until = min(body.member.listed_until, space.now)
+    space.look_again(body)
 
 
 def run(space: Space, until: float, is_watched: bool) -> bool:
     """Say whether it has got there. It stops early now and then, and at each record if watched."""
     queue, records = space.queue, len(space.records)
-    for _ in range(BURST):
+    space.effort = 0
+    while space.effort < BURST:
         due = queue.first_due()
         if due > until:
             space.now = until
             return True
         timer = queue.first()
         space.now = max(space.now, due)
-        is_tick = False
-        if isinstance(timer, Ball):
+        space.effort += 1
+        if isinstance(timer, Body):
             _carry_out(space, timer)
         elif isinstance(timer, Island):
-            is_tick = True
-            _close_due_islands(space)
+            tick(space, timer)
         elif isinstance(timer, Mover):
             _steer(space, timer)
         elif isinstance(timer, Emitter):
             emit(space, timer)
         if space.pending:
-            _plan(space, is_tick)
+            _plan(space)
         if is_watched and len(space.records) > records:
             break
     return False
 
 
-def _carry_out(space: Space, ball: Ball) -> None:
-    event, partner, piece = ball.event, ball.partner, ball.piece
+def _carry_out(space: Space, body: Body) -> None:
+    event, partner, piece = body.event, body.partner, body.piece
     if event == MEET:
-        if partner is not None and partner.stamp == ball.partner_stamp:
-            meet(space, ball, partner, None, _is_tied(space, ball))
+        if partner is not None and partner.stamp == body.partner_stamp:
+            meet(space, body, partner, None, _is_tied(space, body))
     elif event == REACH and piece is not None:
         if piece.shape == GATE:
-            cross_gates(space, ball)
+            cross_gates(space, body)
         elif piece.shape == DRAIN:
-            drain(space, ball, piece)
+            drain(space, body, piece)
         elif space.is_solid(piece):
-            meet(space, ball, space.ground, piece, _is_tied(space, ball))
-    elif event == LEG:
-        end_leg(space, ball)
+            meet(space, body, space.ground, piece, _is_tied(space, body))
+    elif event == EXPIRE:
+        end_path(space, body)
     elif event == EXIT and space.edges == WRAP:
-        loosen(space, ball)
-        wrap_round(space, ball)
+        wake(space, body)
+        wrap_round(space, body)
     elif event == EXIT:
-        remove_ball(space, ball)
-    if not ball.is_pending:
-        forecast(space, ball)
-        if event in (MEET, REACH) and ball.due <= space.now and ball.event == event:
+        remove_body(space, body)
+    if not body.is_pending:
+        forecast(space, body)
+        if body.due <= space.now and body.event == event and body.partner is partner:
             # What was a near miss now would be one again at the same instant.
-            space.queue.schedule(ball, space.now + 1e-15 * max(space.now, 1.0))
+            space.queue.schedule(body, space.now + CLOCK * max(space.now, 60.0 * space.step))
 
 
-def _is_tied(space: Space, ball: Ball) -> bool:
-    return ball.is_tied or space.queue.second_due() <= space.now + INSTANT
-
-
-def _close_due_islands(space: Space) -> None:
-    """All of them first, for they may be about to merge."""
-    while space.queue.first_due() <= space.now:
-        island = space.queue.first()
-        if not isinstance(island, Island):
-            return
-        close(space, island)
+def _is_tied(space: Space, body: Body) -> bool:
+    return body.is_tied or space.queue.second_due() <= space.now + space.instant(body)
 
 
 def _steer(space: Space, mover: Mover) -> None:
-    rate = mover.rate
+    """Ticks that lean on it end first, while they can still see how it has been moving."""
+    if any(moves(mover, planet) for planet, _ in space.planets):
+        wake_all(space)
+    near = [body for body in space.bodies if body.is_near_mover and body.mode != GONE]
+    for body in near:
+        if any(contact.is_held and moves(mover, contact.piece) for contact in body.contacts):
+            wake(space, body)
+    for joint in space.joints.values():
+        if moves(mover, joint.last.piece):
+            wake(space, joint.first.body)
     space.queue.schedule(mover, mover.steer(space.now))
-    if mover.rate == rate:
-        return
-    near = [ball for ball in space.balls if ball.is_near_mover and ball.mode != GONE]
-    for ball in near:
-        for contact in ball.contacts:
-            if drives(mover, contact):
-                free(space, ball)
-    for ball in near:
-        if not ball.is_pending:
-            forecast(space, ball)
+    for body in near:
+        _look_afresh(space, body)
 
 
-def _plan(space: Space, is_tick: bool) -> None:
-    """Give each disturbed ball a path, and only then a forecast, which needs the others' paths."""
+def _plan(space: Space) -> None:
+    """Give each disturbed body a path, and only then a forecast, which needs the others' paths."""
     pending, done = space.pending, 0
     while done < len(pending):
-        ball = pending[done]
+        body = pending[done]
         done += 1
-        if ball.island is None and ball.mode < ASLEEP:
-            _set_off(space, ball, is_tick)
-        resume_parting(ball)
-    for ball in pending:
-        ball.is_pending = False
-        if ball.mode != GONE:
-            forecast(space, ball)
+        if body.island is None and body.mode < ASLEEP and body.due == -math.inf:
+            _set_off(space, body)
+        if body.contacts and body.due == -math.inf:
+            review_contacts(space, body)
+    for body in pending:
+        body.is_pending = False
+        if body.mode != GONE:
+            forecast(space, body)
     pending.clear()
 
 
-def _set_off(space: Space, ball: Ball, is_tick: bool) -> None:
-    if ball.is_fresh:
-        find_support(space, ball)
-    if not ball.contacts and _go_alone(space, ball):
-        return
-    island = gather(space, ball, is_tick)
-    if len(island.balls) > 1 or not _lets_go(space, ball):
-        open_tick(space, island)
-
-
-def _lets_go(space: Space, ball: Ball) -> bool:
-    """Whether a ball that leans on no other can do without its island."""
-    if any(contact.is_new for contact in ball.contacts):  # or it would be met again at once
-        return False
-    if ball.contacts and not ball.is_discrete:
-        piece, normal = ball.contacts[0].piece, ball.contacts[0].normal
-        if len(ball.contacts) > 1 or piece is None or not rests_on(space, ball, piece, normal):
-            return False
-        take_support(ball, piece, normal)
-    if not _go_alone(space, ball):
-        return False
-    while ball.contacts:
-        detach(ball.contacts[-1])
-    return True
-
-
-def _go_alone(space: Space, ball: Ball) -> bool:
-    if ball.is_discrete:
-        launch_discrete(space, ball)
-        return True
-    return launch(space, ball)
+def _set_off(space: Space, body: Body) -> None:
+    if body.is_discrete:
+        launch_discrete(space, body)
+    elif not launch(space, body):
+        found_island(space, body)

@@ -3,8 +3,8 @@
 import math
 from typing import Final
 
-from termbounce.physics.core.tolerances import CREEP_ACCELERATION, CREEP_SPEED
-from termbounce.physics.core.vectors import Vec, add_scaled, dot, is_zero
+from termbounce.physics.core.tolerances import ROUNDING
+from termbounce.physics.core.vectors import Vec, add_scaled, dot, is_zero, length, snap
 
 ROOT_GAP: Final = 1e-13  # of the distance; the search for an instant ends this near
 ROOT_STEPS: Final = 16  # it triples its digits at each step, so only a graze needs over four
@@ -21,7 +21,7 @@ def time_to_close(gap: float, rate: float, acceleration: float) -> float:
     if square < 0.0 or (rate >= 0.0 and acceleration >= 0.0) or (rate < 0.0 and gap < 0.0):
         return math.inf
     speed = math.sqrt(square)
-    if speed <= CREEP_SPEED and acceleration >= -CREEP_ACCELERATION:
+    if speed == 0.0 and acceleration >= 0.0:
         return math.inf
     return 2.0 * gap / (speed - rate) if rate < 0.0 else (speed + rate) / -acceleration
 
@@ -35,7 +35,7 @@ def time_to_leave(place: float, low: float, high: float, rate: float, accelerati
 
 
 def time_to_circle(
-    offset: Vec, velocity: Vec, acceleration: Vec, distance: float, horizon: float
+    offset: Vec, velocity: Vec, acceleration: Vec, distance: float, horizon: float, creep: float
 ) -> float:
     """When a point on a parabola comes within a distance of the origin, if it does by a horizon.
 
@@ -47,12 +47,13 @@ def time_to_circle(
     and is exact on a straight path. Moving there and repeating closes in on the instant from
     before, so no impact is missed. A graze may run out of steps, and then gives a time at which
     the gap is still open. A point that is already nearer touches at once, unless it is leaving.
+    An approach that is no faster than `creep` is rounding.
     """
     excess = max(dot(offset, offset) - distance * distance, 0.0)
     if is_zero(acceleration):
         approach = -dot(offset, velocity)
         square = approach * approach - dot(velocity, velocity) * excess
-        least = CREEP_SPEED * distance
+        least = creep * distance
         if approach <= least or square <= least * least:
             return math.inf
         return excess / (approach + math.sqrt(square))
@@ -61,8 +62,9 @@ def time_to_circle(
         ahead = horizon - elapsed
         slowest = dot(velocity, velocity) + min(dot(velocity, acceleration), 0.0) * ahead
         curve = dot(offset, acceleration) + max(slowest, 0.0)
-        rate = dot(offset, velocity)
-        wait = time_to_close(0.5 * excess * per_distance, rate * per_distance, curve * per_distance)
+        rate = snap(dot(offset, velocity) * per_distance, 0.0, creep)
+        gain = snap(curve * per_distance, 0.0, ROUNDING * length(acceleration))
+        wait = time_to_close(0.5 * excess * per_distance, rate, gain)
         if wait > ahead:
             return math.inf
         elapsed += wait

@@ -6,12 +6,14 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from termbounce.physics.core.bodies import GONE
-from termbounce.physics.core.space import Space
-from termbounce.physics.core.surfaces import box_around
+from termbounce.physics.core.shapes.contacts import pose_at
+from termbounce.physics.core.shapes.manifolds import nearest_point
+from termbounce.physics.core.state.bodies import GONE, Body
+from termbounce.physics.core.state.space import Space
+from termbounce.physics.core.state.surfaces import box_around
+from termbounce.physics.core.tolerances import ROUNDING
 from termbounce.physics.core.vectors import Vec, length, sub
 
-ROUNDING: Final = 1e-11  # m; a place that is exactly a radius from a wall is free
 END: Final = -1
 
 
@@ -23,7 +25,7 @@ def off_surfaces(space: Space, places: list[float], radius: float) -> bytearray:
             piece = space.nearby[n]
             if space.is_solid(piece):
                 distance = space.locate(piece, place, space.now)[0]
-                if (abs(distance) if piece.is_one_way else distance) < radius - ROUNDING:
+                if (abs(distance) if piece.is_one_way else distance) < radius - ROUNDING * radius:
                     flags[at] = 0
     return flags
 
@@ -44,11 +46,16 @@ def off_balls(space: Space, places: list[float], radius: float) -> bytearray:
     for at in range(len(flags)):
         if flags[at]:
             cells.add(at)
-    for ball in space.balls:
+    for ball in space.bodies:
         if ball.mode != GONE:
             for taken in cells.all_within(ball.position_at(space.now), radius + ball.radius):
-                flags[taken] = 0
+                if not ball.is_polygon or _is_near(ball, cells.place(taken), radius, space.now):
+                    flags[taken] = 0
     return flags
+
+
+def _is_near(body: Body, place: Vec, radius: float, now: float) -> bool:
+    return nearest_point(body.outline, pose_at(body, now), place)[0] < radius
 
 
 @final

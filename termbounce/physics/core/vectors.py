@@ -64,3 +64,16 @@ def rotate_back(a: Vec, by: Vec) -> Vec:
 
 def clamp(value: float, limit: float) -> float:
     return min(max(value, -limit), limit)
+
+
+def heading(angle: float) -> Vec:
+    return math.cos(angle), math.sin(angle)
+
+
+def limited(a: Vec, most: float) -> Vec:
+    size = length(a)
+    return scale(a, most / size) if size > most else a
+
+
+def snap(value: float, to: float, within: float) -> float:
+    return to if abs(value - to) <= within else value

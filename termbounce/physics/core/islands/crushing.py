@@ -1,0 +1,38 @@
+"""A moving surface that would crush what it presses on waits until there is room.
+
+With no room the contacts have no solution, and their impulses grow with every sweep.
+"""
+
+from typing import Final
+
+from termbounce.physics.core.state.bodies import Island
+from termbounce.physics.core.state.space import Space, moves
+from termbounce.physics.core.vectors import add_scaled, dot, length, zero
+
+SQUEEZE: Final = 32.0  # times the impulse that would move the whole island with the surface
+
+
+def is_squeezed(space: Space, island: Island, span: float) -> bool:
+    """Stall each surface that the impulses so far show to be crushing the island."""
+    is_any = False
+    for mover in space.movers:
+        thrust, fastest = zero(), 0.0
+        for contact in reversed(island.held):
+            if contact.piece is None:
+                break
+            advance = dot(contact.surface_velocity, contact.normal)
+            if advance > 0.0 and moves(mover, contact.piece):
+                thrust = add_scaled(thrust, contact.normal, contact.normal_impulse)
+                fastest = max(fastest, advance)
+        if fastest > 0.0 and length(thrust) > SQUEEZE * _needed(island, fastest, span):
+            space.stall(mover)
+            is_any = True
+    return is_any
+
+
+def _needed(island: Island, speed: float, span: float) -> float:
+    total = 0.0
+    for body in island.bodies:
+        member = body.member
+        total += body.mass * (speed + length(member.start) + length(member.applied) * span)
+    return total

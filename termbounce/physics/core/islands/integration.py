@@ -1,0 +1,287 @@
+"""From the forces on an island to its bodies' paths, and the end of a tick.
+
+A path has a constant acceleration, so a body moves at the mean of its first and last velocities.
+Every force acts along its direction in the middle of the tick. That depends on where the bodies
+will go, so it is foreseen from the last tick, and found again if the solution shows a miss.
+"""
+
+import math
+from typing import Final
+
+from mypy_extensions import i64
+
+from termbounce.physics.core.forces.applied import apply_forces
+from termbounce.physics.core.islands.direct import rate_of, relax_joints, start_rate_of
+from termbounce.physics.core.islands.solver import book_impulses, solve
+from termbounce.physics.core.islands.touching import (
+    aim_in_pile,
+    aim_smoothly,
+    aim_to_stop,
+    allowed_sink,
+    choose_friction,
+    place_members,
+    remeasure,
+    revise_friction,
+    take_forces,
+    warm_start,
+)
+from termbounce.physics.core.shapes.joints import aim
+from termbounce.physics.core.state.bodies import SPRING, Contact, Island
+from termbounce.physics.core.state.queue import UNQUEUED
+from termbounce.physics.core.state.space import Space
+from termbounce.physics.core.tolerances import CLOCK, ROUNDING, STILL
+from termbounce.physics.core.vectors import add, add_scaled, dot, length, scale, sub, zero
+
+MISS: Final = 1e-5  # of the travel; a path that was foreseen worse is solved again
+AIMS: Final = 6  # the most tries, after which the tick was too long
+
+SOLVED: Final = 0
+TOO_LONG: Final = 1
+STALLED: Final = 2
+
+
+def begin_members(island: Island) -> None:
+    for body in island.bodies:
+        member = body.member
+        member.velocity = member.start = sub(body.velocity, member.drift)
+        member.spin = member.start_spin = body.spin - member.spin_drift
+
+
+def aim_joints(space: Space, island: Island, start: float, span: float) -> None:
+    for joint in island.joints:
+        aim(space, joint, start, span)
+    for row in island.rows:
+        row.impulse, row.target = 0.0, 0.0
+    factorization = island.factorization
+    if factorization is not None:
+        factorization.is_current = False
+
+
+def _precision(island: Island, span: float) -> float:
+    """A change of speed that does not matter: a share of what the forces do in a tick."""
+    pull, speed = 0.0, 0.0
+    for body in island.bodies:
+        applied, acceleration = body.member.applied, body.acceleration
+        pull += abs(applied[0]) + abs(applied[1]) + abs(acceleration[0]) + abs(acceleration[1])
+        speed += body.top_speed
+    return (ROUNDING * pull * span + 10.0 * CLOCK * speed) / float(len(island.bodies))
+
+
+def _contact_precision(island: Island, precision: float) -> float:
+    """Where friction takes energy anyway, its last digits need not be kept."""
+    for contact in island.held:
+        if contact.static_friction > 0.0:
+            return precision * STILL / ROUNDING
+    return precision
+
+
+def stop_closing(space: Space, island: Island, span: float) -> bool:
+    """An impact with no rebound, wherever a joint is stretching or a held gap is closing.
+
+    Mostly it only removes the last tick's small error. A pile leaves its contacts to the tick.
+    False if a moving surface has had to stall.
+    """
+    precision, is_closing, held = _precision(island, span), False, island.held
+    coarse = _contact_precision(island, precision)
+    if island.is_pile:
+        island.held = []
+    for contact in island.held:
+        is_closing |= aim_to_stop(contact, span, coarse)
+    if not is_closing and not island.rows:
+        island.held = held
+        return True
+    is_solved = solve(space, island, 0.0, precision)
+    if is_solved:
+        # With no cause for a jerk, its work is the integrator's error, which is never booked.
+        jerks = take_jerks(space, island)
+        book_impulses(space, island, jerks if island.is_jolted or held else 0.0, 0.0)
+        for contact in island.held:
+            _note_stopped(contact)
+        for body in island.bodies:
+            member = body.member
+            body.velocity = member.start = member.velocity
+            body.spin = member.start_spin = member.spin
+    island.held = held
+    return is_solved
+
+
+def _note_stopped(contact: Contact) -> None:
+    a, b, normal = contact.a, contact.b, contact.normal
+    change = sub(sub(a.velocity, a.start), sub(b.velocity, b.start))
+    spin_a, spin_b = a.spin - a.start_spin, b.spin - b.start_spin
+    contact.start_opening += dot(change, normal)
+    contact.start_opening += spin_a * contact.normal_lever_a - spin_b * contact.normal_lever_b
+    contact.start_slip += normal[0] * change[1] - normal[1] * change[0]
+    contact.start_slip += spin_a * contact.tangent_lever_a - spin_b * contact.tangent_lever_b
+
+
+def take_jerks(space: Space, island: Island) -> float:
+    """Note the blows that its joints have taken, and give their work."""
+    work, supplied = 0.0, 0.0
+    for row in island.rows:
+        work -= 0.5 * row.impulse * (start_rate_of(row) + rate_of(row))
+        supplied += row.impulse * row.bias
+    space.added += supplied
+    for joint in island.joints:
+        if joint.strength < math.inf and joint.kind != SPRING:
+            for row in joint.rows:
+                joint.blow += abs(row.impulse)
+    return work
+
+
+def solve_span(space: Space, island: Island, span: float) -> i64:
+    """Give each body the accelerations of a tick so long, starting from those that it has."""
+    start, outcome = island.since, i64(TOO_LONG)
+    for attempt in range(i64(AIMS)):
+        aim_joints(space, island, start, span)
+        apply_forces(space, island, start, span)
+        _accelerate(island, span)
+        precision = _precision(island, span) if island.rows or not island.is_pile else 0.0
+        if island.is_pile:
+            _ready_pile(island, span, precision)
+        elif island.held:
+            _ready_smoothly(space, island, span, precision, attempt == 0)
+        if not solve(space, island, span, precision):
+            return STALLED
+        island.resisted.clear()
+        take_forces(island, span)
+        is_foreseen = _take_accelerations(island, span)
+        if island.is_pile:
+            outcome = SOLVED
+            break
+        for contact in island.held:
+            least = 100.0 * contact.precision / contact.normal_mass
+            is_foreseen &= not revise_friction(contact, attempt == 0, least)
+        if is_foreseen:
+            outcome = SOLVED
+            break
+    for row in island.rows:
+        island.supplied.add(row.impulse * row.bias / span, row.impulse * row.bias / span)
+    return outcome
+
+
+def _accelerate(island: Island, span: float) -> None:
+    """Give each member the velocity that it would end with if nothing held it."""
+    for body in island.bodies:
+        member = body.member
+        member.velocity = member.free = add_scaled(member.start, member.applied, span)
+        member.spin = member.free_spin = member.start_spin + member.applied_spin * span
+        member.brake = zero()
+    for row in island.rows:
+        row.target = -start_rate_of(row)
+
+
+def _ready_smoothly(
+    space: Space, island: Island, span: float, precision: float, is_first: bool
+) -> None:
+    coarse = _contact_precision(island, precision)
+    place_members(island, island.since + span, False)
+    for contact in island.contacts:
+        if contact.is_held:
+            remeasure(space, contact, island.since + 0.5 * span)
+    for contact in island.held:
+        if is_first:
+            choose_friction(contact, span)
+        aim_smoothly(contact, span, coarse)
+        warm_start(contact, span)
+
+
+def _ready_pile(island: Island, span: float, precision: float) -> None:
+    """Warm start, and then scale all its impulses by the one factor that suits them best.
+
+    Without that, a load which has just stopped a heavy body would go on to throw it back.
+    """
+    allowed, intended = allowed_sink(island), 0.0
+    for contact in island.held:
+        choose_friction(contact, span)
+        aim_in_pile(contact, span, allowed)
+        warm_start(contact, span)
+        intended += contact.normal_impulse * contact.normal_target
+        intended += contact.friction_impulse * (contact.start_slip + contact.tangent_target)
+        intended += contact.rolling_impulse * (contact.a.start_spin - contact.b.start_spin)
+    if island.rows or island.braked:
+        relax_joints(island, precision)
+        return
+    work, square = 0.0, 0.0
+    for body in island.bodies:
+        member = body.member
+        change, turn = sub(member.velocity, member.free), member.spin - member.free_spin
+        moment = turn * body.outline.gyration
+        work += body.mass * (dot(change, member.velocity) + moment * member.spin)
+        square += body.mass * (dot(change, change) + moment * turn)
+    if square == 0.0:
+        return
+    share = min(max(1.0 - (work - intended) / square, 0.0), 2.0)
+    for body in island.bodies:
+        member = body.member
+        member.velocity = add_scaled(member.free, sub(member.velocity, member.free), share)
+        member.spin = member.free_spin + (member.spin - member.free_spin) * share
+    for contact in island.held:
+        contact.normal_impulse *= share
+        contact.friction_impulse *= share
+        contact.rolling_impulse *= share
+
+
+def _take_accelerations(island: Island, span: float) -> bool:
+    """Also note the work of drives and drag. Says whether the paths were foreseen well enough."""
+    per_span, miss, travel = 1.0 / span, 0.0, 0.0
+    for body in island.bodies:
+        member, mass = body.member, body.mass
+        acceleration = scale(sub(member.velocity, member.start), per_span)
+        spin_rate = (member.spin - member.start_spin) * per_span
+        if not island.is_pile:
+            error, mean = sub(acceleration, body.acceleration), add(member.start, member.velocity)
+            miss, travel = miss + dot(error, error), travel + dot(mean, mean)
+            if body.is_polygon or len(body.joints) > 0:
+                turn = (spin_rate - body.spin_rate) * body.radius
+                rim = (member.start_spin + member.spin) * body.radius
+                miss, travel = miss + turn * turn, travel + rim * rim
+            travel += STILL * body.top_speed * body.top_speed
+        body.acceleration, body.spin_rate = acceleration, spin_rate
+        member.reaction = sub(acceleration, member.applied)
+        if len(body.joints) > 0 or body.material.has_drag:
+            damped = add_scaled(member.damped, member.brake, per_span)
+            moment = member.damped_spin * body.outline.gyration
+            island.resisted.add(
+                mass * (dot(damped, member.start) + moment * member.start_spin),
+                mass * (dot(damped, member.velocity) + moment * member.spin),
+            )
+        if member.driven_spin != 0.0 or length(member.driven) > 0.0:
+            moment = member.driven_spin * body.outline.gyration
+            island.supplied.add(
+                mass * (dot(member.driven, member.start) + moment * member.start_spin),
+                mass * (dot(member.driven, member.velocity) + moment * member.spin),
+            )
+    return miss * span * span <= MISS * MISS * travel
+
+
+def end_tick(space: Space, island: Island) -> None:
+    """Bring its bodies up to now, and book what the tick did. It then waits for another."""
+    now, span = space.now, island.span
+    elapsed = now - island.since
+    if not island.is_pile and STILL * span < elapsed < (1.0 - STILL) * span:
+        # Its forces were aimed at a middle that it has not reached, and would have done work.
+        begin_members(island)
+        solve_span(space, island, elapsed)
+        span = elapsed
+    if span > 0.0:
+        space.dissipate(island.resisted.after(elapsed, span))
+        space.added += island.supplied.after(elapsed, span)
+        island.last_span = span
+    for contact in reversed(island.held):
+        piece = contact.piece
+        if piece is None:
+            break
+        space.impulses[piece.owner] += contact.normal_force * elapsed
+    island.since, island.span = now, 0.0
+    if span == 0.0 and not island.is_asleep:
+        return
+    for body in island.bodies:
+        member = body.member
+        space.advance(body)
+        body.velocity, body.spin = sub(body.velocity, member.drift), body.spin - member.spin_drift
+        member.drift, member.spin_drift = zero(), 0.0
+        body.stamp += 1
+        if body.ticket != UNQUEUED:
+            space.queue.cancel(body)
+            member.is_threatened = True

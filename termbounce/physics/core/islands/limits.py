@@ -1,0 +1,117 @@
+"""Where joints come to an end: a string goes taut, a rail turns or stops, and a joint breaks."""
+
+import math
+
+from termbounce.physics.core.islands.direct import start_rate_of
+from termbounce.physics.core.islands.membership import wake
+from termbounce.physics.core.shapes.joints import (
+    corner_of,
+    follow_drums,
+    force_of,
+    nearer_end,
+    overshoot,
+    spring_energy,
+)
+from termbounce.physics.core.state.bodies import RAIL, Island, Joint
+from termbounce.physics.core.state.recording import Record
+from termbounce.physics.core.state.space import Space
+from termbounce.physics.core.timing import time_to_close
+from termbounce.physics.core.tolerances import FLUSH, LANDING_HOP, TOUCH
+from termbounce.physics.core.vectors import add_scaled, dot, length, scale, sub, unit
+
+
+def turn_corners(space: Space, island: Island) -> None:
+    for joint in island.joints:
+        follow_drums(space, joint)
+        if joint.kind == RAIL and _turn_corner(space, joint):
+            island.is_jolted = True
+
+
+def _turn_corner(space: Space, joint: Joint) -> bool:
+    """A body goes on to the next segment at the same speed, unless it has come to rest between."""
+    body = joint.first.body
+    corner, outward = nearer_end(joint, body.position)
+    beyond = corner + (1 if corner > joint.segment else -1)
+    past = dot(sub(body.position, corner_of(joint, corner)), outward)
+    if past < -FLUSH * body.radius or not 0 <= beyond < len(joint.track) // 2:
+        return False
+    onward, speed = (
+        unit(sub(corner_of(joint, beyond), corner_of(joint, corner))),
+        dot(body.velocity, outward),
+    )
+    pull = dot(body.member.applied, sub(onward, scale(outward, max(dot(onward, outward), 0.0))))
+    pull += (joint.rows[2].force / body.mass) * max(dot(onward, outward), 0.0)
+    creep = space.creep(body)
+    is_fast = (
+        speed > creep and speed * speed > -2.0 * dot(body.field, onward) * LANDING_HOP * body.radius
+    )
+    if not is_fast and (speed < -creep or pull <= 0.0):
+        return False
+    joint.segment, joint.rows[2].force = min(corner, beyond), 0.0
+    place = add_scaled(corner_of(joint, corner), onward, max(past, 0.0))
+    # It is moved to the corner by no more than rounding, with the energy that it would have there.
+    square = speed * speed + 2.0 * dot(body.field, sub(place, body.position))
+    body.position, body.velocity = place, scale(onward, math.sqrt(max(square, 0.0)))
+    return True
+
+
+def engage(island: Island) -> None:
+    """Note which strings are taut and which rails are at a stop. Joints must be aimed."""
+    for row in island.rows:
+        if row.is_one_sided:
+            is_arriving = row.error >= -FLUSH * row.size and start_rate_of(row) > 0.0
+            is_engaged = row.force > 0.0 or is_arriving or row.error >= -TOUCH * row.size
+            island.is_jolted |= is_engaged and row.force == 0.0 and start_rate_of(row) > 0.0
+            row.is_engaged, row.is_active = is_engaged, row.force > 0.0
+
+
+def time_to_limit(space: Space, island: Island, span: float) -> float:
+    """When the first slack string of this tick will be taut, or a rail's segment will end."""
+    soonest, now = span, space.now
+    for joint in island.joints:
+        row = joint.rows[-1]
+        if row.is_one_sided and not row.is_engaged:
+            end = overshoot(space, joint, now + span) - row.error
+            if row.error + end > 0.0:
+                middle = overshoot(space, joint, now + 0.5 * span) - row.error
+                rate, gain = (4.0 * middle - end) / span, 4.0 * (end - 2.0 * middle) / (span * span)
+                wait = time_to_close(-row.error, -rate, -gain)
+                if joint.kind != RAIL:  # a net's many jerks are gathered, or they would never end
+                    wait = max(wait, span * min(float(len(island.rows)) / 256.0, 0.25))
+                soonest = min(soonest, wait)
+    return soonest
+
+
+def break_weakest(space: Space, island: Island) -> bool:
+    """Break the joint that is most overloaded, if any is. A blow counts as if it took a step."""
+    weakest: Joint | None = None
+    most = 1.0
+    for joint in island.joints:
+        if joint.strength < math.inf:
+            load = (length(force_of(joint, 0.0)[0]) + joint.blow / space.step) / joint.strength
+            joint.blow = 0.0
+            if load > most:
+                weakest, most = joint, load
+    if weakest is None:
+        return False
+    if space.is_recording:
+        space.records.append(Record("break", space.now, weakest.first.body, -1))
+        space.records[-1].name = weakest.name
+    stored = spring_energy(space, weakest)
+    remove_joint(space, weakest)
+    space.added, space.lost = space.added + stored, space.lost + stored
+    return True
+
+
+def remove_joint(space: Space, joint: Joint) -> None:
+    island = joint.first.body.island
+    for body in (joint.first.body, joint.last.body):
+        if body is not space.ground:
+            wake(space, body)
+            body.joints = [each for each in body.joints if each is not joint]
+            body.member.listed_until = -math.inf
+    if island is not None:
+        island.joints.remove(joint)
+        island.factorization = None
+    del space.joints[joint.id]
+    space.added -= spring_energy(space, joint)

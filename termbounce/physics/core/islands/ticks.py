@@ -1,0 +1,242 @@
+"""One tick of an island, from the end of the last to a new path for each of its bodies."""
+
+import math
+from typing import Final
+
+from mypy_extensions import i64
+
+from termbounce.physics.core.forces.applied import apply_forces
+from termbounce.physics.core.islands.direct import factorization_of
+from termbounce.physics.core.islands.integration import (
+    SOLVED,
+    STALLED,
+    aim_joints,
+    begin_members,
+    end_tick,
+    solve_span,
+    stop_closing,
+)
+from termbounce.physics.core.islands.limits import (
+    break_weakest,
+    engage,
+    time_to_limit,
+    turn_corners,
+)
+from termbounce.physics.core.islands.membership import leave_island, split, take_in
+from termbounce.physics.core.islands.neighbours import is_within_margin, list_neighbours
+from termbounce.physics.core.islands.pacing import contact_rate, tick_rate
+from termbounce.physics.core.islands.parting import part_overlaps
+from termbounce.physics.core.islands.sleep import is_ready_to_sleep, put_island_to_sleep
+from termbounce.physics.core.islands.touching import (
+    NEAR,
+    choose_contacts,
+    count_loads,
+    place_members,
+)
+from termbounce.physics.core.paths.sliding import has_exact_path, rests_on, take_support
+from termbounce.physics.core.state.bodies import Body, Island
+from termbounce.physics.core.state.space import Space
+from termbounce.physics.core.state.surfaces import FIXED
+from termbounce.physics.core.timing import time_to_close
+from termbounce.physics.core.tolerances import CLOCK, PILE_CONTACTS, STILL
+from termbounce.physics.core.vectors import add_scaled, dot, length, scale, sub
+
+SPLIT_TICKS: Final = 64  # the most between searches for parts that have come apart
+PROBE_RATE: Final = 4096.0  # ticks a step
+HALVINGS: Final = 12  # of a tick whose paths could not be foreseen
+
+
+def tick(space: Space, island: Island) -> None:
+    end_tick(space, island)
+    take_in(space, island)
+    if not _goes_on(space, island):
+        return
+    if is_ready_to_sleep(space, island):
+        put_island_to_sleep(space, island)
+        return
+    _begin(space, island)
+    rate = tick_rate(space, island)
+    span, due = _fitted(space, max(rate, contact_rate(space, island)))
+    # A pile's contacts are measured once, where its bodies would coast to in half the tick.
+    lead = span if island.is_pile else 0.0
+    place_members(island, space.now + lead, True)
+    choose_contacts(space, island, space.now + 0.5 * lead, span)
+    if not stop_closing(space, island, span):
+        return
+    if not island.is_pile:
+        rate = tick_rate(space, island) if island.is_jolted else rate
+        span, due = _fitted(space, max(1.0 / span, max(rate, contact_rate(space, island))))
+    solved = _solve(space, island, span)
+    if solved == 0.0 or break_weakest(space, island):
+        return
+    island.span = span = solved
+    due = min(due, space.now + span)
+    count_loads(island)
+    part_overlaps(space, island, span)
+    wait = min(time_to_limit(space, island, span), _note_support(island))
+    if wait < span:
+        due = min(due, space.now + max(wait, STILL * span + CLOCK * space.now))
+    space.queue.schedule(island, due)
+    _look_ahead(space, island)
+    island.is_jolted = False
+    space.effort += 1 + len(island.bodies) // 4
+
+
+def _goes_on(space: Space, island: Island) -> bool:
+    """Let go of the parts that have come apart, and say whether anything is left."""
+    island.ticks += 1
+    if island.may_split and island.ticks > min(len(island.bodies) // 2, SPLIT_TICKS):
+        for part in split(space, island):
+            if len(part.bodies) == 1 and _can_go_alone(space, part.bodies[0]):
+                leave_island(space, part.bodies.pop())
+                space.queue.cancel(part)
+    if island.bodies:
+        return True
+    space.queue.cancel(island)
+    if space.cluster is island:
+        space.cluster = None
+    return False
+
+
+def _can_go_alone(space: Space, body: Body) -> bool:
+    held = [contact for contact in body.contacts if contact.is_held and contact.is_enrolled]
+    if not held:
+        return body.is_discrete or has_exact_path(space, body, False)
+    contact, piece = held[0], held[0].piece
+    if len(held) > 1 or piece is None or space.now < contact.held_until or body.is_discrete:
+        return False
+    if not has_exact_path(space, body, True) or not rests_on(space, body, piece, contact.normal):
+        return False
+    take_support(body, piece, contact.normal)
+    return True
+
+
+def _begin(space: Space, island: Island) -> None:
+    """Measure its joints as they are now, and after a jolt its forces too."""
+    is_pile = island.surplus_contacts + island.new_contacts >= PILE_CONTACTS
+    island.is_jolted |= island.is_pile and not is_pile
+    island.is_pile = is_pile
+    if island.joints or island.rows:
+        factorization_of(island)
+        turn_corners(space, island)
+    begin_members(island)
+    aim_joints(space, island, space.now, 0.0)
+    engage(island)
+    if island.is_jolted:
+        island.braked = [body for body in island.bodies if body.material.deceleration > 0.0]
+        if not is_pile or island.last_span == 0.0:
+            apply_forces(space, island, space.now, 0.0)
+
+
+def _fitted(space: Space, rate: float) -> tuple[float, float]:
+    """A span of at most `1 / rate`, and its end. Ticks are fitted into the scene's steps."""
+    now, step = space.now, space.step
+    if space.is_probe:  # its forces are to be those of this instant
+        rate = max(rate, PROBE_RATE / step)
+    end = step * float(math.floor(now / step + STILL) + 1)
+    ticks = math.ceil((end - now) * rate - STILL)
+    if ticks <= 1:
+        return max(end - now, 0.5 / rate), end
+    span = max((end - now) / float(ticks), 4.0 * CLOCK * now)
+    return span, now + span
+
+
+def _solve(space: Space, island: Island, span: float) -> float:
+    """Gives the span that was solved, or zero if a surface has stalled."""
+    if island.is_pile:
+        island.is_predictable = False
+        if solve_span(space, island, span) == STALLED:
+            return _forget_forces(island)
+        _note_joint_forces(island, span, 0.0)
+        return span
+    lead = 0.5 * (island.last_span + span)  # from the middle of the last tick to this one's
+    for body in island.bodies:
+        member = body.member
+        member.last_acceleration, member.last_spin_rate = body.acceleration, body.spin_rate
+        if not island.is_jolted:
+            body.acceleration = add_scaled(body.acceleration, member.jerk, lead)
+            body.spin_rate += member.spin_jerk * lead
+    for halving in range(i64(HALVINGS + 1)):
+        outcome = solve_span(space, island, span)
+        if outcome == STALLED:
+            return _forget_forces(island)
+        if outcome == SOLVED or halving == HALVINGS:
+            break
+        span *= 0.5
+        for body in island.bodies:
+            body.acceleration = body.member.last_acceleration
+            body.spin_rate = body.member.last_spin_rate
+    per_lead = 0.0 if island.is_jolted else 2.0 / (island.last_span + span)
+    _note_trends(island, per_lead)
+    _note_joint_forces(island, span, per_lead if island.is_predictable else 0.0)
+    return span
+
+
+def _forget_forces(island: Island) -> float:
+    for contact in island.held:
+        contact.normal_force = min(
+            contact.normal_force, contact.first.mass * length(contact.a.applied)
+        )
+        contact.friction_force = contact.rolling_torque = 0.0
+    return 0.0
+
+
+def _note_trends(island: Island, per_lead: float) -> None:
+    """How fast the accelerations are changing, and whether they kept to the last such rate."""
+    change, size = 0.0, 0.0
+    for body in island.bodies:
+        member = body.member
+        jerk = scale(sub(body.acceleration, member.last_acceleration), per_lead)
+        change += dot(sub(jerk, member.jerk), sub(jerk, member.jerk))
+        size += dot(jerk, jerk)
+        member.jerk, member.spin_jerk = jerk, (body.spin_rate - member.last_spin_rate) * per_lead
+    island.is_predictable = 4.0 * change < size
+
+
+def _note_joint_forces(island: Island, span: float, per_lead: float) -> None:
+    for row in island.rows:
+        force = row.impulse / span
+        row.force, row.trend = force, (force - row.force) * per_lead
+
+
+def _note_support(island: Island) -> float:
+    """Remember what a lone ball lies on, and say when a ball will run off the end of a piece."""
+    wait = math.inf
+    for contact in reversed(island.held):
+        body, piece = contact.first, contact.piece
+        if piece is None or island.is_pile:
+            break
+        if piece.mover == FIXED and not body.is_polygon and contact.normal_force > 0.0:
+            if len(island.bodies) == 1:
+                take_support(body, piece, piece.locate(body.position)[1])
+            speed, room = length(body.velocity), piece.room(body.position, body.velocity)
+            if 0.0 <= room + piece.overrun < math.inf and speed > STILL * body.top_speed:
+                gain = dot(body.acceleration, body.velocity) / speed
+                wait = min(wait, time_to_close(room + 3.0 * piece.overrun, -speed, -gain))
+    return wait
+
+
+def _look_ahead(space: Space, island: Island) -> None:
+    """Renew the lists that will soon run out, and have those forecast that may meet something."""
+    now, span = space.now, island.span
+    is_all = island.is_jolted and not island.is_pile
+    for body in island.bodies:
+        member, size = body.member, body.outline.size
+        stray = add_scaled(member.drift, body.acceleration, 0.5 * span)
+        # A contact was left out of the tick in the trust that its bodies would about coast.
+        is_due = (
+            is_all
+            or member.is_threatened
+            or (
+                len(body.contacts) > 0
+                and 4.0 * dot(stray, stray) * span * span > NEAR * NEAR * size * size
+            )
+        )
+        if not is_within_margin(body, now + 2.0 * span):
+            is_due |= not is_within_margin(body, now + span)
+            list_neighbours(space, island, body, span)
+            pull = math.sqrt(length(body.field) * size)
+            body.top_speed = max(max(body.top_speed, length(member.start)), pull)
+        if is_due or member.is_exposed:
+            member.is_threatened = False
+            space.look_again(body)

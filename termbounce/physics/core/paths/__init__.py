@@ -1,0 +1,1 @@
+"""Exact motion: paths, the forecast of their next event, and impacts."""

@@ -1,0 +1,440 @@
+"""Measuring a contact, finding those of a body, and judging which are too gentle to be impacts."""
+
+import math
+from typing import Final
+
+from mypy_extensions import i64
+
+from termbounce.physics.core.shapes.manifolds import (
+    Manifold,
+    Point,
+    Pose,
+    with_disc,
+    with_piece,
+    with_polygon,
+)
+from termbounce.physics.core.state.bodies import DISCRETE, HINGE, Body, Contact
+from termbounce.physics.core.state.materials import frictions_between, restitution_between
+from termbounce.physics.core.state.space import Space
+from termbounce.physics.core.state.surfaces import ARC, FACE, FIXED, Piece, box_around
+from termbounce.physics.core.tolerances import (
+    CROWDED,
+    DEEP,
+    ELASTIC_HOP,
+    FLUSH,
+    GENTLE_SPEED,
+    PILED_SPEED,
+    QUICK,
+    RATTLES,
+    SINK,
+    STILL,
+    TOUCH,
+    WEDGED_RATTLES,
+)
+from termbounce.physics.core.vectors import (
+    Vec,
+    add,
+    add_scaled,
+    cross,
+    dot,
+    heading,
+    left,
+    length,
+    rotate_back,
+    scale,
+    sub,
+)
+
+GOLDEN_ANGLE: Final = 2.399963229728653  # rad
+BEYOND_ELASTIC: Final = 1.03  # so that elastic bodies come to rest on each other too
+
+
+def new_contact(space: Space, body: Body, other: Body, piece: Piece | None) -> Contact:
+    is_in_order = piece is not None or body.id < other.id
+    contact = Contact(body, other, piece) if is_in_order else Contact(other, body, piece)
+    set_coefficients(space, contact)
+    if body.is_polygon or other.is_polygon:
+        contact.twin = twin = Contact(contact.first, contact.second, piece)
+        set_coefficients(space, twin)
+    return contact
+
+
+def set_coefficients(space: Space, contact: Contact) -> None:
+    first, second, piece = contact.first, contact.second, contact.piece
+    mine, theirs = (
+        first.material,
+        second.material if piece is None else space.materials[piece.owner],
+    )
+    contact.restitution = restitution_between(mine, theirs, piece is not None)
+    frictions = frictions_between(mine, theirs, piece is not None)
+    contact.kinetic_friction, contact.static_friction = frictions
+    contact.friction = contact.kinetic_friction
+    arm = min(_rolling_arm(first), _rolling_arm(second))
+    contact.rolling_arm = arm if contact.static_friction > 0.0 and arm < math.inf else 0.0
+
+
+def _rolling_arm(body: Body) -> float:
+    """So that `rolling_resistance` times the load is the force that a rolling ball feels."""
+    if body.is_polygon or body.radius == 0.0:
+        return math.inf
+    return body.material.rolling_resistance * (body.radius + body.outline.gyration / body.radius)
+
+
+def passes_through(body: Body, other: Body) -> bool:
+    group = body.material.group
+    if group is not None and group == other.material.group:
+        return True
+    return len(body.joints) > 0 and any(
+        joint.kind >= HINGE and joint.other(body) is other for joint in body.joints
+    )
+
+
+def feels(space: Space, body: Body, piece: Piece) -> bool:
+    if not space.is_solid(piece) or (body.is_polygon and piece.is_wall_corner):
+        return False
+    for joint in body.joints:
+        stuck_to = joint.last.piece
+        if stuck_to is not None and stuck_to.owner == piece.owner:
+            return False
+    return True
+
+
+def find(body: Body, other: Body, piece: Piece | None) -> Contact | None:
+    """The contact that the body already has with another, or with a piece."""
+    if piece is None and len(other.contacts) < len(body.contacts):
+        body, other = other, body
+    for contact in body.contacts:
+        if (contact.first is other or contact.second is other) and contact.piece is piece:
+            return contact
+    return None
+
+
+def attach(contact: Contact) -> None:
+    contact.is_listed = True
+    _list_in(contact.first, contact)
+    if contact.piece is None:
+        _list_in(contact.second, contact)
+
+
+def detach(contact: Contact) -> None:
+    contact.is_listed = contact.is_held = False
+    _unlist(contact.first.contacts, contact)
+    if contact.piece is None:
+        _unlist(contact.second.contacts, contact)
+
+
+def _unlist(contacts: list[Contact], contact: Contact) -> None:
+    at = len(contacts) - 1
+    while contacts[at] is not contact:
+        at -= 1
+    contacts[at] = contacts[-1]
+    contacts.pop()
+
+
+def _list_in(body: Body, contact: Contact) -> None:
+    if body.contacts:
+        body.contacts.append(contact)
+    else:
+        body.contacts = [contact]
+
+
+# Geometry
+
+
+def pose_at(body: Body, time: float) -> Pose:
+    return body.position_at(time), heading(body.angle_at(time)) if body.is_polygon else (1.0, 0.0)
+
+
+def measure_now(space: Space, contact: Contact) -> None:
+    now = space.now
+    measure(space, contact, pose_at(contact.first, now), pose_at(contact.second, now), now)
+
+
+def measure(space: Space, contact: Contact, first: Pose, second: Pose, time: float) -> None:
+    """Set its gap, normal and levers for these poses. The gap is infinite if it cannot touch."""
+    twin, piece = contact.twin, contact.piece
+    if twin is not None:
+        _measure_polygon(space, contact, twin, first, second, time)
+    elif piece is None:
+        measure_balls(contact, space.shortest(sub(first[0], second[0])))
+    else:
+        radius = contact.first.radius
+        distance, contact.normal, is_between = space.locate(piece, first[0], time)
+        is_through = piece.is_one_way and distance < (1.0 - DEEP) * radius and not contact.is_held
+        contact.gap = distance - radius if is_between and not is_through else math.inf
+        contact.clearance, contact.tangent_lever_a = distance - radius, -radius
+        if piece.shape == ARC:
+            contact.is_inside = piece.height(space.unplace(piece, first[0], time)) > 0.0
+        _move_surface(space, contact, piece, add_scaled(first[0], contact.normal, -radius), time)
+
+
+def measure_balls(contact: Contact, offset: Vec) -> None:
+    distance = math.sqrt(dot(offset, offset))
+    contact.gap = distance - contact.reach
+    if distance > 0.0:
+        contact.normal = scale(offset, 1.0 / distance)
+    else:  # balls on one spot part in directions that differ from pair to pair
+        contact.normal = heading(GOLDEN_ANGLE * float(contact.first.id + contact.second.id))
+    if contact.tangent_lever_b == 0.0:
+        contact.tangent_lever_a = -contact.first.radius
+        contact.tangent_lever_b = contact.second.radius
+
+
+def _move_surface(space: Space, contact: Contact, piece: Piece, point: Vec, time: float) -> None:
+    if piece.mover != FIXED:
+        mover = space.movers[piece.mover]
+        contact.surface_velocity = mover.velocity_at(piece, point, time)
+        contact.surface_spin = mover.turn * mover.progress(time)[1]
+
+
+MANIFOLD: Final = Manifold()  # scratch, so that measuring allocates nothing
+
+
+def find_manifold(
+    space: Space,
+    first: Body,
+    second: Body,
+    piece: Piece | None,
+    poses: tuple[Pose, Pose],
+    time: float,
+) -> Manifold:
+    """Of two things of which one is a polygon. It holds until the next call."""
+    manifold, (mine, theirs) = MANIFOLD, poses
+    manifold.clear()
+    if piece is None:
+        theirs = _beside(space, mine, theirs)
+        if not first.is_polygon:
+            with_disc(manifold, second.outline, theirs, mine[0], first.radius, 1.0)
+        elif not second.is_polygon:
+            with_disc(manifold, first.outline, mine, theirs[0], second.radius, -1.0)
+        else:
+            with_polygon(manifold, first.outline, mine, second.outline, theirs)
+    elif piece.mover == FIXED:
+        with_piece(manifold, first.outline, mine, piece)
+    else:
+        rotation = rotate_back(mine[1], space.turn(piece, (1.0, 0.0), time))
+        with_piece(manifold, first.outline, (space.unplace(piece, mine[0], time), rotation), piece)
+        manifold.near = _carried(space, piece, manifold.near, time)
+        manifold.far = _carried(space, piece, manifold.far, time)
+    return manifold
+
+
+def _beside(space: Space, mine: Pose, theirs: Pose) -> Pose:
+    """The other's pose on this side of any seam."""
+    offset = sub(theirs[0], mine[0])
+    return add(theirs[0], sub(space.shortest(offset), offset)), theirs[1]
+
+
+def _carried(space: Space, piece: Piece, point: Point, time: float) -> Point:
+    return space.place(piece, point[0], time), space.turn(piece, point[1], time), point[2]
+
+
+def _measure_polygon(
+    space: Space, contact: Contact, twin: Contact, first: Pose, second: Pose, time: float
+) -> None:
+    piece = contact.piece
+    manifold = find_manifold(space, contact.first, contact.second, piece, (first, second), time)
+    contact.gap = twin.gap = math.inf
+    contact.clearance = manifold.clearance
+    if manifold.count == 0:
+        return
+    near, far, centre = manifold.near, manifold.far, first[0]
+    # Each point goes to whichever was nearer to it before, so that its warm start stays with it.
+    arm, other_arm = sub(near[0], centre), sub(far[0], centre)
+    kept, swapped = _distance(contact, arm), _distance(twin, arm)
+    if manifold.count == 2:
+        kept, swapped = kept + _distance(twin, other_arm), swapped + _distance(contact, other_arm)
+    if swapped < kept:
+        contact, twin = twin, contact
+    theirs = _beside(space, first, second)[0]
+    _take_point(space, contact, near, centre, theirs, time)
+    if manifold.count == 2:
+        _take_point(space, twin, far, centre, theirs, time)
+
+
+def _distance(contact: Contact, arm: Vec) -> float:
+    offset = sub(arm_of(contact), arm)
+    return dot(offset, offset)
+
+
+def _take_point(
+    space: Space, contact: Contact, point: Point, first: Vec, second: Vec, time: float
+) -> None:
+    place, normal, contact.gap = point
+    contact.normal, piece = normal, contact.piece
+    contact.normal_lever_a = cross(sub(place, first), normal)
+    contact.tangent_lever_a = dot(sub(place, first), normal)
+    if piece is None:
+        contact.normal_lever_b = cross(sub(place, second), normal)
+        contact.tangent_lever_b = dot(sub(place, second), normal)
+    else:
+        _move_surface(space, contact, piece, place, time)
+
+
+def arm_of(contact: Contact) -> Vec:
+    """From the first body's centre to the point."""
+    along = scale(contact.normal, contact.tangent_lever_a)
+    return add_scaled(along, left(contact.normal), -contact.normal_lever_a)
+
+
+def least_gap(contact: Contact) -> float:
+    twin = contact.twin
+    return contact.gap if twin is None else min(contact.gap, twin.gap)
+
+
+def find_touching(space: Space, body: Body, found: list[Contact]) -> None:
+    """Add a new contact for all that the body touches now, in an order that is its own."""
+    now, position = space.now, body.position_at(space.now)
+    margin = 2.0 * TOUCH * body.radius + length(body.velocity_at(now)) * space.instant(body)
+    box, start = box_around(position, body.radius + margin), len(found)
+    for n in range(space.grid.search(box)):
+        other = space.grid.found[n]
+        offset = space.shortest(sub(position, other.position_at(now)))
+        within = body.radius + other.radius + margin
+        is_near = other is not body and dot(offset, offset) < within * within
+        if is_near and not passes_through(body, other):
+            insert_in_order(found, start, new_contact(space, body, other, None))
+    for n in range(space.find_obstacles(body, box)):
+        piece = space.nearby[n]
+        if (
+            feels(space, body, piece)
+            and space.locate(piece, position, now)[0] < body.radius + margin
+        ):
+            found.append(new_contact(space, body, space.ground, piece))
+    for n in range(start, len(found)):
+        measure_now(space, found[n])
+
+
+def insert_in_order(found: list[Contact], start: i64, contact: Contact) -> None:
+    """By id. The grid's own order depends on far bodies, and the solver would feel it."""
+    at, key = len(found), contact.first.id + contact.second.id
+    found.append(contact)
+    while at > start and found[at - 1].first.id + found[at - 1].second.id > key:
+        found[at], at = found[at - 1], at - 1
+    found[at] = contact
+
+
+def closing_speed(contact: Contact, time: float) -> float:
+    first, second = contact.first, contact.second
+    if contact.piece is None:
+        theirs = dot(second.velocity_at(time), contact.normal)
+        theirs += second.spin_at(time) * contact.normal_lever_b
+    else:
+        theirs = dot(contact.surface_velocity, contact.normal)
+    mine = dot(first.velocity_at(time), contact.normal)
+    return theirs - mine - first.spin_at(time) * contact.normal_lever_a
+
+
+def curvature(contact: Contact) -> float:
+    """Of the path of a ball that stays in touch; positive where that bends toward the normal."""
+    body, piece = contact.first, contact.piece
+    if piece is None:
+        return -1.0 / contact.reach
+    if piece.shape <= FACE:
+        return 0.0
+    if piece.shape == ARC and contact.is_inside:
+        return 1.0 / max(piece.radius - body.radius, TOUCH * body.radius)
+    return -1.0 / (piece.radius + body.radius)
+
+
+# What is an impact
+
+
+def is_deep(contact: Contact) -> bool:
+    """Whether the overlap is one that no impact could have made."""
+    piece = contact.piece
+    if piece is not None and piece.is_one_way:
+        return False
+    is_soft = piece is None or contact.first.is_polygon or contact.first.member.is_piled
+    return contact.gap < -(DEEP if is_soft else FLUSH) * contact.size
+
+
+def is_crowded(body: Body, other: Body) -> bool:
+    """Whether one more deep overlap can wait, as when a hundred balls start on one spot."""
+    if body.is_polygon or other.is_polygon:
+        return False
+    return (body.radius <= other.radius and _is_buried(body)) or (
+        other.radius <= body.radius and _is_buried(other)
+    )
+
+
+def _is_buried(body: Body) -> bool:
+    if len(body.contacts) < CROWDED:
+        return False
+    count = i64(0)
+    for contact in body.contacts:
+        count += i64(contact.gap < -SINK * contact.size)
+    return count >= CROWDED
+
+
+def hop_speed(contact: Contact, hop: float, now: float) -> float:
+    """The rebound that would lift a lone body so many sizes off a surface."""
+    body = contact.first
+    along = cross(contact.normal, sub(body.velocity_at(now), contact.surface_velocity))
+    pressing = max(curvature(contact), 0.0) * along * along
+    pressing -= dot(body.field if body.island is None else body.member.applied, contact.normal)
+    if body.is_polygon or len(body.joints) > 0:
+        pressing = max(pressing, max(length(body.field), length(body.acceleration)))
+    return math.sqrt(2.0 * max(pressing, 0.0) * hop * contact.size)
+
+
+def gentle_speed(contact: Contact) -> float:
+    """The closing speed below which what presses the two together would hide the bounce."""
+    first, second = contact.first, contact.second
+    is_first_piled, is_second_piled = first.member.is_piled, second.member.is_piled
+    pressing = max(
+        dot(sub(second.acceleration, first.acceleration), contact.normal),
+        max(_weight(first), _weight(second)),
+    )
+    is_piled = is_first_piled and (is_second_piled or contact.piece is not None)
+    share = (PILED_SPEED if is_piled else GENTLE_SPEED) * (BEYOND_ELASTIC - contact.restitution)
+    if is_first_piled or is_second_piled:
+        share = max(share, GENTLE_SPEED)
+    return share * math.sqrt(pressing * contact.size)
+
+
+def _weight(body: Body) -> float:
+    """What bears on a body's contacts, although its path does not show it."""
+    is_borne = body.member.is_piled or body.mode == DISCRETE
+    return length(body.field) if is_borne or (body.is_polygon and body.island is not None) else 0.0
+
+
+def impact_speed(space: Space, contact: Contact) -> float:
+    """The closing speed above which it is an impact."""
+    first, second, piece = contact.first, contact.second, contact.piece
+    creep = space.creep(first) + space.creep(second)
+    if piece is not None and piece.kick > 0.0:
+        return -creep
+    if first.is_sticky or second.is_sticky:
+        return creep + STILL * (first.top_speed + second.top_speed)
+    if piece is None or first.member.is_piled:
+        return creep + gentle_speed(contact)
+    return creep + hop_speed(contact, ELASTIC_HOP, space.now)
+
+
+def is_rattling(contact: Contact, closing: float, now: float) -> bool:
+    if _rattle(contact.first, closing, now) < 1.0:
+        return False
+    return contact.piece is not None or _rattle(contact.second, closing, now) >= 1.0
+
+
+def _rattle(body: Body, speed: float, now: float) -> float:
+    """Its gauge empties as it finds room."""
+    return body.rattle - (now - body.touched) * speed / body.outline.size
+
+
+def note_touch(body: Body, contact: Contact, speed: float, now: float) -> None:
+    """Fill the body's gauge of rattling, if it had little room before this impact."""
+    size, piece = body.outline.size, contact.piece
+    room, rattle = (now - body.touched) * speed / size, max(_rattle(body, speed, now), 0.0)
+    if room < QUICK:
+        # A few lossy impacts leave little speed anyway, and no run of elastic ones is endless.
+        rattle += 2.0 * STILL + 0.25 * (1.0 - contact.restitution) + room
+        if room < FLUSH:
+            rattle += 1.0 / WEDGED_RATTLES
+        if piece is None:
+            rattle += 1.0 / RATTLES if speed * speed < length(body.field) * size else 0.0
+        elif piece.kick > 0.0 or dot(contact.surface_velocity, contact.normal) > 0.0:
+            rattle += 1.0 / RATTLES
+    body.rattle, body.touched = min(rattle, 1.5), now
+    body.top_speed = max(body.top_speed, speed)
