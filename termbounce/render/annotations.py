@@ -1,11 +1,12 @@
 """What a teacher would add to the picture: names, forces and the centre of mass."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from termbounce.physics.balls import SHAPES
 from termbounce.physics.simulation import Simulation
+from termbounce.render.bodies import outline_of, rim_of
 from termbounce.render.cells import Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Box
@@ -16,11 +17,14 @@ from termbounce.text import printable
 
 MAX_NAMES = 60  # more would hide the balls
 MAX_NAMESAKES = 6  # of more balls that share a name, only the first has it written
-LONGEST_FORCE = 0.22  # of the canvas's shorter side
-LARGEST_BODY = 0.38  # of that side, in radius; the arrows of a larger ball start within it
-SHORTEST_FORCE = 2.0  # dots; a weaker force is still drawn, so that its direction shows
-CLEARANCE = 3.0  # dots from its ball, beyond which an arrow is drawn over any other ball
-FORCES = ("weight", "normal", "friction", "tension", "spring", "drag", "pull")  # in turn of colour
+MAX_FORCES = 10  # the strongest
+LONGEST_FORCE = 0.25  # of the canvas's shorter side
+SHORTEST_FORCE = 3.0  # dots; a weaker force is still drawn, so that its direction shows
+FORCE_COLORS = {  # among the palette's; any other kind has the first
+    "weight": 1, "normal": 2, "friction": 3, "tension": 4, "spring": 5, "joint": 5, "drag": 6,
+    "pull": 7,
+}  # fmt: skip
+BAR = SHAPES.index("bar")  # its name stands by its middle
 CROSS = np.array([2.0, 2.0j])  # dots; the arms of the mark at the centre of mass
 
 
@@ -52,49 +56,52 @@ def names(simulation: Simulation, view: Viewport, colors: Ints) -> list[Note]:
         Note(
             [text],
             int(colors[row]),
-            Box.around(view, balls.position[row], balls.radius[row] * (1 + 1j)),
+            Box.around(
+                view,
+                balls.position[row],
+                0j if balls.shape[row] == BAR else balls.radius[row] * (1 + 1j),
+            ),
         )
         for row, text in named.items()
     ]
 
 
 def draw_forces(
-    dots: Dots,
-    view: Viewport,
-    palette: Palette,
-    centre: complex,
-    radius: float,
-    forces: Mapping[str, complex],
+    dots: Dots, view: Viewport, palette: Palette, simulation: Simulation, row: int, color: int
 ) -> list[Note]:
-    """A free-body diagram: arrows from the ball's rim, all to one scale.
+    """A free-body diagram: the body's outline, and each force where it acts, all to one scale.
 
-    Where they would leave the canvas, as a weight does on the floor, they stand on an outline of
-    the ball that is moved in.
+    Where arrows would leave the canvas, as a weight does on the floor, they stand on a second
+    outline that is moved in.
     """
-    if not (forces and view.shows(centre)):
+    rim = rim_of(*outline_of(simulation, row))
+    dots.polyline(view.to_dots(rim), color)
+    forces = simulation.applied_forces(int(simulation.balls.id[row]))
+    forces = sorted((f for f in forces if f.force), key=lambda f: -abs(f.force))[:MAX_FORCES]
+    if not forces:
         return []
     dot = view.dot_size.real
     side = min(dots.width * dot, dots.height * view.dot_size.imag)
-    radius = min(radius, LARGEST_BODY * side)
-    scale = min(LONGEST_FORCE * side, side / 2 - radius - 2 * dot) / max(map(abs, forces.values()))
-    reaches = {
-        name: force / abs(force) * (radius + max(scale * abs(force), SHORTEST_FORCE * dot))
-        for name, force in forces.items()
-    }
-    if shift := _shift_into(view, [centre + reach for reach in reaches.values()]):
-        centre += shift
-        dots.rings(view.to_dot(centre), view.radii(radius), palette.accent, Layer.MARK, 1)
+    scale = LONGEST_FORCE * side / abs(forces[0].force)
+    tips = [
+        point + force / abs(force) * max(scale * abs(force), SHORTEST_FORCE * dot)
+        for _, force, point in forces
+    ]
+    in_sight = [tip for tip, each in zip(tips, forces, strict=True) if _is_near(view, each.point)]
+    if shift := _shift_into(view, in_sight) if in_sight else 0j:
+        dots.polyline(view.to_dots(rim + shift), palette.accent, Layer.MARK, 1)
     notes = []
-    for name, force in sorted(forces.items(), key=lambda each: -abs(each[1])):  # short ones on top
-        color = palette.balls[1 + FORCES.index(name)]  # the first is the first ball's own
-        forward, tip = force / abs(force), centre + reaches[name]
-        dots.arrows(view.to_dot(centre + forward * radius), view.to_dot(tip), color)
-        if abs(reaches[name]) > (clear := radius + CLEARANCE * dot):
-            tail = view.to_dot(centre + forward * clear)
-            dots.arrows(tail, view.to_dot(tip), color, Layer.CURSOR)
+    for (kind, force, point), tip in zip(forces, tips, strict=True):  # short ones on top
+        ink, tip = palette.ball(FORCE_COLORS.get(kind, 0), None), tip + shift
+        dots.arrows(view.to_dot(point + shift), view.to_dot(tip), ink, Layer.CURSOR)
         size = quantity(abs(force), "N")
-        notes.append(Note([f"{name} {size}", f"{name}\n{size}"], color, Box.around(view, tip)))
+        notes.append(Note([f"{kind} {size}", f"{kind}\n{size}"], ink, Box.around(view, tip)))
     return notes
+
+
+def _is_near(view: Viewport, point: complex) -> bool:
+    """Whether it is on the canvas, or within a cell of it."""
+    return abs(_shift_into(view, [point])) <= abs(view.cell_size)
 
 
 def _shift_into(view: Viewport, points: list[complex]) -> complex:

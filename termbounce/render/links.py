@@ -51,7 +51,7 @@ def draw_link(
     for pulley in points[1:-1]:
         raster.ring(pulley.real, pulley.imag, PULLEY_RADIUS, PULLEY_RADIUS, ink, 0)
     for point, stated in zip((points[0], points[-1]), link.ends, strict=True):
-        if not isinstance(stated, str):
+        if isinstance(stated, tuple):
             raster.disc(point.real, point.imag, FIXED_POINT_RADIUS, FIXED_POINT_RADIUS, ink, 1, 0.0)
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from termbounce.physics.simulation import Simulation
 from termbounce.render import annotations
 from termbounce.render.axes import axis_labels, draw_grid
-from termbounce.render.bodies import MAX_ARROWS, draw_arrows, draw_bodies, draw_halo
+from termbounce.render.bodies import MAX_ARROWS, Bodies, draw_arrows, draw_halo, outline_of
 from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.hands import draw_hands
 from termbounce.render.labels import Label, Labeller, scenery_labels
-from termbounce.render.links import draw_link, link_color
+from termbounce.render.links import draw_joint, draw_link, link_color
 from termbounce.render.overlays import NO_OVERLAYS, Overlays, Paths
 from termbounce.render.palette import BallColors, Palette
 from termbounce.render.scenery import draw_fixtures
@@ -21,6 +21,7 @@ from termbounce.render.trails import Trails, draw_former_paths, draw_ghosts
 from termbounce.render.viewport import Viewport
 
 FADE = 0.45  # of the way from a ball's colour to the background, for its trail and ghosts
+STRAINED = (0.5, 0.8)  # of the force that breaks
 MAX_UNCOVERED = 100  # balls; among more, the axes' numbers would seldom be seen if they gave way
 
 
@@ -34,6 +35,7 @@ class Layout:
         moving = [each.table for each in simulation.moving_surfaces()]
         self.fixed = Surfaces(fixed, simulation.size, palette)
         self.moving = Surfaces(moving, simulation.size, palette) if moving else None
+        self.bodies = Bodies()
         self.colors, self.faded_colors = BallColors(palette), BallColors(palette, FADE)
 
     def suits(self, simulation: Simulation, palette: Palette) -> bool:
@@ -119,10 +121,20 @@ class Painter:
             poses = [(each.turn, each.offset) for each in simulation.moving_surfaces()]
             layout.moving.draw(dots, view, glyphs, poses)
         for link in simulation.links():
-            color, gravity = link_color(link.table, palette), simulation.gravity
+            color = _strained(
+                link_color(link.table, palette), link.force, link.table.breaks, palette
+            )
+            gravity = simulation.gravity
             draw_link(dots, view, link.table, link.path, link.rest_length, color, gravity=gravity)
-        draw_bodies(dots, view, simulation, colors, glyphs)
-        notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays)
+        selected = None if overlays.selected is None else simulation.balls.row_of(overlays.selected)
+        hollow = selected if overlays.forces else None
+        layout.bodies.draw(dots, view, simulation, colors, glyphs, hollow)
+        for joint in simulation.joints():
+            rail = [complex(*point) for point in joint.table.points or ()]
+            color = palette.peg if rail else palette.accent
+            color = _strained(color, joint.force, joint.table.breaks, palette)
+            draw_joint(dots, view, joint.kind, joint.position, rail, color)
+        notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays, selected)
 
         cells, labels = dots.to_cells(glyphs), backdrop.labels(simulation)
         for label in backdrop.axis_labels:
@@ -146,27 +158,33 @@ def _draw_marks(
     simulation: Simulation,
     colors: Ints,
     overlays: Overlays,
+    selected: int | None,
 ) -> list[annotations.Note]:
     """Returns the words that go with them, the most important first."""
     balls, notes = simulation.balls, draw_hands(dots, view, palette, overlays)
-    selected = None if overlays.selected is None else balls.row_of(overlays.selected)
     if overlays.arrows:
         rows = np.arange(0, len(balls), len(balls) // (MAX_ARROWS + 1) + 1)
         rows = rows if selected is None else np.append(rows, selected)
         draw_arrows(dots, view, simulation, rows, colors)
-    if selected is not None:
-        centre, size = complex(balls.position[selected]), float(balls.radius[selected])
-        # In the coarser sets, a ring of the ball's own colour would merge with it.
+    if selected is not None and overlays.forces:
+        color = int(colors[selected])
+        notes += annotations.draw_forces(dots, view, palette, simulation, selected, color)
+    elif selected is not None:
+        # In the coarser sets, a ring of the body's own colour would merge with it.
         color = int(colors[selected]) if glyphs == "braille" else palette.accent
-        draw_halo(dots, view, centre, size, color)
-        if overlays.forces:
-            forces = simulation.forces(int(balls.id[selected]))
-            notes += annotations.draw_forces(dots, view, palette, centre, size, forces)
+        draw_halo(dots, view, *outline_of(simulation, selected), color)
     if overlays.center_of_mass and (point := simulation.center_of_mass()) is not None:
         notes.append(annotations.draw_center_of_mass(dots, view, palette, point))
     if overlays.names:
         notes += annotations.names(simulation, view, colors)
     return notes
+
+
+def _strained(color: int, force: complex, breaks: float | None, palette: Palette) -> int:
+    """A link or a joint that can break turns amber, and then red, as it nears its limit."""
+    share = abs(force) / breaks if breaks else 0.0
+    red, _, amber, *_ = palette.balls
+    return red if share > STRAINED[1] else amber if share > STRAINED[0] else color
 
 
 def _has_ball(dots: Dots, label: Label) -> bool:

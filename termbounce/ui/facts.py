@@ -9,7 +9,7 @@ from termbounce.physics.simulation import Simulation
 from termbounce.render.units import duration, pair, quantity, unit_for
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.scene.schema import BallTraits, Scene
+from termbounce.scene.schema import Scene
 from termbounce.terminal.meter import LinkStatus
 from termbounce.text import fitted, significant
 
@@ -38,7 +38,7 @@ def world_facts(sandbox: Sandbox, width: int) -> Iterator[Fact]:
         yield Fact("Method", state.method)
     if ledger.tunnelled:
         yield Fact("Tunnelled", f" {ledger.tunnelled:,}")
-    yield Fact("Balls", f"{simulation.count:,}")
+    yield Fact("Bodies" if simulation.balls.shape.any() else "Balls", f"{simulation.count:,}")
     if ledger.collisions:
         yield Fact("Impacts", f"{ledger.collisions:,}", MINOR)
     if simulation.count:
@@ -106,7 +106,9 @@ def pivot_of(simulation: Simulation) -> complex:
     """What angular momentum is taken about: the scene's one fixed centre, or else the origin."""
     scene = simulation.scene
     anchors = {end for link in scene.link for end in link.ends if isinstance(end, tuple)}
-    centres = anchors | {peg.position for peg in scene.peg if peg.pull}
+    hinges = (joint for joint in scene.joint if joint.kind == "hinge" and len(joint.bodies) == 1)
+    centres = {joint.position for joint in hinges if joint.position}
+    centres |= anchors | {peg.position for peg in scene.peg if peg.pull}
     return complex(*centres.pop()) if len(centres) == 1 else 0j
 
 
@@ -118,7 +120,7 @@ def _net(forces: Iterable[complex]) -> complex:
 def _material_facts(sandbox: Sandbox) -> Iterator[Fact]:
     state, simulation, law = sandbox.state, sandbox.simulation, sandbox.state.friction_law
     scene = simulation.scene
-    sources: tuple[BallTraits, ...] = (*scene.ball, *scene.swarm, *scene.emitter)
+    sources = scene.sources
     laws = {"constant": simulation.balls.deceleration, "proportional": simulation.balls.damping}
     for n, name in enumerate(name for name in laws if name == law or laws[name].any()):
         yield Fact(" and" if n else "Friction", name)

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from termbounce.physics.arrays import Floats, Vectors
-from termbounce.physics.balls import Balls
+from termbounce.physics.balls import SHAPES, Balls
 from termbounce.physics.simulation import STEP_RATE
 from termbounce.render.cells import Cells
 from termbounce.render.palette import Palette
@@ -219,7 +219,7 @@ class Plots(SandboxWidget):
         name, color = "none selected", palette.muted
         if (row := viewer.selected_row) is not None:
             name, color = self.name_and_color(row)
-            name = name or f"ball {viewer.selected}"
+            name = name or f"{SHAPES[simulation.balls.shape[row]]} {viewer.selected}"
         now, former = self.sandbox.shown_step, viewer.former
         run = Run(viewer.series, now, viewer.selected, name, color, pivot_of(simulation), palette)
         # The axis moves by whole seconds of play: one that slid would be sent anew each time.

@@ -8,6 +8,7 @@ import numpy as np
 from rich.cells import cell_len
 from textual import events
 
+from termbounce.physics.balls import SHAPES
 from termbounce.render.cells import BOLD, INHERIT, Cells
 from termbounce.render.dots import Dots
 from termbounce.render.units import unit_for
@@ -67,7 +68,8 @@ class Sidebar(SandboxWidget):
         line = self._write_sliders(cells, (room if sandbox.scene.emitter else line) + 1, sliders)
         if body and row is not None:
             name, color = self.name_and_color(row)
-            heading = f"● Ball {self.viewer.selected} {name}"
+            shape = SHAPES[sandbox.simulation.balls.shape[row]]
+            heading = f"● {shape.title()} {self.viewer.selected} {name}"
             cells.write(0, line, heading, color, attributes=BOLD, limit=width)
             line = self._write_facts(cells, line + 1, body) + 1
         self._write_facts(cells, line, world)

@@ -44,6 +44,10 @@ class Party(NamedTuple):
     spin_in: float
     spin_out: float
 
+    def velocity_at(self, point: complex, velocity: complex, spin: float) -> complex:
+        """Of its point of contact. A ball's spin only makes its rim slip, and is counted apart."""
+        return velocity + 1j * spin * (point - self.at) if self.body.rim else velocity
+
     def energy(self, velocity: complex, spin: float) -> float:
         body = self.body
         return body.mass * (abs(velocity) ** 2 + body.inertia * (body.radius * spin) ** 2) / 2
@@ -61,29 +65,36 @@ class Solved:
         self.normal, self.impulse = event.normal, event.impulse
         self.parties = _parties(event, bounce, bodies)
         self.ball, self.is_pair = self.parties[0], len(bodies) == 2
+        self.is_off_centre = any(body.rim for body in bodies)
         self.contact = self.ball.at - self.ball.body.radius * self.normal
-        other, wall = self.parties[-1], bounce.surface_velocity
-        self.closing = self.ball.velocity_in - (other.velocity_in if self.is_pair else wall)
-        self.parting = self.ball.velocity_out - (other.velocity_out if self.is_pair else wall)
+        if self.ball.body.rim:
+            self.contact = bounce.point
+        before = [p.velocity_at(self.contact, p.velocity_in, p.spin_in) for p in self.parties]
+        after = [p.velocity_at(self.contact, p.velocity_out, p.spin_out) for p in self.parties]
+        self.closing = before[0] - (before[1] if self.is_pair else bounce.surface_velocity)
+        self.parting = after[0] - (after[1] if self.is_pair else bounce.surface_velocity)
         self.forward = forward_of(self.closing, self.normal)
         radii = [body.radius for body in bodies]
         self.size = min(max(radii), MAX_SIZE_RATIO * min(radii))
         velocities = [v for each in self.parties for v in (each.velocity_in, each.velocity_out)]
         self.scale = arrow_scale(self.size, self.closing, self.parting, *velocities)
-        self.outlines = [Circle(each.at, each.body.radius) for each in self.parties]
+        self.outlines = [each.body.outline(each.at) for each in self.parties]
         # Each ball's arrows start in the middle of the part of it that is shown.
         self.parts = [
-            Circle(
+            Circle(each.at, radius)
+            if self.is_off_centre
+            else Circle(
                 self.contact + side * min(radius, self.size) * self.normal, min(radius, self.size)
             )
-            for side, radius in zip((1, -1), radii, strict=False)
+            for side, radius, each in zip((1, -1), radii, self.parties, strict=False)
         ]
-        self.hub = self.parts[0].centre
+        self.hub = self.contact if self.is_off_centre else self.parts[0].centre
 
     def stages(self) -> list[Stage]:
         return [
             self._instant(),
             self._normal(),
+            *([self._lever()] if self.is_off_centre else []),
             self._restitution(),
             self._friction(),
             self._result(),
@@ -108,9 +119,10 @@ class Solved:
             ):
                 if abs(shift := each.velocity_in * (when - time)) > LEAST_SHIFT * part.radius:
                     label = "" if self.is_pair else label
-                    marks.append(Circle(each.at + shift, each.body.radius, role, label, True))
+                    outline = each.body.outline(each.at + shift, each.spin_in * (when - time))
+                    marks.append(outline._replace(role=role, label=label, is_dashed=True))
         frame = [*self.parts, *ways_in] if self.is_pair else [*marks, *ways_in]
-        gap = "the gap between the balls" if self.is_pair else "its gap to the surface"
+        gap = "the gap between them" if self.is_pair else "its gap to the surface"
         return Stage(
             "Instant",
             f"The path is known ahead, so the time at which {gap} is zero is the root of an"
@@ -127,7 +139,12 @@ class Solved:
 
     def _normal(self) -> Stage:
         across, along = resolved(self.closing, self.normal)
-        if self.is_pair:
+        if self.is_off_centre:
+            caption = "The point that touches moves with the spin too. Its velocity"
+            caption += ", as seen from what it hits," * bool(
+                self.is_pair or self.bounce.surface_velocity
+            )
+        elif self.is_pair:
             caption = "The normal joins the two centres. The velocity of A, as seen from B,"
         else:
             caption = "The normal points from the contact to the centre. The velocity"
@@ -152,6 +169,36 @@ class Solved:
             ],
             self._split_frame(),
             "across = velocity · normal",
+        )
+
+    def _lever(self) -> Stage:
+        numbers, marks, give = [], [*self._named_outlines()], 0.0
+        for each in self.parties:
+            body, whose = each.body, self._whose(each)
+            along, lever = resolved(each.at - self.contact, self.normal)
+            inertia = body.mass * body.inertia * body.radius**2
+            give += 1 / body.mass + lever**2 / inertia
+            foot = self.contact + along * self.normal
+            if body.rim:
+                numbers.append(Number(f"{whose}lever arm", abs(lever), "m", Role.FAULT))
+                numbers.append(Number(f"{whose}inertia I", inertia, "kg m²"))
+                marks.append(Line((self.contact, foot), is_dashed=True))
+                marks.append(Line((foot, each.at), Role.FAULT, "arm" * bool(lever)))
+        marks.append(arrow(self.contact, 0.7 * self.size * self.normal, Role.ACROSS, "impulse"))
+        first, _ = resolved(self.ball.at - self.contact, 1j * self.normal)
+        return Stage(
+            "Lever",
+            "The impulse's line misses the centre of mass by the lever arm. So it turns the body"
+            " too, and the point gives way as a smaller mass would.",
+            [
+                *numbers,
+                Number("mass felt", 1 / give, "kg", Role.OUT),
+                Number("impulse", self.impulse, "N s", Role.ACROSS),
+                Number("arm × impulse", first * self.impulse, "N m s", Role.FAULT),
+            ],
+            marks,
+            [*self.parts, marks[-1]],
+            "1 / felt = sum of 1/m + arm²/I" if self.is_pair else "1 / felt = 1/m + arm²/I",
         )
 
     def _restitution(self) -> Stage:
@@ -192,8 +239,9 @@ class Solved:
 
     def _friction(self) -> Stage:
         bounce, tangent = self.bounce, 1j * self.normal
-        rims_in = sum(each.spin_in * each.body.radius for each in self.parties)
-        rims_out = sum(each.spin_out * each.body.radius for each in self.parties)
+        balls = [each for each in self.parties if not each.body.rim]
+        rims_in = sum(each.spin_in * each.body.radius for each in balls)
+        rims_out = sum(each.spin_out * each.body.radius for each in balls)
         speed = abs(self.closing) + abs(rims_in)
         slip_in = cleaned(resolved(self.closing, self.normal)[1] - rims_in, speed)
         slip_out = cleaned(resolved(self.parting, self.normal)[1] - rims_out, speed)
@@ -264,7 +312,7 @@ class Solved:
         aside = 0.25j * self.size * self.normal * is_head_on
         if self.is_pair:
             caption = (
-                "What one ball gains, the other loses. Laid tip to tail, the two momenta reach the"
+                "What one gains, the other loses. Laid tip to tail, the two momenta reach the"
                 " same total before and after."
             )
             numbers = [
@@ -341,7 +389,7 @@ def _parties(event: Event, bounce: Bounce, bodies: list[Body]) -> list[Party]:
         velocities = event.other_velocity_in or 0j, event.other_velocity_out or 0j
         spins = bounce.other_spin_in or 0.0, bounce.other_spin_out or 0.0
         at, touching = bounce.other_position, bodies[0].radius + bodies[1].radius
-        if event.normal and abs(event.position - touching * event.normal - at) > touching:
+        if event.normal and abs(event.position - at) > 2 * touching:
             at = event.position - touching * event.normal  # they met across a wrapping edge
         parties.append(Party(bodies[1], at, *velocities, *spins))
     # A ball that was stopped dead is left with the rounding of the speeds that stopped it.

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from termbounce.physics.balls import SHAPES
 from termbounce.physics.records import Bounce, Event
 from termbounce.physics.simulation import Simulation
+from termbounce.render.bodies import rim_of
 from termbounce.render.units import duration
 from termbounce.sandbox import impacts
 from termbounce.sandbox.commands import RefusalError
@@ -94,7 +96,10 @@ def _with_tangent(stage: Stage, event: Event, ball: Body) -> Stage:
     """The tangent at the contact stands in for a surface that the impact may have broken."""
     if not (stage.is_in_world and event.normal):
         return stage
-    ends = [event.position + ball.radius * event.normal * end for end in (-1 - 3j, -1 + 3j)]
+    point = event.position - ball.radius * event.normal
+    if isinstance(event.detail, Bounce):
+        point = event.detail.point
+    ends = [point + ball.radius * event.normal * end for end in (-3j, 3j)]
     marks = [Line(ends, Role.PLAIN), *stage.marks]
     return stage._replace(marks=marks, frame=stage.frame or stage.marks)
 
@@ -103,6 +108,9 @@ def _body(simulation: Simulation, ball_id: int) -> Body:
     balls = simulation.balls
     row = balls.row_of(ball_id)
     assert row is not None
-    name = printable(simulation.labels[balls.label[row]].name) or f"ball {ball_id}"
+    name = printable(simulation.labels[balls.label[row]].name)
+    corners, rounding = simulation.outline(ball_id)
+    rim = rim_of(corners, rounding) * np.exp(1j * balls.angle[row]) if corners else ()
+    name = name or f"{SHAPES[balls.shape[row]]} {ball_id}"
     radius, mass, inertia = (float(c[row]) for c in (balls.radius, balls.mass, balls.inertia))
-    return Body(name, radius, mass, inertia, bool(balls.rolls[row]))
+    return Body(name, radius, mass, inertia, bool(balls.rolls[row]), tuple(map(complex, rim)))
