@@ -25,7 +25,7 @@ FIRST_COMPARISON: Final = 28
 DEGREE: Final = 0.017453292519943295  # rad
 
 
-class LawError(ArithmeticError):
+class LawError(Exception):
     """Its one argument is the text of a law that has no value."""
 
 
