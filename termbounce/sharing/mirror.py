@@ -76,7 +76,7 @@ class Mirror(Sandbox):
         self._memory = Memory()
         self._started: Setting | None = None
         self._moment: Moment | None = None
-        self._forces = Forces(-1, {})
+        self._forces = Forces(-1, {}, [])
         self._is_down = False
         self._path: Vectors = np.zeros(0, complex)
         self._previewed: object = None
@@ -175,7 +175,7 @@ class Mirror(Sandbox):
 
     def _forces_on(self, body: int) -> Forces:
         if body != self._forces.body:
-            self._forces = Forces(body, {})
+            self._forces = Forces(body, {}, [])
             self._send(messages.Inspect(body))
         return self._forces
 

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from termbounce.physics.labels import Label
-from termbounce.physics.readings import Ledger, LinkReading
+from termbounce.physics.readings import AppliedForce, HandReading, JointReading, Ledger, LinkReading
 from termbounce.physics.simulation import Simulation
 from termbounce.render.overlays import Pointer
 from termbounce.sandbox.effects import Ring
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.sandbox.state import Standing
-from termbounce.scene.schema import Arc, BallTraits, Link, Peg, Scene, Wall
+from termbounce.scene.schema import Arc, BallTraits, Joint, Link, Peg, Scene, Wall
 from termbounce.sharing.messages import Message, encoded
 
 # The arrays of `Balls`, the widest types first so that each stays aligned.
 LASTING_COLUMNS: dict[str, type] = {
-    **dict.fromkeys(("id", "label"), np.int64),
+    **dict.fromkeys(("id", "label", "shape"), np.int64),
     **dict.fromkeys(("radius", "mass", "inertia", "restitution", "friction"), np.float64),
     **dict.fromkeys(("deceleration", "damping"), np.float64),
     **dict.fromkeys(("rolls", "discrete"), np.bool_),
@@ -32,6 +32,7 @@ CHANGING_COLUMNS: dict[str, type] = {
 
 
 Parts = tuple[bytes, ...]
+Outline = tuple[tuple[complex, ...], float]
 
 
 class Setting(Message):
@@ -56,6 +57,7 @@ class Scenery(Message):
 
 class Ties(Message):
     links: dict[int, Link]
+    joints: dict[int, Joint]
 
 
 class Roster(Message):
@@ -65,6 +67,7 @@ class Roster(Message):
     columns: bytes
     labels: list[Label]
     traits: BallTraits
+    outlines: dict[int, Outline]  # of all but balls
 
 
 class Moment(Message):
@@ -84,6 +87,10 @@ class Moment(Message):
     columns: bytes
     poses: list[tuple[int, float, complex]]  # of moving surfaces: id, turn and offset
     links: list[tuple[int, tuple[complex, ...], float, float, float]]
+    joints: list[tuple[int, str, str, complex, complex, float, tuple[int, ...]]]
+    hands: dict[int, HandReading]
+    trouble: str | None
+    is_mid_step: bool
     # The state
     strength_and_tilt: Gravity
     game: Standing | None
@@ -110,6 +117,7 @@ class Forces(Message):
 
     body: int
     by_kind: dict[str, complex]
+    applied: list[AppliedForce]
 
 
 class Reader:
@@ -123,7 +131,9 @@ class Reader:
         sandbox, simulation = self._sandbox, self._sandbox.simulation
         scene, played, traits = sandbox.state.scene, simulation.scene, sandbox.state.traits
         setting = self.starts, self.scenes, self._scene_name(), scene
-        links, columns = simulation.links(), _packed(simulation, LASTING_COLUMNS)
+        links, joints = simulation.links(), simulation.joints()
+        ties = {each.id: each.table for each in links}, {each.id: each.table for each in joints}
+        columns = _packed(simulation, LASTING_COLUMNS)
         return (
             self._part(
                 Setting,
@@ -131,24 +141,31 @@ class Reader:
                 lambda: (*setting, None if played is scene else played),
             ),
             self._part(Scenery, (simulation.layout,), lambda: [_surfaces_of(simulation)]),
-            self._part(Ties, tables := {link.id: link.table for link in links}, lambda: [tables]),
+            self._part(Ties, ties, lambda: ties),
             self._part(
                 Roster,
                 (self.starts, columns, len(simulation.labels), traits),
-                lambda: (simulation.count, columns, list(simulation.labels), traits),
+                lambda: (
+                    simulation.count,
+                    columns,
+                    list(simulation.labels),
+                    traits,
+                    _outlines_of(simulation),
+                ),
             ),
-            encoded(self._moment(links)),
+            encoded(self._moment(links, joints)),
         )
 
     def forces(self, body: int) -> bytes:
-        return encoded(Forces(body, self._sandbox.simulation.forces(body)))
+        simulation = self._sandbox.simulation
+        return encoded(Forces(body, simulation.forces(body), simulation.applied_forces(body)))
 
     def _part(self, kind: type[Message], source: object, fields: Callable[[], Any]) -> bytes:
         if kind not in self._parts or self._parts[kind][0] != source:
             self._parts[kind] = source, encoded(kind(*fields()))
         return self._parts[kind][1]
 
-    def _moment(self, links: list[LinkReading]) -> Moment:
+    def _moment(self, links: list[LinkReading], joints: list[JointReading]) -> Moment:
         sandbox, state, simulation = self._sandbox, self._sandbox.state, self._sandbox.simulation
         return Moment(
             steps=simulation.steps,
@@ -164,6 +181,10 @@ class Reader:
             columns=_packed(simulation, CHANGING_COLUMNS),
             poses=[(each.id, each.turn, each.offset) for each in simulation.moving_surfaces()],
             links=[(x.id, x.path, x.length, x.rest_length, x.force) for x in links],
+            joints=[(each.id, *each[2:]) for each in joints],
+            hands=simulation.hands(),
+            trouble=simulation.trouble,
+            is_mid_step=simulation.is_mid_step,
             strength_and_tilt=state.gravity,
             game=state.game,
             rings=[effect for effect in state.effects.values() if isinstance(effect, Ring)],
@@ -194,3 +215,8 @@ def _surfaces_of(simulation: Simulation) -> list[Surface]:
         return tuple(table if isinstance(table, kind) else None for kind in (Wall, Peg, Arc))
 
     return [Surface(s.id, s.name, sorted_by_kind(s.table)) for s in simulation.surfaces()]
+
+
+def _outlines_of(simulation: Simulation) -> dict[int, Outline]:
+    balls = simulation.balls
+    return {body: simulation.outline(body) for body in balls.id[balls.shape != 0].tolist()}

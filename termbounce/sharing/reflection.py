@@ -7,13 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from termbounce.physics.readings import LinkReading, SurfaceReading
+from termbounce.physics.readings import (
+    AppliedForce,
+    HandReading,
+    JointReading,
+    LinkReading,
+    SurfaceReading,
+)
 from termbounce.physics.simulation import STEP_RATE
 from termbounce.sharing.readings import (
     CHANGING_COLUMNS,
     LASTING_COLUMNS,
     Forces,
     Moment,
+    Outline,
     Roster,
     Scenery,
     Setting,
@@ -94,10 +101,12 @@ class Reflection:
         self.count, self.labels = roster.count, roster.labels
         self.steps, self.time, self.gravity = moment.steps, moment.time, moment.gravity
         self.ledger, self.drained, self.crossings = moment.ledger, moment.drained, moment.crossings
+        self.trouble, self.is_mid_step = moment.trouble, moment.is_mid_step
         self.size = complex(*self.scene.world.size)
         self.dt = self.scene.world.time_scale / STEP_RATE
         self.balls = Columns(lasting.columns, moment.columns)
         self.nbytes = len(roster.columns) + len(moment.columns)
+        self._outlines = roster.outlines
         self._moment, self._ties, self._forces_on = moment, lasting.ties, lasting.forces_on
 
     def kinetic(self) -> float:
@@ -129,3 +138,15 @@ class Reflection:
 
     def forces(self, body: int) -> dict[str, complex]:
         return self._forces_on(body).by_kind
+
+    def applied_forces(self, body: int) -> list[AppliedForce]:
+        return self._forces_on(body).applied
+
+    def joints(self) -> list[JointReading]:
+        return [JointReading(x[0], self._ties.joints[x[0]], *x[1:]) for x in self._moment.joints]
+
+    def hands(self) -> dict[int, HandReading]:
+        return self._moment.hands
+
+    def outline(self, body: int) -> Outline:
+        return self._outlines.get(body) or ((), float(self.balls.radius[self.balls.row_of(body)]))

@@ -82,10 +82,11 @@ def test_so_does_a_world_that_is_changed_and_rewound():
 
 
 def test_a_guest_has_every_array_of_the_bodies():
+    """But for the accelerations, which can cost a copy of the world, and are never shown."""
     pair = Pair(load("welcome"))
     pair.step(1)
     balls, columns = pair.sandbox.simulation.balls, pair.mirror.simulation.balls
-    for name in (name for name in dir(balls) if not name.startswith("_")):
+    for name in {name for name in dir(balls) if not name.startswith("_")} - {"acceleration"}:
         if isinstance(array := getattr(balls, name), np.ndarray):
             np.testing.assert_array_equal(getattr(columns, name), array, name)
 
