@@ -121,8 +121,9 @@ class World:
     def step(self, dt: float | None = None) -> None:
         """Advance by `dt` seconds: by default a 60th of the scene's `time_scale`."""
         self._refuse_in_app()
-        state = self._state
+        state, was_sound = self._state, self.trouble is None
         state.simulation.step(state.dt if dt is None else checked("dt", dt, state.time_scale))
+        self._warn_of_trouble(was_sound)
         self._events = self._simulation.events
 
     def run(
@@ -148,13 +149,19 @@ class World:
         if rounding := schedule.rounding_of(every):
             warnings.warn(f"every={rounding}. Change rate to have it exact.", stacklevel=2)
 
+        was_sound = self.trouble is None
         self._events = events = list[Event]()
         for step, is_due in enumerate(schedule.run(simulation, stop)):
             if step:
                 events += simulation.events
             if is_due:
                 recorder.take()
+        self._warn_of_trouble(was_sound)
         return recorder.table()
+
+    def _warn_of_trouble(self, was_sound: bool) -> None:
+        if was_sound and (trouble := self.trouble):
+            warnings.warn(trouble, RuntimeWarning, stacklevel=3)
 
     # Changing
 
@@ -265,6 +272,11 @@ class World:
     def time(self) -> float:
         """Seconds since the start."""
         return float(self._simulation.time)
+
+    @property
+    def trouble(self) -> str | None:
+        """A sentence, once something has had no solution, such as rods that contradict others."""
+        return self._simulation.trouble
 
     @property
     def ids(self) -> NDArray[np.int64]:

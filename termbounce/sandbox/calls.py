@@ -8,7 +8,8 @@ from termbounce.sandbox.building import LinkEnd
 from termbounce.sandbox.commands import Command
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.state import State
-from termbounce.scene.schema import Arc, Ball, Link, Peg, Wall
+from termbounce.scene.schema import Arc, Ball, Link, Peg, Scene, Wall
+from termbounce.scene.stretching import stretched
 
 
 class SetGravity(Command, frozen=True):
@@ -17,6 +18,26 @@ class SetGravity(Command, frozen=True):
     def apply(self, state: State) -> None:
         state.gravity = Gravity.of(self.vector, state.gravity.unit)
         state.simulation.set_gravity(self.vector)
+
+
+class Retune(Command, frozen=True):
+    """Go on with the masses, forces and coefficients of a scene that differs in nothing else."""
+
+    scene: Scene
+    aspect: float | None
+
+    def apply(self, state: State) -> None:
+        simulation, scene = state.simulation, self.scene
+        is_same_gravity, gravity = (
+            scene.world.gravity == state.scene.world.gravity,
+            simulation.gravity,
+        )
+        simulation.retune(scene if self.aspect is None else stretched(scene, self.aspect))
+        state.scene = scene
+        if not is_same_gravity:
+            state.gravity = Gravity.of(simulation.gravity, state.gravity.unit)
+        elif simulation.gravity != gravity:  # as the keys had set it
+            simulation.set_gravity(gravity)
 
 
 class AddBody(Command, frozen=True):

@@ -59,8 +59,11 @@ class Clock:
         self._owed = HEAD_START
         self._runs.clear()
 
-    def run(self, step: Callable[[], None]) -> int:
-        """Take the steps that are due, for a short while at most. Returns how many."""
+    def run(self, step: Callable[[], bool]) -> int:
+        """Take the steps that are due, for a short while at most. Returns how many.
+
+        `step` says whether it got to the end of one.
+        """
         started = self._now()
         due = self._owe_until(started)
         given_up = max(self._owed - STEP - LONGEST_LAG * self.speed, 0.0)
@@ -70,7 +73,8 @@ class Clock:
             self._runs.popleft()
         steps = 0
         while self.is_behind and (not steps or self._now() - started < LONGEST_BURST):
-            step()
+            if not step():
+                break
             self._owed -= STEP
             steps += 1
         return steps

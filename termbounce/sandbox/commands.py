@@ -185,8 +185,29 @@ class Pour(Gesture, frozen=True):
         _check_room(state, 1)
 
     def apply(self, state: State) -> None:
+        LetGo(hand=self.hand).apply(state)
         first_step = state.simulation.steps + self.delay + 1
         state.effects[self.hand] = effects.Stream(complex(*self.at), first_step)
+
+
+class Grab(Gesture, frozen=True):
+    """Take hold of a body at a point, from which it then hangs."""
+
+    body: WholeNumber
+    at: Point
+
+    def check(self, state: State) -> None:
+        if (body := state.simulation.ball(self.body)) is None:
+            raise RefusalError("That body has gone.")
+        if body.discrete:
+            raise RefusalError("The discrete method knows no hands: press m, or pause and drag.")
+
+    def apply(self, state: State) -> None:
+        """A pointer is only as fine as a cell, and a guest's is late: it may be off the body."""
+        simulation, target = state.simulation, complex(*self.at)
+        LetGo(hand=self.hand).apply(state)
+        simulation.grab(self.hand, self.body, strokes.grip_on(simulation, self.body, target))
+        simulation.move_hand(self.hand, target)
 
 
 class Move(Gesture, frozen=True):
@@ -195,11 +216,15 @@ class Move(Gesture, frozen=True):
     def apply(self, state: State) -> None:
         if isinstance(stream := state.effects.get(self.hand), effects.Stream):
             state.effects[self.hand] = stream._replace(at=complex(*self.to))
+        elif self.hand in state.simulation.hands():
+            state.simulation.move_hand(self.hand, complex(*self.to))
 
 
 class LetGo(Gesture, frozen=True):
     def apply(self, state: State) -> None:
         state.effects.pop(self.hand, None)
+        if self.hand in state.simulation.hands():
+            state.simulation.release(self.hand)
 
 
 class Burst(Gesture, frozen=True):
@@ -262,6 +287,7 @@ Play = (
     | Clear
     | Press
     | Pour
+    | Grab
     | Move
     | LetGo
     | Burst

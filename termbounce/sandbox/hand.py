@@ -121,9 +121,9 @@ class Hand:
             return Hold(viewer, commands.Pour(pair(point))) if is_in_world else None
         if body is None and not is_in_world:
             return None
-        if sandbox.paused or body is not None:
+        if sandbox.paused:
             return Aim(viewer, point, body)
-        return ClickOrPour(viewer, point)
+        return ClickOrPour(viewer, point) if body is None else Carry(viewer, body, point)
 
     def _show(self) -> None:
         sandbox, pointer = self._viewer.sandbox, None
@@ -146,6 +146,13 @@ class Hold:
 
     def release(self) -> None:
         self._viewer.do(commands.LetGo())
+
+
+class Carry(Hold):
+    """The bare hand on a body."""
+
+    def __init__(self, viewer: Viewer, body: int, point: complex) -> None:
+        super().__init__(viewer, commands.Grab(body, pair(point)))
 
 
 class ClickOrPour(Hold):

@@ -83,7 +83,8 @@ class History:
 
     def do(self, command: Command) -> int | None:
         """Carry out a command now. In the past, that starts a new future."""
-        if self.now < self.latest:
+        has_copy = any(copy.step == self.now for copy in self._keyframes[-1:] + self._waypoints)
+        if self.now < self.latest or has_copy:
             self._forget_future()
         started = self._cpu_time()
         result = _apply(command, self.state)
@@ -91,19 +92,26 @@ class History:
         self._count_work(started)
         return result
 
-    def advance(self) -> None:
-        """Take one step: along the recorded future if there is one, else into new time."""
+    def advance(self, deadline: float | None = None) -> bool:
+        """Take one step: along the recorded future if there is one, else into new time.
+
+        Returns whether it was done by the deadline. If not, the next call goes on with it.
+        """
         now = self.now
-        if now == self.latest and self._is_keyframe_due():
-            self._keep_keyframe()
-        elif self._since_copy >= self._quick_replay:
-            del self._waypoints[: 1 - TRAILING_WAYPOINTS]
-            self._keep_waypoint(self._copy_of(self.state))
-            self._since_copy = 0.0
+        if not self.state.simulation.is_mid_step:
+            self._keep_copy_if_due()
         started = self._cpu_time()
-        self._play(self.state, now + 1)
+        self._play(self.state, now + 1, deadline)
         self._count_work(started)
-        self.latest = max(self.latest, now + 1)
+        self.latest = max(self.latest, self.now)
+        return self.now > now
+
+    def back_out(self) -> None:
+        """Give up the step that is under way, and stand at its start again."""
+        now, state = self.now, self._copy_of(self._copy_before(self.now).state)
+        while state.simulation.steps < now:
+            self._play(state, now)
+        self.state = state
 
     def rest(self, steps: int) -> None:
         """Let steps pass at the cost of one. Only while `is_at_rest`."""
@@ -145,26 +153,31 @@ class History:
             self._keep_waypoint(state)
         return has_room
 
-    def replay(self, end: int) -> Iterator[State]:
+    def replay(self, end: int, patience: float = math.inf) -> Iterator[State]:
         """A stretch of the past, from the last copy before the step `end`, if any, up to it.
 
         One throw-away state is given again and again: as it starts, and after each step or rest.
+        It ends early at a step that takes more seconds than `patience`.
         """
         start = max(end - 1, self.earliest)
         state = (self._copy_before(start).state if self._keyframes else self.state).copy()
         yield state
         while state.simulation.steps < end:
-            self._play(state, end)
+            self._play(state, end, time.monotonic() + patience)
+            if state.simulation.is_mid_step:
+                return
             yield state
 
-    def _play(self, state: State, limit: int) -> None:
+    def _play(self, state: State, limit: int, deadline: float | None = None) -> None:
         """One step or, in a rest, all of those up to the next command or the limit."""
         simulation = state.simulation
         if state.is_still:
             now = simulation.steps
             state.wait(min(self._command_step_after(now) or limit, limit) - now)
         else:
-            state.step()
+            state.step(deadline)
+            if simulation.is_mid_step:
+                return
         for command in self._commands.get(simulation.steps, ()):
             _apply(command, state)
 
@@ -209,6 +222,14 @@ class History:
         copy = state.copy()
         self._quick_replay = max(QUICK_REPLAY, (self._cpu_time() - started) / COPYING_SHARE)
         return copy
+
+    def _keep_copy_if_due(self) -> None:
+        if self.now == self.latest and self._is_keyframe_due():
+            self._keep_keyframe()
+        elif self._since_copy >= self._quick_replay:
+            del self._waypoints[: 1 - TRAILING_WAYPOINTS]
+            self._keep_waypoint(self._copy_of(self.state))
+            self._since_copy = 0.0
 
     def _is_keyframe_due(self) -> bool:
         if not self._keyframes or self._since_keyframe >= max(LONGEST_REPLAY, self._quick_replay):

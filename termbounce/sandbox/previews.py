@@ -8,6 +8,7 @@ from termbounce.physics.arrays import Vectors
 from termbounce.physics.simulation import STEP_RATE
 from termbounce.sandbox import spawning
 from termbounce.sandbox.state import State
+from termbounce.scene.errors import SceneError
 
 PREVIEW_STEPS = round(1.5 * STEP_RATE)
 PREVIEW_BUDGET = 0.08  # CPU seconds; a preview that needs more is cut short
@@ -35,5 +36,10 @@ def path_of_throw(
         path.append(simulation.balls.position[row])
         if len(path) > PREVIEW_STEPS or time.thread_time() > deadline:
             break
-        simulation.step(state.dt)
+        try:
+            simulation.step(deadline=time.monotonic() + budget)
+        except SceneError:  # a force law has failed, as it will after the throw
+            break
+        if simulation.is_mid_step:
+            break
     return np.array(path, np.complex128)

@@ -3,12 +3,14 @@
 import time
 from typing import Protocol
 
+import numpy as np
 from msgspec.structs import replace
 
 from termbounce.moment import scene_at
 from termbounce.physics.arrays import Vectors
 from termbounce.physics.simulation import Simulation
 from termbounce.render.overlays import Pointer
+from termbounce.sandbox.calls import Retune
 from termbounce.sandbox.clock import Clock
 from termbounce.sandbox.commands import Command, Gesture, LetGo, Move, RefusalError
 from termbounce.sandbox.history import History
@@ -17,12 +19,15 @@ from termbounce.sandbox.referee import begin_game
 from termbounce.sandbox.script import Script
 from termbounce.sandbox.sliders import Slider, sliders_of
 from termbounce.sandbox.state import State
+from termbounce.scene.errors import SceneError
 from termbounce.scene.kinds import with_points
-from termbounce.scene.overrides import with_param
+from termbounce.scene.overrides import moves_the_start, with_param
 from termbounce.scene.schema import REPEATED_TABLES, Point, Scene
 from termbounce.scene.stretching import stretched
 
 LONGEST_SKIP = 1.0  # CPU seconds that a jump may spend on time not simulated before
+SLICE = 0.03  # s: a slower step is taken in parts, so that keys are answered in between
+SLICES_UNSEEN = 15  # of one step, between pictures of it
 
 
 class Watcher(Protocol):
@@ -69,6 +74,7 @@ class Sandbox:
         """The program gets its world back, as it is now."""
         if self.script:
             self.catch_up()
+            self._settle()
             self._let_go()
             self.script.attach(None)
             self.script = None
@@ -85,6 +91,7 @@ class Sandbox:
         if not self.is_touched and not (self.paused and self.history.latest):
             self.restart(aspect)
             return
+        self._settle()
         old, size = self.state, stretched(self.state.scene, aspect).world.size
         state = State.start(_resized(scene_at(old.simulation), size))
         state.scene, state.gravity = old.scene, old.gravity
@@ -98,6 +105,9 @@ class Sandbox:
         self.scene, self.aspect = state.scene, aspect
         self.history = History(state)
         self.is_touched = is_touched  # whether anyone has changed the world since it started
+        self._failure: str | None = None  # why the last step could not be taken
+        self._moves: dict[int, Move] = {}  # by hand: the latest of those that wait for a step's end
+        self._slices = 0
         self._reset_clock()
         self.revision += 1
         for watcher in self.watchers:
@@ -110,6 +120,11 @@ class Sandbox:
     @property
     def simulation(self) -> Simulation:
         return self.history.state.simulation
+
+    @property
+    def trouble(self) -> str | None:
+        """A sentence on what has no solution, or why time has stopped."""
+        return self._failure or self.simulation.trouble
 
     @property
     def sliders(self) -> list[Slider]:
@@ -126,10 +141,15 @@ class Sandbox:
             command = replace(command, hand=hand)
             if isinstance(command, Move | LetGo) and not self.is_down(command.hand):
                 return None
+            if isinstance(command, Move) and self.simulation.is_mid_step:
+                self._moves[command.hand] = command  # a stream of them must not hold up time
+                return None
         self.catch_up()
         if command.is_idle(self.state):
             return None
+        self._settle()
         command.check(self.state)
+        self._failure = None
         if self.history.now < self.history.latest:
             self._let_go()  # in the new future, nobody is there to do it
         result = self.history.do(command)
@@ -143,13 +163,18 @@ class Sandbox:
         if any(param.name == name and param.value == value for param in before.params):
             return
         scene = with_param(before, name, value)
-        if self.script:
+        is_reshaped = before.world.stretch != self.simulation.scene.world.stretch
+        if not moves_the_start(before, scene) and not is_reshaped:
+            self.do(Retune(scene, self.aspect), hand=None)
+        elif self.script:
             raise RefusalError("That would restart the program's world.")
         self._start(State.start(scene, self.aspect), self.aspect, is_new_scene=False)
         self.repeat = self.repeat and scene.view.repeat
 
     def preview(self, start: complex, body: int | None, velocity: complex) -> Vectors:
         """The path of a throw."""
+        if self.simulation.is_mid_step:  # only for a guest, whose aim does not hold up time
+            return np.zeros(0, complex)
         return path_of_throw(self.state, start, body, velocity, PREVIEW_BUDGET)
 
     def is_down(self, hand: int) -> bool:
@@ -191,7 +216,7 @@ class Sandbox:
     @property
     def is_running(self) -> bool:
         """Whether the world needs ticks: time passes, and something can move."""
-        return not self.is_stopped and not self.history.is_at_rest
+        return self.simulation.is_mid_step or not (self.is_stopped or self.history.is_at_rest)
 
     @property
     def is_resting(self) -> bool:
@@ -218,7 +243,9 @@ class Sandbox:
 
     def tick(self) -> None:
         """Take the steps that the wall clock asks for."""
-        if self.is_running:
+        if self.is_stopped and self.simulation.is_mid_step:
+            self._advance()  # the step that `travel` has begun
+        elif self.is_running:
             self.clock.run(self._advance)
         self.catch_up()
 
@@ -229,14 +256,20 @@ class Sandbox:
 
     def toggle_pause(self) -> None:
         self.catch_up()
+        self._settle()
         self.paused = not self.paused
         self._reset_clock()
         self.revision += 1
+
+    def pause(self) -> None:
+        if not self.paused:
+            self.toggle_pause()
 
     def hold(self, is_held: bool) -> None:
         """Make time wait without a pause, as for an aim, or let it go on."""
         if is_held != self._is_held:
             self.catch_up()
+            self._settle()
             self._is_held = is_held
             self._reset_clock()
             if not self.paused:
@@ -248,9 +281,10 @@ class Sandbox:
 
     def travel(self, steps: int) -> None:
         """Pause, and move by a number of steps: back through the past, or forward."""
-        if not self.paused:
-            self.toggle_pause()
+        self.pause()
         history = self.history
+        if steps <= 0:
+            self._settle()
         if steps < 0 and history.now == history.latest:
             self._let_go()
         target = history.now + steps
@@ -258,20 +292,53 @@ class Sandbox:
         history.go_to(target)
         self._note_change()
         deadline = time.thread_time() + LONGEST_SKIP
-        while history.now < target and time.thread_time() < deadline:
-            self._advance()
+        while history.now < target and time.thread_time() < deadline and self._advance_if_quick():
+            pass
         self._note_change()
         if steps < 0 and was_at_start and history.now > 0:
             raise RefusalError("The recorded past ends here.")
 
-    def _advance(self) -> None:
-        is_new = self.history.now == self.history.latest
-        self.history.advance()
-        self.revision += 1
-        for watcher in self.watchers:
-            watcher.on_step()
-        if self.script and is_new:
-            self.script.after_step(self.simulation.events)
+    def _advance(self) -> bool:
+        """Take a step, or a slice of a slow one. Returns whether it is done."""
+        history = self.history
+        is_new = history.now == history.latest
+        try:
+            is_done = history.advance(time.monotonic() + SLICE)
+        except SceneError as failure:
+            history.back_out()
+            self._failure, self.paused = str(failure), True
+            self._note_change()
+            return False
+        self._slices = 0 if is_done else self._slices + 1
+        self.revision += self._slices % SLICES_UNSEEN == 0
+        if is_done:
+            self._failure = None
+            for watcher in self.watchers:
+                watcher.on_step()
+            self._move_hands()
+            if self.script and is_new:
+                self.script.after_step(self.simulation.events)
+        return is_done
+
+    def _advance_if_quick(self) -> bool:
+        """A slow step is left under way, for the ticks to finish."""
+        deadline = time.thread_time() + LONGEST_SKIP / 20
+        while not self._advance():
+            if self._failure or time.thread_time() > deadline:
+                return False
+        return True
+
+    def _settle(self) -> None:
+        """Stand between steps: finish the one under way if that is quick, or else give it up."""
+        if self.simulation.is_mid_step and not self._advance() and self.simulation.is_mid_step:
+            self.history.back_out()
+            self._note_change()
+            self._move_hands()
+
+    def _move_hands(self) -> None:
+        while self._moves:
+            hand, move = self._moves.popitem()
+            self.do(move, hand)
 
     def _reset_clock(self) -> None:
         self.clock.stop()

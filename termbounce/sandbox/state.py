@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Protocol, Self
 import numpy as np
 
 from termbounce.physics.arrays import Floats
-from termbounce.physics.simulation import STEP_RATE, Simulation
+from termbounce.physics.simulation import Simulation
 from termbounce.sandbox.building import Builder
 from termbounce.sandbox.gravity import Gravity, unit_of
 from termbounce.scene.limits import MAX_ATTRACTING, MAX_BALLS
@@ -70,11 +70,16 @@ class State:
     @property
     def is_still(self) -> bool:
         """Whether a step would change nothing but the time."""
-        return not self.effects and self.simulation.is_still
+        return not self.effects and not self.simulation.is_mid_step and self.simulation.is_still
 
-    def step(self) -> None:
-        """Only for a world that is not still."""
-        self.simulation.step(self.dt)
+    def step(self, deadline: float | None = None) -> None:
+        """Take a step, or go on with one. At the deadline it stops, and `is_mid_step` says so."""
+        if self.simulation.is_mid_step:
+            self.simulation.resume(deadline)
+        else:
+            self.simulation.step(deadline=deadline)
+        if self.simulation.is_mid_step:
+            return
         self.mark_active()
         for key, effect in list(self.effects.items()):
             if not effect.act(self):
@@ -106,7 +111,7 @@ class State:
     @property
     def hands_down(self) -> list[int]:
         """Those that pour, or hold a body."""
-        return [key for key in self.effects if isinstance(key, int)]
+        return [*(key for key in self.effects if isinstance(key, int)), *self.simulation.hands()]
 
     @property
     def length(self) -> float:
@@ -125,7 +130,7 @@ class State:
 
     @property
     def dt(self) -> float:
-        return self.time_scale / STEP_RATE
+        return self.simulation.dt
 
     @property
     def most_bodies(self) -> int:

@@ -1,4 +1,4 @@
-"""A stroke of the pointer: the wall that it draws, and the surfaces that it rubs."""
+"""A stroke of the pointer: the wall that it draws, what it rubs, and where it grips."""
 
 import math
 from collections.abc import Sequence
@@ -42,6 +42,20 @@ def surfaces_near(simulation: Simulation, start: complex, end: complex, reach: f
     return sorted(set(ids[gaps.min(axis=0) <= reach].tolist()))
 
 
+def grip_on(simulation: Simulation, body_id: int, point: complex) -> complex:
+    """The point itself if it is on the body, and else the body's nearest."""
+    balls, row = simulation.balls, simulation.balls.row_of(body_id)
+    corners, rounding = simulation.outline(body_id)
+    first = balls.position[row] + np.array(corners or [0j]) * np.exp(1j * balls.angle[row])
+    last = np.roll(first, -1)
+    if len(first) > 2 and (((point - first) / (last - first)).imag >= 0).all():
+        return point
+    feet = _feet(np.array(point), first, last)
+    foot = complex(feet[abs(feet - point).argmin()])
+    gap = abs(point - foot)
+    return point if gap <= rounding else foot + (point - foot) * rounding / gap
+
+
 def _pieces(surface: Wall | Peg | Arc) -> list[tuple[complex, complex, float]]:
     """Segments, each with how far the surface reaches beyond it."""
     if isinstance(surface, Wall):
@@ -56,7 +70,12 @@ def _pieces(surface: Wall | Peg | Arc) -> list[tuple[complex, complex, float]]:
 
 def _distances(points: Vectors, first: Vectors, last: Vectors) -> Floats:
     """From points to segments."""
+    return np.abs(points - _feet(points, first, last))
+
+
+def _feet(points: Vectors, first: Vectors, last: Vectors) -> Vectors:
+    """The places on segments that are nearest to points."""
     along = last - first
     share = ((points - first) / np.where(along == 0, 1, along)).real.clip(0, 1)
-    distances: Floats = abs(points - first - share * along)
-    return distances
+    feet: Vectors = first + share * along
+    return feet

@@ -68,19 +68,21 @@ class Track:
             if kept_first < first <= kept_last + 1:
                 earlier = kept[: bisect_left(kept, (first - 1 + NOISE) * self._dt, key=_time_of)]
                 first = kept_first
+            elif stretch := self._replay_until(first - 1):
+                first, earlier = stretch
             else:
-                first, earlier = self._replay_until(first - 1)
+                break
             snapshots[:0] = earlier
             points += _points_of(earlier)
         self._first, self._snapshots, self._points = first, snapshots, points
 
-    def _replay_until(self, end: int) -> tuple[int, list[Snapshot]]:
-        """The first step of a stretch of the past, and its snapshots."""
-        first, snapshots = end, []
-        for state in self._history.replay(end):
-            first = min(first, state.simulation.steps)
+    def _replay_until(self, end: int) -> tuple[int, list[Snapshot]] | None:
+        """The first step of a stretch of the past, and its snapshots. None if it is too slow."""
+        first, last, snapshots = end, -1, []
+        for state in self._history.replay(end, LONGEST_REFILL / 2):
+            first, last = min(first, state.simulation.steps), state.simulation.steps
             snapshots += self._take(state.simulation)
-        return first, snapshots
+        return (first, snapshots) if last == end else None
 
     def _take(self, simulation: Simulation) -> list[Snapshot]:
         plan = self.plan

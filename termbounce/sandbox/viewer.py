@@ -83,7 +83,8 @@ class Viewer:
         if self._keeps_a_selection and self.selected_row is None:
             ids = self.sandbox.simulation.balls.id
             self.selected = int(ids[-1]) if len(ids) else None  # the newest is likely to last
-        self.series.record(self.sandbox.state, self.rows_near_selected(TRACKED_BALLS))
+        if not self.sandbox.simulation.is_mid_step:
+            self.series.record(self.sandbox.state, self.rows_near_selected(TRACKED_BALLS))
         self._update_tracks()
 
     # Changing it

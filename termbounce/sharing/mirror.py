@@ -54,7 +54,7 @@ class Memory:
     def earliest(self) -> int:
         return next(iter(self._states))
 
-    def replay(self, end: int) -> Iterator[State]:
+    def replay(self, end: int, patience: float = 0.0) -> Iterator[State]:
         if end in self._states:
             yield self._states[end]
 
@@ -150,7 +150,7 @@ class Mirror(Sandbox):
 
     def do(self, command: Command, hand: int | None = 0) -> None:
         """What it does comes with a later moment, and a refusal as a message."""
-        if isinstance(command, commands.Pour | commands.LetGo):
+        if isinstance(command, commands.Pour | commands.Grab | commands.LetGo):
             self._is_down = not isinstance(command, commands.LetGo)
         self._send(messages.Do(cast(commands.Play, command)))
 

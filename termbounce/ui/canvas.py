@@ -59,6 +59,9 @@ class Canvas(SandboxWidget):
     def _overlays(self) -> overlays.Overlays:
         viewer, view, state, aim = self.viewer, self.viewer.view, self.sandbox.state, self.hand.aim
         rings = (effect for effect in state.effects.values() if isinstance(effect, Ring))
+        hands, pointers = state.simulation.hands(), self.sandbox.pointers.copy()
+        if viewer.hand in pointers:
+            pointers[viewer.hand] = pointers[viewer.hand]._replace(name="")
         return overlays.Overlays(
             trails=viewer.trails.shown() if viewer.trails else (),
             trail_seconds=view.trails,
@@ -70,10 +73,13 @@ class Canvas(SandboxWidget):
             forces=view.forces,
             selected=viewer.selected,
             preview=aim.path() if aim and aim.velocity else None,
-            pointers=[
-                pointer._replace(name="") if hand == viewer.hand else pointer
-                for hand, pointer in self.sandbox.pointers.items()
+            hands=[
+                overlays.Hand(
+                    held.grip, held.target, pointers[hand].name if hand in pointers else ""
+                )
+                for hand, held in hands.items()
             ],
+            pointers=[pointer for hand, pointer in pointers.items() if hand not in hands],
             former=viewer.former.paths if viewer.former else None,
             sketch=self.hand.sketch,
             bursts=[overlays.Burst(ring.at, ring.reach, ring.age(state)) for ring in rings],

@@ -8,7 +8,7 @@ from termbounce.sandbox.viewer import Viewer
 from termbounce.text import printable, significant
 from termbounce.ui.facts import time_text
 from termbounce.ui.sandbox_widget import SandboxWidget
-from termbounce.ui.themes import amber
+from termbounce.ui.themes import amber, red
 
 
 class Header(SandboxWidget):
@@ -35,11 +35,18 @@ class Header(SandboxWidget):
         mark = " (unsaved)" if self.is_unsaved else ""
         column = cells.write(1, 0, title, attributes=BOLD, limit=max(free - 2 - len(mark), 0))
         cells.write(column, 0, mark, palette.muted, limit=max(free - column, 0))
-        cells.write(1, 1, printable(sandbox.scene.description), palette.muted, limit=width - 1)
+        line, ink = sandbox.scene.description, palette.muted
+        if sandbox.trouble:
+            line, ink = sandbox.trouble, red(palette)
+        cells.write(1, 1, printable(line), ink, limit=width - 1)
         return cells
 
     def _status(self) -> str:
         sandbox = self.sandbox
+        if sandbox.paused and sandbox.simulation.is_mid_step:
+            return "STEPPING"
+        if sandbox.trouble:
+            return "TROUBLE, PAUSED" if sandbox.paused else "TROUBLE"
         if sandbox.paused:
             return "PAUSED"
         if sandbox.is_stopped and not self.viewer.may("host"):

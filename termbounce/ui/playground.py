@@ -41,6 +41,7 @@ class Playground(Stage):
         self.held_keys = HeldKeys()
         self._steps_owed = 0  # by presses of the keys for time that came faster than they are done
         self._refitting: Timer | None = None
+        self._told_trouble: str | None = None
         self._owes_advice = not compiled.is_compiled()
         self._runner = Runner(
             self.sandbox,
@@ -159,6 +160,9 @@ class Playground(Stage):
         self.key_bar.show(hints_for(self.canvas, self.panels.plots))
         for widget in (self.header, self.sidebar, self.plots):
             widget.invalidate()
+        if (trouble := self.sandbox.trouble) and trouble != self._told_trouble:
+            self.notify(trouble, severity="error", timeout=ADVICE_SECONDS)
+        self._told_trouble = trouble or self._told_trouble
         if self._owes_advice and self.sandbox.clock.is_slowed:
             self._owes_advice = False
             advice = f"termbounce is not compiled, and so is slow: {compiled.cure()}."

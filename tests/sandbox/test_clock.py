@@ -14,6 +14,7 @@ class Machine:
     def step(self):
         self.steps += 1
         self.time += self.step_cost
+        return True
 
     def run(self, seconds, tick=1 / 30):
         end = self.time + seconds

@@ -52,6 +52,38 @@ def test_a_click_on_free_space_drops_one_ball_and_a_hold_pours_up_to_thirty_a_se
     assert 27 <= sandbox.simulation.count - 1 <= 30  # now and then the spout is full
 
 
+def test_a_carried_ball_follows_the_hand_stops_at_a_wall_and_falls_when_let_go():
+    sandbox = Watched(
+        parse("ball = [{position = [2, 0.25]}]\nwall = [{points = [[8, 0], [8, 9]]}]")
+    )
+    hand = pressed(sandbox.viewer, "hand", 2 + 0.25j, 5 + 6j)
+    run(sandbox, 120)
+    assert sandbox.simulation.balls.position[0] == pytest.approx(5 + 6j, abs=0.1)
+    hand.move(15 + 6j, REACH)
+    run(sandbox, 120)
+    assert sandbox.simulation.balls.position[0].real == pytest.approx(7.75, abs=0.02)
+    hand.release()
+    run(sandbox, 600)
+    assert sandbox.simulation.balls.position[0].imag < 0.3
+
+
+def test_a_flung_ball_leaves_at_the_speed_of_the_hand():
+    sandbox = Watched(parse("world.gravity = [0, 0]\nball = [{position = [2, 4]}]"))
+    hand = pressed(sandbox.viewer, "hand", 2 + 4j)
+    for step in range(1, 41):
+        hand.move(2 + 4j + 6 * step / 60, REACH)
+        run(sandbox, 1)
+    hand.release()
+    run(sandbox, 5)
+    assert sandbox.simulation.balls.velocity[0] == pytest.approx(6, rel=0.15)
+
+
+def test_a_press_beside_a_ball_grips_its_rim():
+    sandbox = Watched(parse("ball = [{position = [2, 4]}]"))
+    pressed(sandbox.viewer, "hand", 2.5 + 4j)
+    assert sandbox.simulation.hands()[0].grip == pytest.approx(2.25 + 4j)
+
+
 def test_a_wall_drawn_under_a_falling_ball_catches_it_until_it_is_rubbed_out():
     sandbox = Watched(parse("[[ball]]\nposition = [8, 8]\nrestitution = 0"))
     run(sandbox, 10)

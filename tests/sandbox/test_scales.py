@@ -43,8 +43,19 @@ async def test_a_slider_that_moves_the_start_restarts_and_keeps_the_last_real_ru
         [path] = app.viewer.former.paths.points
         t = np.arange(61) / 60
         assert path == pytest.approx(1 + 8j + 4 * t - 9.81j * t**2 / 2)
-        await pilot.press("}", *")" * 2)
+        await pilot.press("}", ")", ")")
         assert [slider.value for slider in app.sandbox.sliders] == [5, 1.2]
+
+
+def test_a_mass_changes_in_the_running_world_and_rewind_replays_it():
+    sandbox = Watched(SHOT)
+    sandbox.do(commands.NextGravity())
+    sandbox.travel(30)
+    sandbox.viewer.set_param("load", 2)
+    for steps, load in ((30, 2), (-40, 1), (40, 2)):
+        sandbox.travel(steps)
+        assert sandbox.sliders[1].value == sandbox.simulation.balls.mass[0] == load
+    assert sandbox.simulation.balls.position[0] == pytest.approx(5 + 8j - 0.81j)
 
 
 def test_a_value_that_the_scene_cannot_take_changes_nothing():
