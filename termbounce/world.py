@@ -19,8 +19,9 @@ from termbounce.moment import scene_at
 from termbounce.physics.arrays import Vectors
 from termbounce.physics.readings import BallReading
 from termbounce.physics.records import Event
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import LinkEnd, Simulation
 from termbounce.pictures import HOW_TO_INSTALL, has_matplotlib
+from termbounce.render.palette import DARK
 from termbounce.samples import ALL_BALLS, pair, sample
 from termbounce.sandbox import calls, commands
 from termbounce.sandbox.script import Recorded, Script
@@ -32,13 +33,18 @@ from termbounce.scene.scales import check_scales, check_speed
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Arc,
-    Ball,
-    BallTraits,
+    Attachment,
+    Body,
+    Force,
+    Joint,
     Link,
     Peg,
+    Point,
     Scene,
     Side,
     Table,
+    Torque,
+    Velocity,
     Wall,
     WorldSettings,
 )
@@ -57,10 +63,14 @@ LARGEST_IMPULSE = limits.MAX_MASS * limits.LARGEST  # N s
 Impulse = Annotated[float, Meta(ge=-LARGEST_IMPULSE, le=LARGEST_IMPULSE, extra={"unit": "N s"})]
 
 
-class Push(Table, frozen=True, kw_only=True):
-    """Lets an impulse be checked, and its faults be worded, like a key of a file."""
+class Values(Table, frozen=True, kw_only=True):
+    """Lets an argument be checked, and its faults be worded, like a key of a file."""
 
-    impulse: tuple[Impulse, Impulse]
+    position: Point = (0.0, 0.0)
+    velocity: tuple[Velocity, Velocity] = (0.0, 0.0)
+    impulse: tuple[Impulse, Impulse] = (0.0, 0.0)
+    force: tuple[Force, Force] = (0.0, 0.0)
+    torque: Torque = 0.0
 
 
 class World:
@@ -167,25 +177,59 @@ class World:
 
     def add_ball(self, position: Vector, **keys: Any) -> int:
         """Add a ball, described by the keys of a scene's `[[ball]]`, and return its id."""
-        ball = table_at("ball", {"position": position, **keys}, self._simulation.scene.world)
-        return int(self._do(calls.AddBody(cast(Ball, ball))))
+        return self._add_body("ball", {"position": position, **keys})
+
+    def add_box(self, position: Vector, **keys: Any) -> int:
+        """Add a box, described by the keys of a scene's `[[box]]`, and return its id."""
+        return self._add_body("box", {"position": position, **keys})
+
+    def add_bar(self, points: Points, **keys: Any) -> int:
+        """Add a bar, described by the keys of a scene's `[[bar]]`, and return its id."""
+        return self._add_body("bar", {"points": points, **keys})
+
+    def add_polygon(self, points: Points, **keys: Any) -> int:
+        """Add a polygon, described by the keys of a scene's `[[polygon]]`, and return its id."""
+        return self._add_body("polygon", {"points": points, **keys})
 
     def remove_ball(self, ball_id: int) -> None:
-        """Take a ball out, and its links with it. Its id is never used again."""
+        """Take any body out, and its links and joints with it. Its id is never used again."""
         self._body(ball_id)
         self._do(commands.Remove(int(ball_id)))
 
     def set_velocity(self, ball_id: int, velocity: Vector) -> None:
         """In m/s."""
         self._body(ball_id)
-        traits = table_from_data(BallTraits, {"velocity": _plain(velocity)})
-        check_speed(math.hypot(*traits.velocity), self._simulation.scene.world, ("velocity",))
-        self._do(commands.Throw(int(ball_id), traits.velocity))
+        values = table_from_data(Values, {"velocity": _plain(velocity)})
+        check_speed(math.hypot(*values.velocity), self._simulation.scene.world, ("velocity",))
+        self._do(commands.Throw(int(ball_id), values.velocity))
+
+    def set_position(self, body_id: int, position: Vector) -> None:
+        """Put a body's centre of mass there. It keeps its velocity and its rotation."""
+        self._body(body_id)
+        point = table_from_data(Values, {"position": _plain(position)}).position
+        world = self._simulation.scene.world
+        if world.edges != "open" and not all(0 <= point[n] <= world.size[n] for n in (0, 1)):
+            cure = f"Give a point from (0, 0) to {world.size}."
+            raise SceneError(f"{shown(position)} is outside the world", place="position", cure=cure)
+        self._do(calls.SetPosition(int(body_id), complex(*point)))
+
+    def set_force(self, body_id: int, force: Vector) -> None:
+        """In N, at its centre of mass, from now on and in place of its `force`."""
+        vector = complex(*table_from_data(Values, {"force": _plain(force)}).force)
+        self._do(calls.SetForce(self._continuous(body_id, "force"), vector))
+
+    def set_torque(self, body_id: int, torque: float) -> None:
+        """In N m anticlockwise, from now on and in place of its `torque`."""
+        torque = table_from_data(Values, {"torque": torque}).torque
+        body_id = self._continuous(body_id, "torque")
+        if torque and not self._simulation.traits_of(body_id).rolls:
+            raise SceneError("a ball with rolls = false never spins", place="torque")
+        self._do(calls.SetTorque(body_id, torque))
 
     def apply_impulse(self, ball_id: int, impulse: Vector) -> None:
         """Add `impulse`, in N s, to a ball's momentum."""
         ball = self._body(ball_id)
-        push = complex(*table_from_data(Push, {"impulse": _plain(impulse)}).impulse)
+        push = complex(*table_from_data(Values, {"impulse": _plain(impulse)}).impulse)
         after = ball.velocity + push / ball.mass
         check_speed(abs(after), self._simulation.scene.world, ("impulse",))
         self._do(calls.ApplyImpulse(int(ball_id), push))
@@ -208,20 +252,30 @@ class World:
         """Add an arc, described by the keys of a scene's `[[arc]]`, and return its id."""
         return self._add_surface("arc", {"position": position, **keys})
 
-    def add_link(self, ends: Sequence[int | Vector], **keys: Any) -> int:
-        """Add a `[[link]]` whose two ends are each a ball's id or a point, and return its id."""
+    def add_link(self, ends: Sequence[int | Vector | Mapping[str, Any]], **keys: Any) -> int:
+        """Add a `[[link]]`, with bodies' ids in place of their names, and return its id."""
         ends = ends.tolist() if isinstance(ends, np.ndarray) else ends
         if not isinstance(ends, list | tuple) or len(ends) != 2 or str in map(type, ends):
-            cure = "Give two, each a ball's id or a point, like (0, (8, 8))."
+            cure = "Give two, each a body's id or a point, like (0, (8, 8))."
             raise SceneError(f"{shown(ends)} is not a link's ends", place="ends", cure=cure)
-        for end in filter(_is_id, ends):
-            if self._body(end).discrete:
-                problem = f"ball {end} uses the discrete method, which knows nothing of links"
-                raise SceneError(problem, place="ends", cure='Give it method="continuous".')
-        named = [str(end) if _is_id(end) else end for end in ends]
-        link = cast(Link, table_at("link", {**keys, "ends": named}, self._simulation.scene.world))
-        first, last = (int(end) if isinstance(end, str) else complex(*end) for end in link.ends)
-        return int(self._do(calls.AddLink(link, (first, last))))
+        link = cast(Link, self._table("link", {**keys, "ends": [*map(self._named_end, ends)]}))
+        return int(
+            self._do(calls.AddLink(link, (_held(link.ends[0]), _held(link.ends[1]))))
+        )
+
+    def add_joint(self, bodies: Sequence[int], **keys: Any) -> int:
+        """Add a `[[joint]]` on one body's id or two, and return its id."""
+        bodies = bodies.tolist() if isinstance(bodies, np.ndarray) else bodies
+        if not isinstance(bodies, list | tuple):
+            cure = "Give the ids of one body or two, like [0] or [0, 1]."
+            raise SceneError(f"{shown(bodies)} is not a list", place="bodies", cure=cure)
+        ids = [self._continuous(body, "bodies") for body in bodies]
+        joint = cast(Joint, self._table("joint", {**keys, "bodies": [*map(str, ids)]}))
+        return int(self._do(calls.AddJoint(joint, tuple(ids))))
+
+    def remove_joint(self, joint_id: int) -> None:
+        ids = [joint.id for joint in self._simulation.joints()]
+        self._do(calls.RemoveJoint(_one_of(ids, "joint", joint_id)))
 
     def remove_wall(self, wall_id: int) -> None:
         self._remove_surface("wall", wall_id)
@@ -236,14 +290,34 @@ class World:
         ids = [link.id for link in self._simulation.links()]
         self._do(calls.RemoveLink(_one_of(ids, "link", link_id)))
 
+    def _table(self, kind: str, data: Mapping[str, Any]) -> Table:
+        scene = self._simulation.scene
+        return table_at(kind, data, scene.world, None, scene.values)
+
+    def _add_body(self, kind: str, data: Mapping[str, Any]) -> int:
+        return int(self._do(calls.AddBody(cast(Body, self._table(kind, data)))))
+
     def _add_surface(self, kind: str, data: Mapping[str, Any]) -> int:
-        table = table_at(kind, data, self._simulation.scene.world)
+        table = self._table(kind, data)
         return int(self._do(calls.AddSurface(cast(Wall | Peg | Arc, table))))
 
     def _remove_surface(self, kind: str, surface_id: int) -> None:
         surfaces = self._simulation.surfaces()
         ids = [each.id for each in surfaces if isinstance(each.table, REPEATED_TABLES[kind])]
         self._do(calls.RemoveSurface(_one_of(ids, kind, surface_id)))
+
+    def _named_end(self, end: Any) -> Any:
+        """A link's end as a file would have it, with a body's id for its name."""
+        if isinstance(end, Mapping) and "body" in end:
+            return {**end, "body": str(self._continuous(end["body"], "ends"))}
+        return str(self._continuous(end, "ends")) if _is_id(end) else end
+
+    def _continuous(self, body_id: Any, place: str) -> int:
+        """The id of a body that can take links, joints and forces."""
+        if self._body(body_id).discrete:
+            problem = f"ball {body_id} uses the discrete method, which knows no links or forces"
+            raise SceneError(problem, place=place, cure='Give it method="continuous".')
+        return int(body_id)
 
     def _body(self, body_id: Any) -> BallReading:
         """Refuses anything but the id of a body that exists."""
@@ -297,6 +371,26 @@ class World:
     def spins(self) -> NDArray[np.float64]:
         """Shape (n,), in rad/s anticlockwise. A copy."""
         return np.array(self._simulation.balls.spin, np.float64)
+
+    @property
+    def rotations(self) -> NDArray[np.float64]:
+        """Shape (n,), in degrees anticlockwise, not wrapped. A copy."""
+        return np.degrees(self._simulation.balls.angle)
+
+    @property
+    def names(self) -> list[str]:
+        """In order of id; "" for a body without one."""
+        labels = self._simulation.labels
+        return [labels[number].name for number in self._simulation.balls.label.tolist()]
+
+    @property
+    def colors(self) -> list[str]:
+        """In order of id: each body's own `color`, or else the app's for it, as "#rrggbb"."""
+        labels, balls = self._simulation.labels, self._simulation.balls
+        return [
+            labels[number].color or f"#{DARK.ball(body_id, None) & 0xFFFFFF:06x}"
+            for body_id, number in zip(balls.id.tolist(), balls.label.tolist(), strict=True)
+        ]
 
     @property
     def radii(self) -> NDArray[np.float64]:
@@ -379,6 +473,13 @@ class Played(Script):
 def simulation_of(world: World) -> Simulation:
     """For `WorldView` to draw."""
     return world._simulation
+
+
+def _held(end: str | Point | Attachment) -> LinkEnd:
+    """The reverse of `World._named_end`."""
+    if isinstance(end, Attachment):
+        return int(end.body), complex(*end.at) if end.at else None, end.wound
+    return int(end) if isinstance(end, str) else complex(*end)
 
 
 def _as_dicts(events: Sequence[Event]) -> list[dict[str, Any]]:

@@ -1,16 +1,16 @@
-"""Adding surfaces and links to a running world, under the limits that hold for a scene file."""
+"""Adding surfaces, links and joints to a running world, under the limits of a scene file."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Self
 
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import LinkEnd, Simulation
 from termbounce.scene.errors import SceneError
+from termbounce.scene.joints import check_joint
 from termbounce.scene.links import End, check_link
-from termbounce.scene.schema import Arc, Link, Peg, Wall
+from termbounce.scene.schema import Arc, Joint, Link, Peg, Scene, Wall, body_at
 from termbounce.scene.validation import check_totals, segment_count
 
-LinkEnd = int | complex  # a body's id, or a fixed point
 
 
 class Builder:
@@ -26,9 +26,10 @@ class Builder:
         self._segments = sum(map(segment_count, (*scene.surfaces, *scene.gate)))
         self._links = len(scene.link)
         self._springs: dict[int, dict[int, Link]] = {}  # by the body's id, then by their own
-        ids = {ball.name: ball_id for ball_id, ball in enumerate(scene.ball)} if scene.link else {}
+        self._joints = len(scene.joint)
+        ids = _ids_by_name(scene) if scene.link else {}
         for link_id, link in enumerate(scene.link):
-            self._note(link_id, link, [ids[end] for end in link.ends if isinstance(end, str)])
+            self._note(link_id, link, [ids[name] for name in map(body_at, link.ends) if name])
 
     def copy_for(self, simulation: Simulation) -> Self:
         twin = copy.copy(self)
@@ -51,8 +52,19 @@ class Builder:
     def add_link(self, link: Link, ends: tuple[LinkEnd, LinkEnd]) -> int:
         link_id = self._simulation.add_link(link, ends)
         self._links += 1
-        self._note(link_id, link, [end for end in ends if isinstance(end, int)])
+        self._note(link_id, link, [body for body in map(_body_at, ends) if body is not None])
         return link_id
+
+    def check_joint(self, joint: Joint, bodies: Sequence[int]) -> None:
+        self._check(lambda: check_totals(joints=self._joints + 1))
+        ends = [self._end(body) for body in bodies]
+        if joint.kind == "rail":
+            ends[0] = ends[0]._replace(reach=self._simulation.traits_of(bodies[0]).reach)
+        check_joint(joint, ends)
+
+    def add_joint(self, joint: Joint, bodies: Sequence[int]) -> int:
+        self._joints += 1
+        return self._simulation.add_joint(joint, bodies)
 
     def _check(self, check: Callable[[], None]) -> None:
         try:
@@ -62,8 +74,9 @@ class Builder:
             check()
 
     def _end(self, end: LinkEnd) -> End:
-        if not isinstance(end, int):
+        if isinstance(end, complex):
             return End((end.real, end.imag))
+        end = end[0] if isinstance(end, tuple) else end
         body, springs = self._simulation.ball(end), self._springs.get(end, {}).values()
         assert body is not None
         return End(
@@ -82,7 +95,20 @@ class Builder:
         tables = (*(surface.table for surface in simulation.surfaces()), *simulation.scene.gate)
         self._segments = sum(map(segment_count, tables))
         links = {link.id for link in simulation.links()}
-        self._links = len(links)
+        self._links, self._joints = len(links), len(simulation.joints())
         for springs in self._springs.values():
             for gone in springs.keys() - links:
                 del springs[gone]
+
+
+def _body_at(end: LinkEnd) -> int | None:
+    return end[0] if isinstance(end, tuple) else end if isinstance(end, int) else None
+
+
+def _ids_by_name(scene: Scene) -> dict[str, int]:
+    """Ids go through the balls, the swarms, and then the other bodies."""
+    swarmed = sum(swarm.count for swarm in scene.swarm)
+    return {
+        body.name: row if row < len(scene.ball) else row + swarmed
+        for row, body in enumerate(scene.bodies)
+    }

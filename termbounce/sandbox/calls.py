@@ -4,12 +4,16 @@
 checked here, and raises SceneError.
 """
 
-from termbounce.sandbox.building import LinkEnd
+from termbounce.physics.simulation import LinkEnd
 from termbounce.sandbox.commands import Command
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.state import State
-from termbounce.scene.schema import Arc, Ball, Link, Peg, Scene, Wall
+from termbounce.scene.errors import SceneError
+from termbounce.scene.schema import Arc, Ball, Body, Joint, Link, Peg, Scene, Wall
 from termbounce.scene.stretching import stretched
+from termbounce.scene.validation import check_totals
+
+ONLY_DISCS = "the discrete method knows only discs, and no box, bar or polygon"
 
 
 class SetGravity(Command, frozen=True):
@@ -28,23 +32,50 @@ class Retune(Command, frozen=True):
 
     def apply(self, state: State) -> None:
         simulation, scene = state.simulation, self.scene
-        is_same_gravity, gravity = (
-            scene.world.gravity == state.scene.world.gravity,
-            simulation.gravity,
-        )
         simulation.retune(scene if self.aspect is None else stretched(scene, self.aspect))
-        state.scene = scene
-        if not is_same_gravity:
+        if scene.world.gravity != state.scene.world.gravity:
             state.gravity = Gravity.of(simulation.gravity, state.gravity.unit)
-        elif simulation.gravity != gravity:  # as the keys had set it
-            simulation.set_gravity(gravity)
+        state.scene = scene
 
 
 class AddBody(Command, frozen=True):
-    table: Ball
+    table: Body
+
+    def check(self, state: State) -> None:
+        total = "attracting" if state.scene.world.attraction else "balls"
+        check_totals(**{total: state.simulation.count + 1})
+        is_ball = isinstance(self.table, Ball)
+        has_discrete = not is_ball and state.simulation.balls.discrete.any()
+        if has_discrete or (self.table.method == "discrete" and state.has_corners):
+            raise SceneError(ONLY_DISCS, cure='Give the balls method="continuous".')
 
     def apply(self, state: State) -> int:
         return state.simulation.add_ball(self.table)
+
+
+class SetPosition(Command, frozen=True):
+    body: int
+    position: complex
+
+    def apply(self, state: State) -> None:
+        state.simulation.set_position(self.body, self.position)
+        state.thrown_at = state.simulation.time
+
+
+class SetForce(Command, frozen=True):
+    body: int
+    force: complex
+
+    def apply(self, state: State) -> None:
+        state.simulation.set_force(self.body, self.force)
+
+
+class SetTorque(Command, frozen=True):
+    body: int
+    torque: float
+
+    def apply(self, state: State) -> None:
+        state.simulation.set_torque(self.body, self.torque)
 
 
 class ApplyImpulse(Command, frozen=True):
@@ -88,3 +119,21 @@ class RemoveLink(Command, frozen=True):
 
     def apply(self, state: State) -> None:
         state.simulation.remove_link(self.link)
+
+
+class AddJoint(Command, frozen=True):
+    table: Joint
+    bodies: tuple[int, ...]
+
+    def check(self, state: State) -> None:
+        state.builder.check_joint(self.table, self.bodies)
+
+    def apply(self, state: State) -> int:
+        return state.builder.add_joint(self.table, self.bodies)
+
+
+class RemoveJoint(Command, frozen=True):
+    joint: int
+
+    def apply(self, state: State) -> None:
+        state.simulation.remove_joint(self.joint)

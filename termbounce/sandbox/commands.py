@@ -95,6 +95,10 @@ class ShiftBounce(Command, frozen=True):
 
 
 class SwitchMethod(Command, frozen=True):
+    def check(self, state: State) -> None:
+        if state.has_corners:
+            raise RefusalError("The discrete method knows only balls.")
+
     def apply(self, state: State) -> None:
         is_continuous = state.method == "continuous"
         state.traits = replace(state.traits, method="discrete" if is_continuous else "continuous")
@@ -129,9 +133,19 @@ class SpawnAt(Command, frozen=True):
         return spawning.near(state, complex(*self.at), complex(*self.velocity))
 
 
+class SpawnBox(Command, frozen=True):
+    def check(self, state: State) -> None:
+        _check_room(state, 1)
+        if state.method != "continuous":
+            raise RefusalError("The discrete method knows only balls: press m first.")
+
+    def apply(self, state: State) -> int:
+        return spawning.box(state)
+
+
 def _check_room(state: State, count: int) -> None:
     if state.simulation.count + count > state.most_bodies:
-        raise RefusalError(f"This scene holds at most {state.most_bodies:,} balls.")
+        raise RefusalError(f"This scene holds at most {state.most_bodies:,} bodies.")
 
 
 class Throw(Command, frozen=True):
@@ -282,6 +296,7 @@ Play = (
     | SwitchMethod
     | Spawn
     | SpawnAt
+    | SpawnBox
     | Throw
     | Remove
     | Clear

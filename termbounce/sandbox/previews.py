@@ -27,7 +27,9 @@ def path_of_throw(
             spawning.near(state, start, velocity)
     elif simulation.balls.row_of(ball_id) is not None:
         simulation.set_velocity(ball_id, velocity)
-    acts_from_afar = simulation.scene.link or simulation.scene.world.attraction
+    acts_from_afar = (
+        simulation.scene.link or simulation.scene.joint or simulation.scene.world.attraction
+    )
     if len(simulation.balls) > PREVIEW_CROWD and not acts_from_afar:
         simulation.remove_balls(simulation.balls.id[simulation.balls.id != ball_id].tolist())
     path = []

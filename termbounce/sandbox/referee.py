@@ -7,7 +7,7 @@ from termbounce.physics.records import Event
 from termbounce.physics.simulation import Simulation
 from termbounce.sandbox.effects import KeepAwake
 from termbounce.sandbox.state import Standing, State
-from termbounce.scene.schema import Ball, Game
+from termbounce.scene.schema import Body, Game
 
 SERVE_STEPS = 50  # from the loss of a ball to the next
 
@@ -25,14 +25,14 @@ def begin_game(state: State) -> None:
 
 
 class Serve(NamedTuple):
-    ball: Ball
+    body: Body
     step: int
 
     def act(self, state: State) -> bool:
         if state.simulation.steps < self.step:
             return True
         if state.simulation.count < state.most_bodies:
-            state.simulation.add_ball(self.ball)
+            state.simulation.add_balls([self.body])
         return False
 
 
@@ -88,9 +88,9 @@ def _names_in(event: Event, simulation: Simulation) -> set[str]:
 def _serve_again(event: Event, state: State) -> None:
     simulation = state.simulation
     label = simulation.labels[event.label]
-    for ball in simulation.scene.ball:
-        if (ball.name, ball.color) == label:
-            state.effects["serve", event.ball] = Serve(ball, simulation.steps + SERVE_STEPS)
+    for body in simulation.scene.bodies:
+        if (body.name, body.color) == label:
+            state.effects["serve", event.ball] = Serve(body, simulation.steps + SERVE_STEPS)
             return
 
 

@@ -1,4 +1,4 @@
-"""How large new balls are, where they go and how they start."""
+"""How large new bodies are, where they go and how they start."""
 
 import cmath
 import math
@@ -7,13 +7,15 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec.structs import asdict, replace
 
+from termbounce.samples import pair
 from termbounce.sandbox.state import State
 from termbounce.scene.limits import MAX_MASS, MIN_MASS
-from termbounce.scene.schema import Region, Swarm
+from termbounce.scene.schema import BodyTraits, Box, Region, Swarm
 
 SMALLEST_CANVAS = (102, 84)  # dots, in an 80x24 window beside the sidebar
 LARGE_RADIUS = 3.0  # dots on that canvas; a ball looks round from 2.5
 SMALL_RADIUS = 0.9  # dots on that canvas
+BOX_REACH = 5.0  # dots on that canvas, from the centre to a corner
 POURED_RADIUS = 1.1  # dots on that canvas
 WIDEST_BALL = 0.25  # radius over the world's shorter side, which binds in a long, thin world
 DROP_ZONE = 0.35  # the share of the world, from the top, where new balls go if there is room
@@ -26,14 +28,32 @@ def large_radius(size: complex) -> float:
     return _radius(size, LARGE_RADIUS)
 
 
-def anywhere(state: State, count: int) -> int:
+def anywhere(state: State, count: int, dots: float | None = None) -> int:
     """Add one large ball or many small ones, near the top if they fit. Returns how many did."""
     size = state.simulation.size
-    radius = _radius(size, LARGE_RADIUS if count == 1 else SMALL_RADIUS)
+    radius = _radius(size, dots or (LARGE_RADIUS if count == 1 else SMALL_RADIUS))
     speed = START_SPEED * state.brisk_speed
     top = ((0.0, size.imag * (1 - DROP_ZONE)), (size.real, size.imag))
     swarms = (_swarm(state, region, radius, speed=speed) for region in (top, None))
     return _add(state, count, swarms)
+
+
+def box(state: State) -> int:
+    """Likewise one square. A ball finds the room, and the box that fits in it takes its place."""
+    simulation = state.simulation
+    if not anywhere(state, 1, BOX_REACH):
+        return 0
+    balls = simulation.balls
+    position, velocity = complex(balls.position[-1]), complex(balls.velocity[-1])
+    side = float(f"{1.35 * balls.radius[-1]:.2g}")  # under sqrt(2), however it is rounded
+    traits = {key: getattr(state.traits, key) for key in BodyTraits.__struct_fields__}
+    traits |= {"velocity": pair(velocity), "mass": _mass(state, side / math.sqrt(math.pi))}
+    simulation.remove_balls([balls.id[-1]])
+    rotation = round(math.degrees(cmath.phase(velocity))) % 90
+    simulation.add_balls(
+        [Box(position=pair(position), size=(side, side), rotation=rotation, **traits)]
+    )
+    return 1
 
 
 def near(state: State, point: complex, velocity: complex) -> int:

@@ -137,6 +137,11 @@ class State:
         return MAX_ATTRACTING if self.simulation.scene.world.attraction else MAX_BALLS
 
     @property
+    def has_corners(self) -> bool:
+        """Whether there is any body that is not a ball."""
+        return bool(self.simulation.balls.shape.any())
+
+    @property
     def friction_law(self) -> FrictionLaw | Literal["mixed"]:
         balls, traits = self.simulation.balls, self.traits
         constant = np.asarray(balls.deceleration if len(balls) else traits.deceleration) > 0
@@ -169,7 +174,7 @@ def _range_of(values: Floats, if_none: float) -> tuple[float, float]:
 
 def _typical_traits(scene: Scene) -> BallTraits:
     """Traits that fit in with the scene's own balls, so that an elastic gas stays elastic."""
-    sources: tuple[BallTraits, ...] = (*scene.ball, *scene.swarm, *scene.emitter)
+    sources = scene.sources
     if not sources:
         return BallTraits(rolling_resistance=ROLLING_RESISTANCE)
     middle = (len(sources) - 1) // 2

@@ -105,6 +105,9 @@ class Viewer:
     def spawn(self, count: int = 1) -> None:
         self._note_spawned(self.do(commands.Spawn(count)), count)
 
+    def spawn_box(self) -> None:
+        self._note_spawned(self.do(commands.SpawnBox()), 1)
+
     def spawn_at(self, point: complex, velocity: complex = 0j) -> None:
         self._note_spawned(self.do(commands.SpawnAt(pair(point), pair(velocity))), 1)
 
@@ -131,7 +134,7 @@ class Viewer:
 
     def _note_spawned(self, added: int | None, wanted: int) -> None:
         if added is not None and added < wanted:
-            raise RefusalError("There is no room for more balls.")
+            raise RefusalError("There is no room for more.")
         if added == 1:
             self.select(self.sandbox.simulation.next_id - 1)
 

@@ -10,7 +10,7 @@ MOST_BODIES = 1_000  # in the world; past it guests add none, so that it stays q
 MOST_DRAWN = 100  # walls beyond the scene's own
 FASTEST_THROW = 100  # world sizes a second
 MOST_WHILE_PAUSED = 200  # commands; the history keeps all that are given at one step
-ADD_BODIES = commands.Spawn, commands.SpawnAt, commands.Pour
+ADD_BODIES = commands.Spawn, commands.SpawnBox, commands.SpawnAt, commands.Pour
 
 
 class Rules:

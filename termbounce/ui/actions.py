@@ -85,10 +85,11 @@ def _take(tool: str) -> Action:
 # fmt: off
 ESSENTIALS: dict[str, tuple[Topic, ...]] = {
     "Play": (
-        Topic(f"add a ball / {HANDFUL}",
+        Topic(f"a ball / {HANDFUL} / a box",
             Action("spawn", "b", "Add a ball", lambda s: s.viewer.spawn(), "play"),
             Action("spawn-many", "B", f"Add {HANDFUL} small balls",
-                   lambda s: s.viewer.spawn(HANDFUL), "play")),
+                   lambda s: s.viewer.spawn(HANDFUL), "play"),
+            Action("spawn-box", "K", "Add a box", lambda s: s.viewer.spawn_box(), "play")),
         Topic("tilt gravity; steer",
             _do("tilt-left", "left", "Tilt gravity to the left", commands.Tilt(-TILT_STEP)),
             _do("tilt-right", "right", "Tilt gravity to the right", commands.Tilt(TILT_STEP))),

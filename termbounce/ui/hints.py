@@ -12,7 +12,7 @@ TOOL_VERBS = {"hand": "grab", "pour": "pour", "wall": "draw", "rub": "rub out", 
 # fmt: off
 RUNNING = (
     ("b B", "balls"), ("←→", "tilt"), ("H", "tool"), ("N", "next"), ("y", "why"), ("o", "demos"),
-    ("!", "burst"), ("U", "shake"), ("t", "trails"), ("p", "plots"), ("e", "edit"),
+    ("K", "box"), ("!", "burst"), ("U", "shake"), ("t", "trails"), ("p", "plots"), ("e", "edit"),
     ("r", "restart"), ("g", "planet"), ("enter", "throw"), ("I O", "zoom"), (", .", "step"),
     ("tab", "select"), ("v", "arrows"), ("f", "friction"), ("- +", "bounce"), ("m", "method"),
     ("< >", "speed"), ("ctrl+p", "commands"),

@@ -104,7 +104,7 @@ def test_the_limit_on_balls_is_a_refusal(monkeypatch):
     monkeypatch.setattr("termbounce.sandbox.state.MAX_BALLS", 60)
     sandbox = Watched(EMPTY)
     sandbox.viewer.spawn(50)
-    with pytest.raises(RefusalError, match="at most 60 balls"):
+    with pytest.raises(RefusalError, match="at most 60 bodies"):
         sandbox.viewer.spawn(50)
     assert len(sandbox.simulation.balls) == 50
 
