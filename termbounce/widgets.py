@@ -95,11 +95,12 @@ class WorldView(Widget):
             self._clock.stop()
         self._repaint()  # even if it stands still, for the program may have changed it
 
-    def _step(self) -> None:
+    def _step(self) -> bool:
         if not self.paused:  # a callback may have paused it since the step before
             self.world.step()
             for view in self._views_of_world():
                 view._note_step()
+        return True
 
     def _note_step(self) -> None:
         simulation, trails = simulation_of(self.world), self._trails

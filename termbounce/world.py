@@ -259,9 +259,7 @@ class World:
             cure = "Give two, each a body's id or a point, like (0, (8, 8))."
             raise SceneError(f"{shown(ends)} is not a link's ends", place="ends", cure=cure)
         link = cast(Link, self._table("link", {**keys, "ends": [*map(self._named_end, ends)]}))
-        return int(
-            self._do(calls.AddLink(link, (_held(link.ends[0]), _held(link.ends[1]))))
-        )
+        return int(self._do(calls.AddLink(link, (_held(link.ends[0]), _held(link.ends[1])))))
 
     def add_joint(self, bodies: Sequence[int], **keys: Any) -> int:
         """Add a `[[joint]]` on one body's id or two, and return its id."""

@@ -93,7 +93,7 @@ def test_a_ball_past_the_limit_is_refused_at_once(monkeypatch):
     world = World()
     world.add_ball((1, 1))
     world.add_ball((2, 1))
-    with pytest.raises(SceneError, match="at most 2 balls"):
+    with pytest.raises(SceneError, match="The limit is 2"):
         world.add_ball((3, 1))
     assert len(world.ids) == 2
 
@@ -144,7 +144,7 @@ def test_a_copy_is_apart_and_has_the_same_future(duplicate):
         (lambda world: world.add_link((0, 0)), "the same body"),
         (lambda world: world.add_link((0, 7)), "no ball with the id 7"),
         (lambda world: world.add_link((0, 1)), "discrete"),
-        (lambda world: world.add_link(("bob", (1, 1))), "a ball's id or a point"),
+        (lambda world: world.add_link(("bob", (1, 1))), "a body's id or a point"),
         (lambda world: world.add_link(((1, 1), (2, 2))), "both ends are fixed"),
         (lambda world: world.add_link((0, (1, 1)), length=1), "cannot reach"),
         (lambda world: world.add_link((0, (1, 1)), kind="spring", stiffness=1e12), "too stiff"),

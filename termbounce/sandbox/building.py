@@ -12,7 +12,6 @@ from termbounce.scene.schema import Arc, Joint, Link, Peg, Scene, Wall, body_at
 from termbounce.scene.validation import check_totals, segment_count
 
 
-
 class Builder:
     """Keeps count of what the limits depend on, so that an addition need not look at everything.
 

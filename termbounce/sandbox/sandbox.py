@@ -168,7 +168,8 @@ class Sandbox:
             self.do(Retune(scene, self.aspect), hand=None)
         elif self.script:
             raise RefusalError("That would restart the program's world.")
-        self._start(State.start(scene, self.aspect), self.aspect, is_new_scene=False)
+        else:
+            self._start(State.start(scene, self.aspect), self.aspect, is_new_scene=False)
         self.repeat = self.repeat and scene.view.repeat
 
     def preview(self, start: complex, body: int | None, velocity: complex) -> Vectors:

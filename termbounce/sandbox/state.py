@@ -17,7 +17,7 @@ from termbounce.scene.schema import BallTraits, Drive, Method, Scene, Side
 from termbounce.scene.stretching import stretched
 
 FrictionLaw = Literal["none", "constant", "proportional"]
-ROLLING_RESISTANCE = 0.01  # of balls added to an empty scene, so that they come to rest
+ROLLING_RESISTANCE = 0.01  # of balls added where there are none, so that they come to rest
 
 
 class Standing(NamedTuple):
@@ -177,13 +177,17 @@ def _typical_traits(scene: Scene) -> BallTraits:
     sources = scene.sources
     if not sources:
         return BallTraits(rolling_resistance=ROLLING_RESISTANCE)
+    discs = [source for source in sources if isinstance(source, BallTraits)]
+    is_discrete = bool(discs) and all(disc.method == "discrete" for disc in discs)
     middle = (len(sources) - 1) // 2
     return BallTraits(
         restitution=sorted(sources, key=lambda each: each.actual_restitution)[middle].restitution,
         friction=sorted(sources, key=lambda each: each.actual_friction)[middle].friction,
         deceleration=median_low(source.deceleration for source in sources),
         damping=median_low(source.damping for source in sources),
-        rolling_resistance=median_low(source.rolling_resistance for source in sources),
+        rolling_resistance=median_low(
+            [d.rolling_resistance for d in discs] or [ROLLING_RESISTANCE]
+        ),
         air_drag=median_low(source.air_drag for source in sources),
-        method="discrete" if all(s.method == "discrete" for s in sources) else "continuous",
+        method="discrete" if is_discrete else "continuous",
     )

@@ -64,6 +64,14 @@ async def test_a_force_law_that_fails_pauses_at_the_last_good_step_and_says_why(
         assert all(text in words(app.playground.header) for text in ("TROUBLE", "sqrt"))
 
 
+@in_event_loop
+async def test_one_that_fails_from_the_start_does_not_break_the_readings():
+    scene = parse('view.forces = true\n[[ball]]\nposition = [8, 8]\nforce = ["1 / t", 0]')
+    async with playing(scene, size=(120, 40)) as (app, pilot):
+        await pilot.press("p", "enter", "escape", "l")
+        assert "TROUBLE" in words(app.playground.header)
+
+
 def test_the_api_warns_once_of_what_has_no_solution():
     world = World(CONTRADICTION)
     with pytest.warns(RuntimeWarning) as warned:
