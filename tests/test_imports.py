@@ -84,7 +84,7 @@ def test_the_physics_needs_only_numpy_and_the_scenes_plain_data():
         if name.startswith("termbounce.scene"):
             assert ".".join(name.split(".")[:3]) in PLAIN_SCENE_DATA
         else:
-            assert name.split(".")[0] in {"termbounce", "numpy", *FOR_COMPILED_CODE}
+            assert name.split(".")[0] in {"termbounce", "numpy", "msgspec", *FOR_COMPILED_CODE}
 
 
 def test_private_names_of_textual_are_imported_only_by_the_link():

@@ -52,6 +52,7 @@ class ServedWorld:
         self, sandbox: Sandbox, name: str, invitation: Invitation, options: AppOptions
     ) -> None:
         self._sandbox = sandbox
+        self._told: str | None = None
         self.stats: StatsFeed | None = None
         if options.stats:
             self.stats = StatsFeed(options, Viewer(sandbox), lambda: name, complain)
@@ -60,7 +61,7 @@ class ServedWorld:
             sandbox,
             options.fps,
             show_picture=lambda: None,
-            show_readouts=lambda: None,
+            show_readouts=self._tell_of_trouble,
             repeat=self._repeat,
         )
 
@@ -75,6 +76,13 @@ class ServedWorld:
         tasks = map(asyncio.create_task, [self.stats.run(), *jobs] if self.stats else jobs)
         ended, _ = await asyncio.wait(list(tasks), return_when=asyncio.FIRST_COMPLETED)
         ended.pop().result()
+
+    def _tell_of_trouble(self) -> None:
+        if (trouble := self._sandbox.trouble) and trouble != self._told:
+            self._told = trouble
+            complain(trouble)
+            if self.stats:  # a force law that fails has paused the world
+                self.stats.on_change()
 
     def _repeat(self) -> None:
         self._sandbox.restart()

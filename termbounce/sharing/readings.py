@@ -183,7 +183,7 @@ class Reader:
             links=[(x.id, x.path, x.length, x.rest_length, x.force) for x in links],
             joints=[(each.id, *each[2:]) for each in joints],
             hands=simulation.hands(),
-            trouble=simulation.trouble,
+            trouble=sandbox.trouble,
             is_mid_step=simulation.is_mid_step,
             strength_and_tilt=state.gravity,
             game=state.game,

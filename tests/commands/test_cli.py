@@ -116,7 +116,9 @@ def test_bad_usage_exits_2_with_the_cure(termbounce, words, phrase):
 
 def test_the_app_gets_its_options(termbounce, monkeypatch):
     launches = []
-    monkeypatch.setattr("termbounce.ui.launch.launch", lambda *given: launches.append(given) or 0)
+    monkeypatch.setattr(
+        "termbounce.ui.launch.launch", lambda *given, **_: launches.append(given) or 0
+    )
     termbounce()
     words = "--stats s --fps 9 --paused --seed 4 --glyphs ASCII --bandwidth 56 --cell-aspect 1.8"
     termbounce(*words.split(), "--stats-every", 2, "--no-balls", "--set", "world.seed=1", "slopes")

@@ -22,6 +22,7 @@ from termbounce.editing.writing import checked_text
 from tests.released.record import HERE, summary
 
 STARTS = json.loads((HERE / "second/starts.json").read_text())
+FIGURE = re.compile(r"\d+\.\d{3,}")
 PAGES = {
     f"{path.stem} {name}": text
     for path in sorted((HERE / "examples").iterdir())
@@ -94,5 +95,7 @@ def check_command(command, shown, capsys):
         then, now = json.loads(shown), json.loads(out)
         assert then.pop("balls")[0].items() <= now["balls"][0].items()
         assert then.items() <= now.items()
-    elif not status:
-        assert out == shown
+    elif not status:  # a figure that lies between two last digits may round either way
+        assert FIGURE.sub("", out) == FIGURE.sub("", shown)
+        for now, then in zip(FIGURE.findall(out), FIGURE.findall(shown), strict=True):
+            assert float(now) == approx(float(then), abs=1.5 * 10 ** -len(then.partition(".")[2]))

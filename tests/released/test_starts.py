@@ -10,6 +10,8 @@ from pytest import approx
 from termbounce import load
 from tests.released.record import HERE, ORDERLY, OTHER_SEED, SCENES, course, start
 
+# A dense swarm lies on a lattice whose gap was 1e-7 m, and now goes by the radius.
+TOLERANCES = {"hourglass": 1e-6}
 RECORDS = json.loads((HERE / "starts.json").read_text())
 
 
@@ -25,13 +27,17 @@ def test_a_scene_loads_to_the_same_start(name):
         move = (2 + math.cos(1)) * 0.35 * (1 - way_out.real) * way_out
         now["figures"][2] -= move.real
         now["figures"][3] -= move.imag
-    assert now.pop("figures") == approx(record["figures"], rel=1e-12, abs=1e-12)
+    assert now.pop("figures") == approx(
+        record["figures"], rel=TOLERANCES.get(name, 1e-12), abs=1e-12
+    )
     assert now.items() <= record.items()
 
 
 @pytest.mark.parametrize("name", [name for name in RECORDS if "reseeded" in RECORDS[name]])
 def test_another_seed_gives_the_same_other_start(name):
-    assert start(name, OTHER_SEED)["figures"] == approx(RECORDS[name]["reseeded"], rel=1e-12)
+    assert start(name, OTHER_SEED)["figures"] == approx(
+        RECORDS[name]["reseeded"], rel=TOLERANCES.get(name, 1e-12)
+    )
 
 
 @pytest.mark.parametrize("name", sorted(ORDERLY))

@@ -221,3 +221,28 @@ async def test_a_crowd_takes_turns_and_each_gets_the_same_steps(path, monkeypatc
         for guest in guests:
             steps = [(await guest.hear(Moment, lambda m: m.steps)).steps for _ in range(3)]
             assert steps == [3, 6, 9]
+
+
+@in_event_loop
+async def test_a_guest_carries_a_box_and_others_see_the_grip(path):
+    scene = "world.gravity = [0, 0]\n[[box]]\nposition = [8, 5]"
+    async with hosting(path, "play", scene) as host, joined(path) as a, joined(path) as b:
+        a.do(commands.Grab(body=0, at=(8, 5)))
+        a.do(commands.Move((4, 3)))
+        await until(
+            lambda: host.sandbox.tick() or abs(b.simulation.balls.position[0] - 4 - 3j) < 0.1
+        )
+        assert [(hand.body, hand.target) for hand in b.simulation.hands().values()] == [(0, 4 + 3j)]
+
+
+@in_event_loop
+async def test_a_force_law_that_fails_in_a_served_world_is_told_to_all(path, capsys):
+    sandbox = Sandbox(loads(f'{SCENE}\nforce = ["sqrt(0.05 - t)", 0]'))
+    with listening(path, None) as listener:
+        world = ServedWorld(sandbox, "", Invitation(listener, "watch", __version__), AppOptions())
+        task = asyncio.create_task(world.run())
+        async with joined(path) as mirror:
+            await until(lambda: mirror.trouble and mirror.paused)
+        task.cancel()
+        await asyncio.wait([task])
+    assert capsys.readouterr().err == f"termbounce: {mirror.trouble}\n"
