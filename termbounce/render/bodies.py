@@ -29,7 +29,7 @@ LEAST_HALO = 4.5  # dots of radius; most of a smaller ring would lie in the ball
 
 
 class Outlines:
-    """The corners of a world's boxes, bars and polygons, as arrays that last while the bodies do."""
+    """The corners of a world's boxes, bars and polygons, kept until a body comes or goes."""
 
     def __init__(self, simulation: Simulation) -> None:
         balls = simulation.balls
@@ -94,7 +94,7 @@ class Bodies:
 
 
 def outline_of(simulation: Simulation, row: int) -> tuple[Vectors, float]:
-    """A body's corners in the world, and the radius that rounds them. A ball's one is its centre."""
+    """A body's corners in the world, or a ball's centre, and the radius that rounds them."""
     balls = simulation.balls
     corners, rounding = simulation.outline(int(balls.id[row]))
     turned = np.array(corners or [0], complex) * np.exp(1j * balls.angle[row])
@@ -178,7 +178,7 @@ def draw_arrows(
 
 
 def draw_halo(dots: Dots, view: Viewport, corners: Vectors, rounding: float, color: int) -> None:
-    """An outline that keeps out of every cell with anything in it, so it hides and tints nothing."""
+    """It keeps out of every cell with anything in it, so it hides and tints nothing."""
     if len(corners) > 1:
         rim = rim_of(corners, rounding + HALO_GAP * view.dot_size.real)
         dots.polyline(view.to_dots(rim), color, Layer.PAPER)

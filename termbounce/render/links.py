@@ -16,9 +16,9 @@ from termbounce.scene.schema import Link, Scene
 
 FIXED_POINT_RADIUS = 1.5  # dots
 PULLEY_RADIUS = 3.5  # dots
-HINGE_RADIUS = 2.5  # dots
+HINGE_RADII = (1.5, 2.5)  # dots: between two bodies, and fixed to the world
 WELD = np.array([1.5 + 1.5j, 1.5 - 1.5j])  # dots; the arms of its cross
-RAIL_DASH = 2  # dots
+RAIL_DASH = 1  # dots
 RAIL_STOP = 2.0  # dots to each side, at its ends
 LEAST_SLACK = 0.002  # of a string's length; less would not sag by a dot in fifty
 
@@ -63,6 +63,7 @@ def draw_joint(
     rail: Sequence[complex],
     color: int,
     layer: Layer = Layer.CURSOR,
+    is_fixed: bool = True,
 ) -> None:
     """A hinge is a ring and a weld a cross, each in a hole so that it shows on a filled body."""
     if kind == "rail":
@@ -72,7 +73,7 @@ def draw_joint(
         stop = 1j * RAIL_STOP * np.sign(ends - points[[1, -2]])
         dots.lines(ends - stop, ends + stop, color, min(layer, Layer.SCENERY))
         return
-    at, radius = view.to_dot(position), HINGE_RADIUS
+    at, radius = view.to_dot(position), HINGE_RADII[is_fixed]
     dots.raster.disc(at.real, at.imag, radius, radius, DARK, 1, 0.0)
     if kind == "hinge":
         dots.rings(at, complex(radius, radius), color, layer)

@@ -19,6 +19,8 @@ class Snapshot(NamedTuple):
     label: Indices
     position: Vectors
     radius: Floats
+    angle: Floats
+    shape: Indices
 
     @classmethod
     def of(cls, simulation: Simulation, rows: Indices | Sequence[int] | slice = np.s_[:]) -> Self:
@@ -29,11 +31,13 @@ class Snapshot(NamedTuple):
             balls.label[rows].copy(),
             balls.position[rows].copy(),
             balls.radius[rows].copy(),
+            balls.angle[rows].copy(),
+            balls.shape[rows].copy(),
         )
 
     @property
     def nbytes(self) -> int:
-        return self.id.nbytes + self.label.nbytes + self.position.nbytes + self.radius.nbytes
+        return sum(column.nbytes for column in self[1:])
 
 
 class Hand(NamedTuple):
@@ -71,7 +75,7 @@ class Overlays:
 
     trails: Sequence[Snapshot] = ()  # each ball's points are joined
     trail_seconds: float = 1.2
-    ghosts: Sequence[Snapshot] = ()  # each ball in each is drawn as a ring
+    ghosts: Sequence[Snapshot] = ()  # each body in each is drawn in outline
     arrows: bool = False  # velocities
     axes: bool = False
     names: bool = False

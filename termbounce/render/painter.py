@@ -116,7 +116,7 @@ class Painter:
         if overlays.trails:
             backdrop.trails.draw(dots, overlays.trails, simulation.time, overlays.trail_seconds)
         if overlays.ghosts:
-            draw_ghosts(dots, view, overlays.ghosts, layout.faded_colors)
+            draw_ghosts(dots, view, overlays.ghosts, layout.faded_colors, simulation)
         if layout.moving:
             poses = [(each.turn, each.offset) for each in simulation.moving_surfaces()]
             layout.moving.draw(dots, view, glyphs, poses)
@@ -133,7 +133,9 @@ class Painter:
             rail = [complex(*point) for point in joint.table.points or ()]
             color = palette.peg if rail else palette.accent
             color = _strained(color, joint.force, joint.table.breaks, palette)
-            draw_joint(dots, view, joint.kind, joint.position, rail, color)
+            draw_joint(
+                dots, view, joint.kind, joint.position, rail, color, is_fixed=len(joint.bodies) == 1
+            )
         notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays, selected)
 
         cells, labels = dots.to_cells(glyphs), backdrop.labels(simulation)

@@ -6,6 +6,8 @@ from math import inf
 
 import numpy as np
 
+from termbounce.physics.simulation import Simulation
+from termbounce.render.bodies import rim_of
 from termbounce.render.dots import Dots, Layer, inks_of
 from termbounce.render.loops.trails import Tracks
 from termbounce.render.overlays import Paths, Snapshot
@@ -40,7 +42,7 @@ class Trails:
         self._tracks.copy_to(dots.raster, now - SOLID_SHARE * seconds, oldest)
 
     def _extend(self, snapshots: Sequence[Snapshot]) -> None:
-        times, ids, labels, positions, _ = zip(*snapshots, strict=True)
+        times, ids, labels, positions, *_ = zip(*snapshots, strict=True)
         balls = np.concatenate(ids)
         self._tracks.extend(
             np.repeat(np.array(times, float), list(map(len, ids))),
@@ -51,16 +53,29 @@ class Trails:
 
 
 def draw_ghosts(
-    dots: Dots, view: Viewport, snapshots: Sequence[Snapshot], colors: BallColors
+    dots: Dots,
+    view: Viewport,
+    snapshots: Sequence[Snapshot],
+    colors: BallColors,
+    simulation: Simulation,
 ) -> None:
+    """A box, a bar or a polygon has ghosts only while it is in the world, which knows its shape."""
     shown, count = [], 0
     for snapshot in reversed(snapshots):
         shown.append(snapshot[1:])
         if (count := count + len(snapshot.id)) >= MAX_GHOSTS:
             break
-    columns = zip(*reversed(shown), strict=True)
-    ids, labels, positions, radii = (np.concatenate(each)[-MAX_GHOSTS:] for each in columns)
-    dots.rings(view.to_dots(positions), view.radii(radii), colors(ids, labels), Layer.TRAIL)
+    columns = (np.concatenate(each)[-MAX_GHOSTS:] for each in zip(*reversed(shown), strict=True))
+    ids, labels, positions, radii, angles, shapes = columns
+    inks, is_ball = colors(ids, labels), shapes == 0
+    centres = view.to_dots(positions[is_ball])
+    dots.rings(centres, view.radii(radii[is_ball]), inks[is_ball], Layer.TRAIL)
+    for body in np.intersect1d(ids[~is_ball], simulation.balls.id).tolist():
+        corners, rounding = simulation.outline(body)
+        own = np.flatnonzero(ids == body)[:, None]
+        rim = rim_of(corners, rounding) if len(corners) > 2 else np.array(corners)
+        points = view.to_dots(positions[own] + rim * np.exp(1j * angles[own]))
+        dots.lines(points[:, :-1], points[:, 1:], inks[own], Layer.TRAIL)
 
 
 def draw_former_paths(

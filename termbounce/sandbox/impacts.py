@@ -12,7 +12,7 @@ from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.sandbox.history import History
 
 GLANCING = 0.1  # of a ball's speed: the little hops along a track change its velocity by less
-LONGEST_SEARCH = 1.0  # CPU seconds
+LONGEST_SEARCH = 1.0  # s
 LOOK_AHEAD = 10 * STEP_RATE  # steps
 
 
@@ -53,13 +53,14 @@ def look_ahead(
     def is_wanted(event: Event) -> bool:
         return event.kind in kinds and (ball_id is None or ball_id in (event.ball, event.other))
 
-    simulation, deadline = history.state.simulation.copy(), time.thread_time() + LONGEST_SEARCH
+    simulation, deadline = history.state.simulation.copy(), time.monotonic() + LONGEST_SEARCH
+    simulation.resume(deadline)
     simulation.is_recording = True
     for _ in range(LOOK_AHEAD):
-        if simulation.step(until=is_wanted):
-            return simulation, next(filter(is_wanted, simulation.events))
-        if simulation.is_still or time.thread_time() > deadline:
+        if simulation.is_still or simulation.is_mid_step or time.monotonic() > deadline:
             break
+        if simulation.step(until=is_wanted, deadline=deadline):
+            return simulation, next(filter(is_wanted, simulation.events))
     return None
 
 
@@ -67,7 +68,7 @@ def _newest_first(history: History, end: int, ball_id: int | None) -> Iterator[S
     deadline = time.thread_time() + LONGEST_SEARCH
     end = min(end, _last_eventful_step(history.state.simulation, ball_id))
     while end > history.earliest and time.thread_time() < deadline:
-        stretch = history.replay(end)
+        stretch = history.replay(end, LONGEST_SEARCH)
         simulation = next(stretch).simulation
         end = min(simulation.steps, _last_eventful_step(simulation, ball_id))
         simulation.is_recording, was_still = True, simulation.is_still

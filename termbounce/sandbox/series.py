@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from termbounce.physics.arrays import Floats, Indices, Mask, Vectors
-from termbounce.physics.simulation import STEP_RATE
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.render.overlays import Paths
 from termbounce.sandbox.history import PAST_STEPS
 from termbounce.sandbox.state import State
@@ -17,6 +17,7 @@ CAPACITY = PAST_STEPS + WINDOW_STEPS  # so that a plot is full at the far end of
 TRACKED_BALLS = 16  # the selected body and its neighbours, so a newly selected one has a past
 UNKNOWN = complex(np.nan, np.nan)
 NOISE = 1e-9  # of the terms of a sum; a smaller sum is rounding
+RESOLUTION = 1e-12  # of the world's size, or of a radian; less motion in a step is rounding
 
 
 class Totals(NamedTuple):
@@ -28,6 +29,7 @@ class Totals(NamedTuple):
     lost: Floats
     total: Floats  # their sum; unless surfaces do work, plus all added since, so a constant
     momentum: Vectors
+    angular_momentum: Floats  # about the origin
 
 
 class Motion(NamedTuple):
@@ -42,6 +44,17 @@ class Motion(NamedTuple):
     spin_momentum: Floats  # I times its spin
 
 
+def motion_of(simulation: Simulation, rows: slice) -> tuple[Vectors, Floats, Floats]:
+    """Velocity, angle and spin, with zero for what is only rounding."""
+    balls, least = simulation.balls, RESOLUTION / simulation.dt
+    velocity, angle, spin = balls.velocity[rows], balls.angle[rows], balls.spin[rows]
+    return (
+        velocity * (abs(velocity) > least * abs(simulation.size)),
+        angle * (abs(angle) > NOISE),
+        spin * (abs(spin) > least),
+    )
+
+
 class Series:
     """A ring of records indexed by active step. A new future simply writes over the old one."""
 
@@ -50,7 +63,7 @@ class Series:
         self._newest, self._step_time, self._is_worked_on = 0, 0.0, False
         self._active_steps = np.full(CAPACITY, -1)
         self._step = np.zeros(CAPACITY, np.int64)
-        self._totals = np.zeros((CAPACITY, 6))  # four energies, and the momentum
+        self._totals = np.zeros((CAPACITY, 7))  # four energies, and the two momenta
         self._count = np.zeros(CAPACITY, np.int8)  # of the tracked bodies
         # Body by body, so that the room for bodies that a scene lacks is never touched.
         self._id = np.zeros((2, TRACKED_BALLS, CAPACITY), np.int64)  # and the label
@@ -69,14 +82,14 @@ class Series:
             momentum = 0j
         energies = kinetic, simulation.potential(), ledger.lost, ledger.added
         self._active_steps[slot], self._step[slot] = state.active_steps, state.last_active_step
-        self._totals[slot] = *energies, momentum.real, momentum.imag
+        self._totals[slot] = *energies, momentum.real, momentum.imag, simulation.angular_momentum()
         self._count[slot] = count = rows.stop - rows.start
-        mass, velocity = balls.mass[rows], balls.velocity[rows]
-        spin_momentum = mass * balls.inertia[rows] * balls.radius[rows] ** 2 * balls.spin[rows]
+        mass, (velocity, angle, spin) = balls.mass[rows], motion_of(simulation, rows)
+        spin_momentum = mass * balls.inertia[rows] * balls.radius[rows] ** 2 * spin
         jolted = np.fmax(balls.impact_time[rows], state.thrown_at)
         self._id[:, :count, slot] = balls.id[rows], balls.label[rows]
         self._vectors[:, :count, slot] = balls.position[rows], velocity
-        self._scalars[:, :count, slot] = balls.angle[rows], mass, spin_momentum, jolted
+        self._scalars[:, :count, slot] = angle, mass, spin_momentum, jolted
         self.top_speed = float(abs(velocity).max(initial=self.top_speed))
 
     def skip(self, state: State) -> None:
@@ -90,11 +103,11 @@ class Series:
     def totals(self, end: int) -> Totals:
         """Over the window that ends with the step `end`."""
         time, slots, held = self._window(end)
-        kinetic, potential, lost, added, x, y = self._totals[slots[held]].T
+        kinetic, potential, lost, added, x, y, turning = self._totals[slots[held]].T
         total = kinetic + potential + lost
         if not self._is_worked_on:  # where surfaces do work, that work is what there is to see
             total += added[-1:] - added
-        return Totals(time, kinetic, potential, lost, total, x + 1j * y)
+        return Totals(time, kinetic, potential, lost, total, x + 1j * y, turning)
 
     def motion(self, end: int, ball_id: int | None) -> Motion:
         time, slots, held = self._window(end)
@@ -102,7 +115,9 @@ class Series:
         rows, is_known = is_body.argmax(axis=0), is_body.any(axis=0)
         position, velocity = np.where(is_known, self._vectors[:, rows, slots], UNKNOWN)
         *scalars, jolted = np.where(is_known, self._scalars[:, rows, slots], np.nan)
-        acceleration = np.diff(velocity) / (np.diff(self._step[slots]) * self._step_time)
+        change = np.diff(velocity)
+        change[abs(change) < NOISE * abs(velocity[1:])] = 0
+        acceleration = change / (np.diff(self._step[slots]) * self._step_time)
         acceleration[np.diff(jolted) != 0] = UNKNOWN
         vectors = position, velocity, np.append(UNKNOWN, acceleration)
         return Motion(time, *(each[held] for each in (*vectors, *scalars)))

@@ -1,7 +1,7 @@
 """The figures that the sidebar lists. One that says nothing about the scene is left out."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from termbounce.physics.arrays import Floats, Vectors
@@ -9,7 +9,8 @@ from termbounce.physics.simulation import Simulation
 from termbounce.render.units import duration, pair, quantity, unit_for
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.scene.schema import Scene
+from termbounce.sandbox.series import motion_of
+from termbounce.scene.schema import BallTraits, Scene
 from termbounce.terminal.meter import LinkStatus
 from termbounce.text import fitted, significant
 
@@ -70,10 +71,11 @@ def link_facts(link: LinkStatus) -> Iterator[Fact]:
 def body_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
     """The inspector's figures. `width` is the room for a value."""
     balls, digits = simulation.balls, 3 + (width >= ROOM_FOR_FOUR_FIGURES)
-    position, velocity = complex(balls.position[row]), complex(balls.velocity[row])
-    mass, angle, spin = float(balls.mass[row]), float(balls.angle[row]), float(balls.spin[row])
-    inertia = mass * float(balls.inertia[row] * balls.radius[row] ** 2)
+    position, mass = complex(balls.position[row]), float(balls.mass[row])
+    velocities, angles, spins = motion_of(simulation, slice(row, row + 1))
+    velocity, angle, spin = complex(velocities[0]), float(angles[0]), float(spins[0])
     force = _net(simulation.forces(int(balls.id[row])).values())
+    inertia = mass * float(balls.inertia[row] * balls.radius[row] ** 2)
     yield Fact("Position", pair(position, "m", 4), ESSENTIAL)
     yield Fact("Velocity", pair(velocity, "m/s", digits), ESSENTIAL)
     yield Fact("Accel.", pair(force / mass, "m/s²", digits), ESSENTIAL)
@@ -97,7 +99,7 @@ def body_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
 
 
 def angular_momentum(arm: complex | Vectors, momentum: complex | Vectors, spin: Number) -> Number:
-    """`spin` is the part that the body has about its own centre."""
+    """About a pivot. `spin` is the angular momentum about the far end of the arm."""
     total: Number = spin + (arm.conjugate() * momentum).imag  # type: ignore[assignment]
     return total
 
@@ -112,7 +114,7 @@ def pivot_of(simulation: Simulation) -> complex:
     return complex(*centres.pop()) if len(centres) == 1 else 0j
 
 
-def _net(forces: Iterable[complex]) -> complex:
+def _net(forces: Collection[complex]) -> complex:
     net, least = sum(forces, 0j), BALANCED * max(map(abs, forces), default=0)
     return complex(*(part if abs(part) > least else 0 for part in (net.real, net.imag)))
 
@@ -137,8 +139,10 @@ def _material_facts(sandbox: Sandbox) -> Iterator[Fact]:
     rubs = state.method != "discrete" and (simulation.gravity or law == "none")
     if any(frictions := [*state.friction, *stated]) and rubs:
         yield Fact("Friction" * (law == "none"), f"µ {_range_text(frictions)}", MINOR)
-    if any(rolling := [each.rolling_resistance for each in sources or spawned if each.rolls]):
-        yield Fact("Rolling", f"resistance {_range_text(rolling)}")
+    balls = (each for each in sources or spawned if isinstance(each, BallTraits) and each.rolls)
+    if rolling := {each.rolling_resistance for each in balls} - {0}:
+        most = significant(max(rolling), 3)
+        yield Fact("Rolling", f"resistance {'≤' * (len(rolling) > 1)}{most}")
     yield Fact("Bounce", _range_text(state.bounce), MINOR)
 
 

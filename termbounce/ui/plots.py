@@ -105,9 +105,12 @@ def _momenta(run: Run) -> list[Line]:
 
 
 def _angular_momenta(run: Run) -> list[Line]:
-    return run.line(
-        lambda m: angular_momentum(m.position - run.pivot, m.mass * m.velocity, m.spin_momentum)
+    totals, pivot = run.totals, run.pivot
+    total = angular_momentum(-pivot, totals.momentum, totals.angular_momentum)
+    own = run.line(
+        lambda m: angular_momentum(m.position - pivot, m.mass * m.velocity, m.spin_momentum)
     )
+    return [*own, Line("total", "sum", run.palette.text, totals.time, total)]
 
 
 def _phase(chart: Chart, subject: Subject) -> None:
@@ -156,7 +159,7 @@ PLOTS: dict[Plot, Kind] = {
         _in_time("Net force", "N", lambda run: run.vector("F", lambda m: m.mass * m.acceleration))),
     "rotation": Kind("the selected body's rotation",
         _in_time("Rotation", "°", lambda run: run.line(lambda m: np.degrees(m.angle)))),
-    "angular_momentum": Kind("the selected body's angular momentum",
+    "angular_momentum": Kind("angular momentum, of the selected body and of all",
         _in_time("Angular momentum", "kg m²/s", _angular_momenta)),
     "phase": Kind("the selected body's phase space", _phase),
     "momentum": Kind("the total momentum", _in_time("Momentum", "N s", _momenta), False),

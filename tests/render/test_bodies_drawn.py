@@ -3,6 +3,7 @@ import pytest
 
 from termbounce.render.bodies import body_at
 from termbounce.render.glyphs import GLYPH_SETS
+from termbounce.render.overlays import Snapshot
 from termbounce.render.palette import DARK
 from tests.render.pictures import VIEW, lit, paint, simulate
 
@@ -63,4 +64,13 @@ def test_each_force_on_a_beam_starts_where_it_acts():
     for label in "weight 20.0 N", "tension 10.0 N", "joint 12.8 N", "applied 8.00 N":
         assert label in cells.text()
     for color, point in (1, 8 + 4j), (4, 14 + 4j), (5, 2 + 4j):
-        assert abs(lit(cells, color=DARK.balls[color]) - point).min() < 0.15
+        assert abs(lit(cells, color=DARK.balls[color]) - point).min() < 0.2  # a cell's width
+
+
+def test_the_ghost_of_a_bar_is_a_line():
+    simulation = simulate("bar = [{points = [[2, 2], [2, 7]], velocity = [9, 0]}]")
+    ghosts = [Snapshot.of(simulation)]
+    simulation.step(1)
+    points = lit(paint(simulation, ghosts=ghosts))
+    assert points[points.real < 9].real == pytest.approx(2, abs=0.06)
+    assert np.ptp(points[points.real < 9].imag) == pytest.approx(5, abs=0.15)

@@ -70,16 +70,17 @@ SLOPE = """
 def test_a_free_body_diagram_has_each_force_to_one_scale():
     cells = after(simulate(SLOPE, gravity=-10), 30, selected=0, forces=True)
     lengths = []
-    for color, force, label in [
-        (DARK.balls[1], -13j, "weight 13.0 N"),
-        (DARK.balls[2], 12 * (-5 + 12j) / 13, "normal 12.0 N"),
-        (DARK.balls[3], 5 * (12 + 5j) / 13, "friction 5.00 N"),
+    centre, contact = 5.5 + 4.7j, 5.5 + 4.7j - 1.3 * (-5 + 12j) / 13
+    for color, force, point, label in [
+        (DARK.balls[1], -13j, centre, "weight 13.0 N"),
+        (DARK.balls[2], 12 * (-5 + 12j) / 13, contact, "normal 12.0 N"),
+        (DARK.balls[3], 5 * (12 + 5j) / 13, contact, "friction 5.00 N"),
     ]:
         assert label in cells.text()
-        offsets = lit(cells, color=color) - (5.5 + 4.7j)
+        offsets = lit(cells, color=color) - point
         tip = offsets[abs(offsets).argmax()]
         assert np.angle(tip / force) == pytest.approx(0, abs=0.08)
-        lengths.append((abs(tip) - 1.3) / abs(force))
+        lengths.append(abs(tip) / abs(force))
     assert lengths == pytest.approx([lengths[0]] * 3, rel=0.15)
 
 
@@ -87,8 +88,9 @@ def test_the_forces_on_a_ball_on_the_floor_are_moved_into_sight():
     simulation = simulate("ball = [{position = [8, 0.25]}]", edges="bounce", gravity=-10)
     cells = after(simulation, 60, selected=0, forces=True)
     assert [cells.text().count(word) for word in ("weight", "normal", "10.0 N")] == [1, 1, 2]
-    weight, normal = (np.ptp(lit(cells, color=color).imag) for color in DARK.balls[1:3])
-    assert weight == pytest.approx(normal, abs=0.45)  # a cell is 0.4 m high
+    weight, normal = (lit(cells, color=color).imag for color in DARK.balls[1:3])
+    # Each is a quarter of the canvas long. One starts at the centre, and one a radius below.
+    assert normal.max() - weight.min() == pytest.approx(2 * 9.2 / 4 - 0.25, abs=0.2)
 
 
 def test_the_centre_of_mass_is_nearer_the_heavier_ball():

@@ -173,7 +173,7 @@ class Solved:
 
     def _lever(self) -> Stage:
         numbers, marks, give = [], [*self._named_outlines()], 0.0
-        for each in self.parties:
+        for each, side in zip(self.parties, (1, -1), strict=False):
             body, whose = each.body, self._whose(each)
             along, lever = resolved(each.at - self.contact, self.normal)
             inertia = body.mass * body.inertia * body.radius**2
@@ -182,10 +182,11 @@ class Solved:
             if body.rim:
                 numbers.append(Number(f"{whose}lever arm", abs(lever), "m", Role.FAULT))
                 numbers.append(Number(f"{whose}inertia I", inertia, "kg m²"))
+                turning = side * lever * self.impulse  # anticlockwise
+                numbers.append(Number(f"{whose}arm×impulse", turning, "N m s", Role.FAULT))
                 marks.append(Line((self.contact, foot), is_dashed=True))
                 marks.append(Line((foot, each.at), Role.FAULT, "arm" * bool(lever)))
         marks.append(arrow(self.contact, 0.7 * self.size * self.normal, Role.ACROSS, "impulse"))
-        first, _ = resolved(self.ball.at - self.contact, 1j * self.normal)
         return Stage(
             "Lever",
             "The impulse's line misses the centre of mass by the lever arm. So it turns the body"
@@ -194,7 +195,6 @@ class Solved:
                 *numbers,
                 Number("mass felt", 1 / give, "kg", Role.OUT),
                 Number("impulse", self.impulse, "N s", Role.ACROSS),
-                Number("arm × impulse", first * self.impulse, "N m s", Role.FAULT),
             ],
             marks,
             [*self.parts, marks[-1]],
@@ -249,12 +249,14 @@ class Solved:
         if not rub:
             outcome = "Here nothing slips." if bounce.friction else "Here there is no friction."
         elif slip_out:
-            outcome = "Here it is at that limit, and the rim slides on."
+            outcome = "Here it is at that limit, and it slides on."
         else:
-            outcome = "Here less is enough: the rim grips."
+            outcome = "Here less is enough: it grips."
         marks: list[Mark] = []
         fastest = max(abs(spin) for each in self.parties for spin in (each.spin_in, each.spin_out))
         for each, part in zip(self.parties, self.parts, strict=True) if fastest else ():
+            if each.body.rim:  # the disc of the same inertia
+                part = Circle(part.centre, part.radius * math.sqrt(2 * each.body.inertia))
             marks += _spin_arrow(part, SPIN_IN, each.spin_in / fastest, Role.IN)
             marks += _spin_arrow(part, SPIN_OUT, each.spin_out / fastest, Role.OUT)
         if slip_in:
@@ -264,7 +266,7 @@ class Solved:
             marks.append(arrow(beside, -1.3 * forward * bool(rub), Role.FAULT, "friction"))
         return Stage(
             "Friction",
-            f"Friction rubs against the slip of the rim, up to a limit. {outcome}"
+            f"Friction rubs against the slip of the contact, up to a limit. {outcome}"
             + (" That changes the spin." if rub and self.ball.body.rolls else ""),
             [
                 Number("slip, in", self.forward * slip_in, "m/s", Role.ALONG),

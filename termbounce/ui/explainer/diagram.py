@@ -87,9 +87,8 @@ def draw_diagram(
 
 def _draw(dots: Dots, view: Viewport, mark: Mark, color: int, barb: float) -> None:
     dash = DASH * mark.is_dashed
-    layer = (
-        Layer.SCENERY if mark.is_dashed else Layer.BALL if isinstance(mark, Line) else Layer.MARK
-    )
+    is_outline = isinstance(mark, Circle) or mark.points[0] == mark.points[-1]
+    layer = Layer.SCENERY if mark.is_dashed else Layer.MARK if is_outline else Layer.BALL
     if isinstance(mark, Circle):
         centre, radii = view.to_dot(mark.centre), complex(view.radii(mark.radius))
         dots.rings(centre, radii, color, layer, dash)

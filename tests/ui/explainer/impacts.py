@@ -40,6 +40,16 @@ SCENES = {
             {position = [4, 4], name = "a", restitution = 1},
             {position = [7.5, 3], name = "b", restitution = 1},
         ]""",
+    "stick": f"""{WEIGHTLESS}
+        bar = [{{points = [[8, 3], [8, 6]], thickness = 0.1, mass = 3, restitution = 1}}]
+        ball = [{{position = [7, 5.5], velocity = [7, 0], restitution = 1}}]""",
+    "corner": f"""{WEIGHTLESS}{SHELF}[[box]]
+        position = [8, 3]
+        size = [1, 1]
+        rotation = 15
+        velocity = [0, -4]
+        mass = 1
+        friction = 0""",
     "seam": """world = {gravity = [0, 0], edges = "wrap"}
         ball = [{position = [15, 4], velocity = [5, 0]}, {position = [0.25, 4]}]""",
     "rod": f"""{WEIGHTLESS}link = [{{ends = ["bob", [3, 7]]}}]

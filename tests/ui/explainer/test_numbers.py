@@ -132,3 +132,37 @@ def test_a_ball_that_is_stopped_dead_shows_no_rounding():
 
 def test_balls_that_meet_across_a_wrapping_edge_are_shown_side_by_side():
     check("seam", {"Instant": {"impact": 0.15, "A centre": 15.75 + 4j, "B centre": 16.25 + 4j}})
+
+
+def test_a_ball_hits_a_stick_off_centre():
+    # I = m L^2 / 12 = 9/4, so the contact feels 1 / (1 + 1/3 + 4/9) = 9/16 kg.
+    impulse = 2 * 7 * 9 / 16
+    check(
+        "stick",
+        {
+            "Normal": {"contact": 7.95 + 5.5j, "across": -7},
+            "Lever": {
+                "B lever arm": 1,
+                "B inertia I": 9 / 4,
+                "mass felt": 9 / 16,
+                "B arm×impulse": -impulse,
+            },
+            "Restitution": {"across, out": 7, "impulse": impulse},
+            "Friction": {"B spin out": -impulse / (9 / 4)},
+            "Result": {"B out": impulse / 3, "lost": 0},
+        },
+    )
+
+
+def test_a_box_lands_on_its_corner():
+    arm = math.cos(math.radians(60)) / math.sqrt(2)
+    felt = 1 / (1 + 6 * arm**2)
+    impulse = 1.8 * 4 * felt
+    check(
+        "corner",
+        {
+            "Lever": {"lever arm": arm, "mass felt": felt, "arm×impulse": -arm * impulse},
+            "Restitution": {"across, in": -4, "across, out": 0.8 * 4},
+            "Friction": {"spin out": -6 * arm * impulse},
+        },
+    )
