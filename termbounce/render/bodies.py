@@ -17,6 +17,8 @@ from termbounce.render.viewport import Viewport
 LEAST_HOOP_INERTIA = 0.8  # of m r^2: between a hollow sphere's 2/3 and a thin hoop's 1
 LEAST_TURN = 1e-4  # rad; a ball shows the mark of its spin once it has turned
 FORMS = np.array([PLAIN, DISC, RIM, HOOP], np.int32)  # a disc and a hoop, without and with it
+SPECK = 1 + 1j  # dots; the least radii of a ball, so that a planet is not lost in its trail
+MOST_ENLARGED = 30  # bodies; among more, a ball may be a single dot
 RIM_POINTS = 32  # of a rounded outline
 
 ARROW_STEPS = 12  # an arrow is as long as the body's travel in so many steps
@@ -89,6 +91,8 @@ class Bodies:
         has_turned = abs(balls.angle) + abs(balls.spin) * simulation.dt > LEAST_TURN
         forms = FORMS[(balls.inertia >= LEAST_HOOP_INERTIA) * 2 + has_turned][rows]
         centres, radii = view.to_dots(positions), view.radii(balls.radius[rows])
+        if len(balls) <= MOST_ENLARGED:
+            radii[radii.real < SPECK.real] = SPECK
         dots.discs(centres, radii, colors[rows], Layer.BALL, glyphs, forms, balls.angle[rows])
         dots.raster.clip(0, 0, dots.width, dots.height)
 

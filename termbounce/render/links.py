@@ -36,7 +36,7 @@ def draw_link(
     """`path` runs from end to end by way of the pulleys. A slack string sags toward `gravity`."""
     raster, ink = dots.raster, ink_of(color, layer)
     points = [view.to_dot(point) + NUDGE for point in path]
-    length = _length(path)
+    length = length_of(path)
     is_slack = link.kind == "string" and length < rest_length * (1 - LEAST_SLACK)
     for start, end in pairwise(points):
         ends = start.real, start.imag, end.real, end.imag
@@ -88,7 +88,7 @@ def draw_written_links(dots: Dots, view: Viewport, scene: Scene, palette: Palett
     for link in scene.link:
         path = [complex(*point) for point in link_path(link, positions)]
         color = link_color(link, palette)
-        draw_link(dots, view, link, path, link.length or _length(path), color, gravity=gravity)
+        draw_link(dots, view, link, path, link.length or length_of(path), color, gravity=gravity)
 
 
 def link_color(link: Link, palette: Palette) -> int:
@@ -96,5 +96,5 @@ def link_color(link: Link, palette: Palette) -> int:
     return palette.resolve(link.color, default)
 
 
-def _length(path: Sequence[complex]) -> float:
+def length_of(path: Sequence[complex]) -> float:
     return sum(abs(end - start) for start, end in pairwise(path))

@@ -12,7 +12,7 @@ from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.hands import draw_hands
 from termbounce.render.labels import Label, Labeller, scenery_labels
-from termbounce.render.links import draw_joint, draw_link, link_color
+from termbounce.render.links import draw_joint, draw_link, length_of, link_color
 from termbounce.render.overlays import NO_OVERLAYS, Overlays, Paths
 from termbounce.render.palette import BallColors, Palette
 from termbounce.render.scenery import draw_fixtures
@@ -124,8 +124,9 @@ class Painter:
             color = _strained(
                 link_color(link.table, palette), link.force, link.table.breaks, palette
             )
-            gravity = simulation.gravity
-            draw_link(dots, view, link.table, link.path, link.rest_length, color, gravity=gravity)
+            # What is wound on a drum counts toward its length, but is not on its path.
+            free = link.rest_length - (link.length - length_of(link.path))
+            draw_link(dots, view, link.table, link.path, free, color, gravity=simulation.gravity)
         selected = None if overlays.selected is None else simulation.balls.row_of(overlays.selected)
         hollow = selected if overlays.forces else None
         layout.bodies.draw(dots, view, simulation, colors, glyphs, hollow)

@@ -80,9 +80,11 @@ class Series:
         momentum, kinetic = simulation.momentum(), simulation.kinetic()
         if abs(momentum) < NOISE * math.sqrt(kinetic * balls.mass.sum()):
             momentum = 0j
+        spins = balls.inertia * balls.radius**2 * balls.spin  # for each kilogram
+        turning = balls.mass @ (spins + (balls.position.conjugate() * balls.velocity).imag)
         energies = kinetic, simulation.potential(), ledger.lost, ledger.added
         self._active_steps[slot], self._step[slot] = state.active_steps, state.last_active_step
-        self._totals[slot] = *energies, momentum.real, momentum.imag, simulation.angular_momentum()
+        self._totals[slot] = *energies, momentum.real, momentum.imag, turning
         self._count[slot] = count = rows.stop - rows.start
         mass, (velocity, angle, spin) = balls.mass[rows], motion_of(simulation, rows)
         spin_momentum = mass * balls.inertia[rows] * balls.radius[rows] ** 2 * spin

@@ -105,12 +105,17 @@ def angular_momentum(arm: complex | Vectors, momentum: complex | Vectors, spin: 
 
 
 def pivot_of(simulation: Simulation) -> complex:
-    """What angular momentum is taken about: the scene's one fixed centre, or else the origin."""
+    """What angular momentum is taken about.
+
+    The scene's one fixed centre; the centre of mass where bodies attract; or else the origin.
+    """
     scene = simulation.scene
     anchors = {end for link in scene.link for end in link.ends if isinstance(end, tuple)}
     hinges = (joint for joint in scene.joint if joint.kind == "hinge" and len(joint.bodies) == 1)
     centres = {joint.position for joint in hinges if joint.position}
     centres |= anchors | {peg.position for peg in scene.peg if peg.pull}
+    if not centres and scene.world.attraction:
+        return simulation.center_of_mass() or 0j
     return complex(*centres.pop()) if len(centres) == 1 else 0j
 
 
