@@ -26,8 +26,8 @@ from termbounce.scene.schema import REPEATED_TABLES, Point, Scene
 from termbounce.scene.stretching import stretched
 
 LONGEST_SKIP = 1.0  # CPU seconds that a jump may spend on time not simulated before
-SLICE = 0.03  # s: a slower step is taken in parts, so that keys are answered in between
-SLICES_UNSEEN = 15  # of one step, between pictures of it
+SLICE = 0.02  # s: a slower step is taken in parts, so that keys are answered in between
+SLICES_UNSEEN = 20  # of one step, between pictures of it
 
 
 class Watcher(Protocol):
@@ -323,7 +323,7 @@ class Sandbox:
 
     def _advance_if_quick(self) -> bool:
         """A slow step is left under way, for the ticks to finish."""
-        deadline = time.thread_time() + LONGEST_SKIP / 20
+        deadline = time.thread_time() + LONGEST_SKIP / 40
         while not self._advance():
             if self._failure or time.thread_time() > deadline:
                 return False

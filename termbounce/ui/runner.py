@@ -10,6 +10,7 @@ from termbounce.sandbox.sandbox import Sandbox
 LONGEST_NAP = 0.05  # s: the physics keeps up however low --fps is
 READOUT_TIME = 0.1  # s between updates of numbers and plots: nobody reads faster
 BREATH = 0.004  # s left to keys between ticks, however busy the physics is
+KEY_BREATH = 0.05  # s left to the answer to a key in a slow step: a dialog takes many turns
 BREATH_SHARE = 0.1  # of a long tick: a key that misses the breath waits for another such tick
 
 
@@ -80,3 +81,6 @@ class Runner:
                     await asyncio.sleep(0)  # the frame is drawn now, and not during the breath
             nap = 0 if sandbox.clock.is_behind else min(next_frame - monotonic(), LONGEST_NAP)
             await asyncio.sleep(max(nap, BREATH, BREATH_SHARE * (now - started)))
+            if self._awake.is_set() and sandbox.simulation.is_mid_step:
+                await asyncio.sleep(KEY_BREATH)
+            self._awake.clear()

@@ -50,7 +50,7 @@ def test_material_keys_act_on_all_balls_and_on_later_ones():
 
 def test_time_goes_on_when_a_crowd_among_tied_balls_turns_discrete():
     """Those that a tied ball keeps in its island meet the floor there, and then leave it."""
-    sandbox = Watched(load("cradle"))
+    sandbox = Watched(load("springs"))
     for _ in range(10):
         if len(sandbox.simulation.balls) <= 450:
             sandbox.viewer.spawn(50)
