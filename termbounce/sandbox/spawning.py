@@ -21,6 +21,7 @@ WIDEST_BALL = 0.25  # radius over the world's shorter side, which binds in a lon
 DROP_ZONE = 0.35  # the share of the world, from the top, where new balls go if there is room
 START_SPEED = 0.2  # world sizes a second: enough to tell the balls apart at once
 SPOUT = 4.0  # radii: half the side of the square that poured balls come from
+GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 SEARCH_REACHES = (1.001, 1.5, 2.5, 4.0)  # radii: ever wider squares about a click
 
 
@@ -28,10 +29,10 @@ def large_radius(size: complex) -> float:
     return _radius(size, LARGE_RADIUS)
 
 
-def anywhere(state: State, count: int, dots: float | None = None) -> int:
+def anywhere(state: State, count: int) -> int:
     """Add one large ball or many small ones, near the top if they fit. Returns how many did."""
     size = state.simulation.size
-    radius = _radius(size, dots or (LARGE_RADIUS if count == 1 else SMALL_RADIUS))
+    radius = _radius(size, LARGE_RADIUS if count == 1 else SMALL_RADIUS)
     speed = START_SPEED * state.brisk_speed
     top = ((0.0, size.imag * (1 - DROP_ZONE)), (size.real, size.imag))
     swarms = (_swarm(state, region, radius, speed=speed) for region in (top, None))
@@ -39,20 +40,18 @@ def anywhere(state: State, count: int, dots: float | None = None) -> int:
 
 
 def box(state: State) -> int:
-    """Likewise one square. A ball finds the room, and the box that fits in it takes its place."""
-    simulation = state.simulation
-    if not anywhere(state, 1, BOX_REACH):
+    """Likewise one square. A ball finds the room for it, in a copy of the world."""
+    trial, size = state.copy(), state.simulation.size
+    radius = _radius(size, BOX_REACH)
+    share = state.simulation.next_id * GOLDEN_RATIO % 1  # each is well apart from the last few
+    top = _square_inside(size, complex(share * size.real, size.imag), 2 * radius)
+    if not _add(trial, 1, (_swarm(trial, region, radius) for region in (top, None))):
         return 0
-    balls = simulation.balls
-    position, velocity = complex(balls.position[-1]), complex(balls.velocity[-1])
-    side = float(f"{1.35 * balls.radius[-1]:.2g}")  # under sqrt(2), however it is rounded
-    traits = {key: getattr(state.traits, key) for key in BodyTraits.__struct_fields__}
-    traits |= {"velocity": pair(velocity), "mass": _mass(state, side / math.sqrt(math.pi))}
-    simulation.remove_balls([balls.id[-1]])
-    rotation = round(math.degrees(cmath.phase(velocity))) % 90
-    simulation.add_balls(
-        [Box(position=pair(position), size=(side, side), rotation=rotation, **traits)]
-    )
+    side = float(f"{1.35 * radius:.2g}")  # under sqrt(2), however it is rounded
+    keys = {key: getattr(state.traits, key) for key in BodyTraits.__struct_fields__}
+    keys["mass"] = _mass(state, side / math.sqrt(math.pi))
+    keys["position"] = pair(complex(trial.simulation.balls.position[-1]))
+    state.simulation.add_ball(Box(size=(side, side), rotation=round(90 * share), **keys))
     return 1
 
 
