@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
+
+import numpy as np
 
 from termbounce.physics.arrays import Floats, Vectors
 from termbounce.physics.simulation import Simulation
 from termbounce.render.units import duration, pair, quantity, unit_for
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.sandbox import Sandbox
-from termbounce.sandbox.series import motion_of
+from termbounce.sandbox.series import NOISE, motion_of
 from termbounce.scene.schema import BallTraits, Scene
 from termbounce.terminal.meter import LinkStatus
 from termbounce.text import fitted, significant
@@ -18,8 +20,6 @@ ARROWS = "↓↘→↗↑↖←↙"  # by tilt, in steps of 45 degrees
 ROOM_FOR_FOUR_FIGURES = 24  # columns
 BALANCED = 1e-5  # of the strongest force on a body; a smaller net force is the solver's rounding
 ESSENTIAL, USEFUL, MINOR = range(3)
-
-Number = TypeVar("Number", float, Floats)
 
 
 class Fact(NamedTuple):
@@ -84,7 +84,7 @@ def body_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
         yield Fact("Rotation", quantity(math.degrees(angle), "°", digits), ESSENTIAL)
         yield Fact("Spin", quantity(spin, "rad/s", digits), ESSENTIAL)
     turning = angular_momentum(position - pivot_of(simulation), mass * velocity, inertia * spin)
-    yield Fact("Ang. mom", quantity(turning, "kg m²/s", digits), ESSENTIAL)
+    yield Fact("Ang. mom", quantity(float(turning), "kg m²/s", digits), ESSENTIAL)
     yield Fact("Mass", quantity(mass, "kg", digits))
     kinetic = (mass * abs(velocity) ** 2 + inertia * spin**2) / 2
     if _has_shared_energy(simulation.scene):
@@ -98,10 +98,12 @@ def body_facts(simulation: Simulation, row: int, width: int) -> Iterator[Fact]:
         yield Fact(" in, out", pair(speeds, "m/s", digits))
 
 
-def angular_momentum(arm: complex | Vectors, momentum: complex | Vectors, spin: Number) -> Number:
+def angular_momentum(
+    arm: complex | Vectors, momentum: complex | Vectors, spin: float | Floats
+) -> Floats:
     """About a pivot. `spin` is the angular momentum about the far end of the arm."""
-    total: Number = spin + (arm.conjugate() * momentum).imag  # type: ignore[assignment]
-    return total
+    total = spin + np.imag(np.conj(arm) * momentum)
+    return np.where(abs(total) < NOISE * np.abs(arm * momentum), 0.0, total)
 
 
 def pivot_of(simulation: Simulation) -> complex:

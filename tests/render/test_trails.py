@@ -57,7 +57,7 @@ def test_a_trail_does_not_cross_a_seam():
     trails = recorded(simulation, 30)
     x = lit(paint(simulation, trails=trails)).real
     assert ((x > 13.9) | (x < 1.1)).all()
-    assert len(x) == pytest.approx(30, abs=2)
+    assert len(x) == pytest.approx(30 + 3, abs=2)  # the ball is four dots, one of them the trail's
 
 
 def test_the_trails_of_two_balls_are_not_joined():

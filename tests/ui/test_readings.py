@@ -95,3 +95,24 @@ async def test_the_mouse_moves_a_slider_and_the_last_run_stays():
         assert app.sandbox.simulation.balls.velocity[0] == 10
         [path] = app.viewer.former.paths.points
         assert (path[0], path[-1]) == pytest.approx((1 + 8j, 5 + (8 - 9.81 / 2) * 1j))
+
+
+ARGON = """world = {size = [20e-9, 15e-9], gravity = [0, 0], time_scale = 1e-11}
+ball = [{position = [5e-9, 5e-9], velocity = [400, 0], radius = 1.9e-10, mass = 6.6e-26}]"""
+PLANET = """world = {size = [4e11, 3e11], gravity = [0, 0], time_scale = 864000}
+ball = [{position = [1e11, 1e11], velocity = [3e4, 0], radius = 6.4e6, mass = 6e24}]"""
+
+
+@pytest.mark.parametrize(("scene", "facts", "axis", "plot"), [
+    (ARGON, ("9.000, 5.000 nm", "400, 0 m/s", "5.28e-21 J", "Time 10.0 ps"), "nm", "20 ps"),
+    (PLANET, ("125.9, 100.0 Gm", "30.0, 0 km/s", "6.00e24 kg", "Time 10.0 d"), "Gm", "20 d"),
+])  # fmt: skip
+@in_event_loop
+async def test_atoms_and_planets_are_shown_in_units_that_fit(scene, facts, axis, plot):
+    async with playing(parse(f"{scene}\nview.axes = true")) as (app, pilot):
+        await pilot.press("l", "p", "backspace")
+        playground = app.playground
+        assert rows_with(playground.canvas.cells, DARK.balls[0]) > 0
+        assert f" {axis}" in words(playground.canvas) and words(playground.plots).endswith(plot)
+        await pilot.press("tab")
+        assert [fact for fact in facts if fact not in words(playground.sidebar)] == []
