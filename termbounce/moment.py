@@ -4,7 +4,7 @@ import cmath
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -61,7 +61,7 @@ def start_of(scene: Scene) -> Moment:
 def moment_of(simulation: Simulation) -> Moment:
     start, links, joints = simulation.scene, simulation.links(), simulation.joints()
     bodies = {id_: _body(simulation, row) for row, id_ in enumerate(simulation.balls.id.tolist())}
-    _name_apart(bodies, (id_ for each in (*links, *joints) for id_ in each.bodies))
+    _name_apart(bodies, chain(*(link.bodies for link in links), *(each.bodies for each in joints)))
     emitters = (_later(emitter, simulation.time) for emitter in simulation.emitters())
     in_swarms = [None] * sum(swarm.count for swarm in start.swarm)
     # For each run of ids: the tables that had them at the start, and those that have them now.

@@ -64,9 +64,9 @@ def test_it_has_the_same_future(text):
 def test_every_demo_can_be_kept(name):
     world = run(Simulation(load(name)), 3)
     document = Document.from_text(demo_paths()[name].read_text("utf-8"))
-    moment = moment_of(world)
-    assert document.scene_of(document.draft_at(moment)) == scene_at(world)
-    assert np.allclose(Simulation(moment.scene).kinetic(), world.kinetic())
+    moment, scene = moment_of(world), scene_at(world)
+    assert document.scene_of(document.draft_at(moment)) == scene
+    assert np.allclose(Simulation(scene).kinetic(), world.kinetic())
 
 
 def test_only_what_play_changed_is_rewritten():
