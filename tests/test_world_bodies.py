@@ -87,9 +87,9 @@ def test_a_key_drops_a_box_in_free_space_but_not_among_discrete_balls():
     sandbox = Watched(THROW)
     for _ in range(8):
         sandbox.viewer.spawn_box()
+    sandbox.travel(1)
     balls = sandbox.simulation.balls
-    gaps = abs(balls.position[:, None] - balls.position) - balls.radius[:, None] - balls.radius
     assert list(balls.shape) == [0, 0] + [1] * 8
-    assert gaps[np.triu_indices(10, 1)].min() >= 0
+    assert (balls.velocity[2:], balls.spin[2:]) == (approx(-9.81j / 60), approx(0))  # all fall free
     with pytest.raises(RefusalError, match="only balls"):
         sandbox.do(commands.SwitchMethod())

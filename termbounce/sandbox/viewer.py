@@ -134,7 +134,7 @@ class Viewer:
 
     def _note_spawned(self, added: int | None, wanted: int) -> None:
         if added is not None and added < wanted:
-            raise RefusalError("There is no room for more.")
+            raise RefusalError("There is no room for more bodies.")
         if added == 1:
             self.select(self.sandbox.simulation.next_id - 1)
 

@@ -117,7 +117,7 @@ async def test_a_held_key_is_refused_once():
     async with playing(full) as (app, pilot):
         await pilot.press("B", "B", "B")
         await until(lambda: toasts(app))
-        assert toasts(app) == ["There is no room for more balls."]
+        assert toasts(app) == ["There is no room for more bodies."]
 
 
 @in_event_loop
