@@ -61,6 +61,11 @@ def loads() -> list[Load]:
     angles = np.linspace(0, 40 * np.pi, 20_001)
     spiral = 8 + 4.5j + (0.5 + angles / 35) * np.exp(1j * angles)
     walls = f"[[wall]]\npoints = {np.column_stack([spiral.real, spiral.imag]).tolist()}"
+    boxes = "".join(
+        f"[[box]]\nposition = [{0.5 + n % 25 * 0.62}, {0.5 + n // 25 * 0.42}]\nsize = [0.3, 0.2]\n"
+        f"spin = {n % 7}\n"
+        for n in range(500)
+    )
     welcome, crowd = load("welcome"), parse(gas(2_000, 0.04))
     return [
         Load("10 balls with trails", welcome, (80, 24), "775 B"),
@@ -70,6 +75,7 @@ def loads() -> list[Load]:
         Load("2,000 balls, trails and arrows", crowd, (200, 50), has_marks=True),
         Load("200,000 balls", parse(gas(200_000, 0.003, False)), (200, 50), is_heavy=True),
         Load("20,000 wall segments", parse(gas(10, 0.04) + walls), (200, 50), is_heavy=True),
+        Load("500 boxes", parse(boxes), (200, 50), is_heavy=True),
         Load("one ball, 9 m across", parse(gas(1, 4.4)), (200, 50)),
     ]
 

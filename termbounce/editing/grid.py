@@ -3,8 +3,7 @@
 import math
 
 from termbounce.editing.measures import pair
-from termbounce.render.scales import round_step
-from termbounce.render.units import unit_for
+from termbounce.render.units import round_step, unit_for
 
 COARSE_STEPS = 40  # at most, across the view: a couple of seconds with an arrow key held
 FINE_PER_COARSE = 5

@@ -5,8 +5,7 @@ import numpy as np
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Label
 from termbounce.render.palette import Palette
-from termbounce.render.scales import multiples, round_step
-from termbounce.render.units import unit_for
+from termbounce.render.units import multiples, round_step, unit_for
 from termbounce.render.viewport import Viewport
 from termbounce.text import significant
 

@@ -25,7 +25,7 @@ STRAINED = (0.5, 0.8)  # of the force that breaks
 MAX_UNCOVERED = 100  # balls; among more, the axes' numbers would seldom be seen if they gave way
 
 
-class Layout:
+class SceneCache:
     """What is kept for as long as the world's surfaces and the palette stay."""
 
     def __init__(self, simulation: Simulation, palette: Palette) -> None:
@@ -44,18 +44,18 @@ class Layout:
 
 
 class Backdrop:
-    """What is kept for as long as the layout, the view and the look stay."""
+    """What is kept for as long as the cache, the view and the look stay."""
 
-    def __init__(self, layout: Layout, view: Viewport, glyphs: str, has_axes: bool) -> None:
-        self.key = layout, view, glyphs, has_axes
-        self.view, self._layout, self._glyphs = view, layout, glyphs
+    def __init__(self, cache: SceneCache, view: Viewport, glyphs: str, has_axes: bool) -> None:
+        self.key = cache, view, glyphs, has_axes
+        self.view, self._cache, self._glyphs = view, cache, glyphs
         self._dots = Dots(view.columns, view.rows)
-        draw_fixtures(self._dots, view, layout.scene, layout.palette)
-        layout.fixed.draw(self._dots, view, glyphs)
+        draw_fixtures(self._dots, view, cache.scene, cache.palette)
+        cache.fixed.draw(self._dots, view, glyphs)
         self._bare = self._dots.copy()
-        self.axis_labels = axis_labels(view, layout.palette) if has_axes else []
+        self.axis_labels = axis_labels(view, cache.palette) if has_axes else []
         if has_axes:
-            draw_grid(self._dots, view, layout.palette)
+            draw_grid(self._dots, view, cache.palette)
         self._paths: Paths | None = None
         self._with_paths = self._dots
         self._readings: object = None
@@ -63,21 +63,21 @@ class Backdrop:
 
     @cached_property
     def trails(self) -> Trails:
-        layout = self._layout
-        return Trails(self.view, layout.wraps, layout.faded_colors, layout.step)
+        cache = self._cache
+        return Trails(self.view, cache.wraps, cache.faded_colors, cache.step)
 
     def with_paths(self, paths: Paths | None) -> Dots:
         """Its dots, with those of the last run among them."""
         if paths is not self._paths:
-            self._paths, self._with_paths, layout = paths, self._dots.copy(), self._layout
+            self._paths, self._with_paths, cache = paths, self._dots.copy(), self._cache
             if paths:
-                colors = layout.faded_colors
-                draw_former_paths(self._with_paths, self.view, paths, layout.wraps, colors)
+                colors = cache.faded_colors
+                draw_former_paths(self._with_paths, self.view, paths, cache.wraps, colors)
         return self._with_paths
 
     def labels(self, simulation: Simulation) -> list[Label]:
         """They are placed among what stands still, so that a passing ball does not move them."""
-        scene, palette = self._layout.scene, self._layout.palette
+        scene, palette = self._cache.scene, self._cache.palette
         if scene.drain or scene.gate:
             readings = dict(simulation.drained), dict(simulation.crossings)
             if readings != self._readings:
@@ -90,7 +90,7 @@ class Painter:
     """Paints frames for one canvas."""
 
     def __init__(self) -> None:
-        self._layout: Layout | None = None
+        self._cache: SceneCache | None = None
         self._backdrop: Backdrop | None = None
 
     def paint(
@@ -101,25 +101,25 @@ class Painter:
         glyphs: str,
         overlays: Overlays = NO_OVERLAYS,
     ) -> Cells:
-        layout, backdrop = self._layout, self._backdrop
-        if not layout or not layout.suits(simulation, palette):
-            layout = self._layout = Layout(simulation, palette)
-        if not backdrop or backdrop.key != (layout, view, glyphs, overlays.axes):
-            backdrop = self._backdrop = Backdrop(layout, view, glyphs, overlays.axes)
+        cache, backdrop = self._cache, self._backdrop
+        if not cache or not cache.suits(simulation, palette):
+            cache = self._cache = SceneCache(simulation, palette)
+        if not backdrop or backdrop.key != (cache, view, glyphs, overlays.axes):
+            backdrop = self._backdrop = Backdrop(cache, view, glyphs, overlays.axes)
         view = backdrop.view  # its equal, which has worked out its scale already
-        layout.colors.learn(simulation.labels)
+        cache.colors.learn(simulation.labels)
         if overlays.trails or overlays.ghosts or overlays.former:
-            layout.faded_colors.learn(simulation.labels)
-        colors = layout.colors(simulation.balls.id, simulation.balls.label)
+            cache.faded_colors.learn(simulation.labels)
+        colors = cache.colors(simulation.balls.id, simulation.balls.label)
 
         dots = backdrop.with_paths(overlays.former).copy()
         if overlays.trails:
             backdrop.trails.draw(dots, overlays.trails, simulation.time, overlays.trail_seconds)
         if overlays.ghosts:
-            draw_ghosts(dots, view, overlays.ghosts, layout.faded_colors, simulation)
-        if layout.moving:
+            draw_ghosts(dots, view, overlays.ghosts, cache.faded_colors, simulation)
+        if cache.moving:
             poses = [(each.turn, each.offset) for each in simulation.moving_surfaces()]
-            layout.moving.draw(dots, view, glyphs, poses)
+            cache.moving.draw(dots, view, glyphs, poses)
         for link in simulation.links():
             color = _strained(
                 link_color(link.table, palette), link.force, link.table.breaks, palette
@@ -129,7 +129,7 @@ class Painter:
             draw_link(dots, view, link.table, link.path, free, color, gravity=simulation.gravity)
         selected = None if overlays.selected is None else simulation.balls.row_of(overlays.selected)
         hollow = selected if overlays.forces else None
-        layout.bodies.draw(dots, view, simulation, colors, glyphs, hollow)
+        cache.bodies.draw(dots, view, simulation, colors, glyphs, hollow)
         for joint in simulation.joints():
             rail = [complex(*point) for point in joint.table.points or ()]
             color = palette.peg if rail else palette.accent

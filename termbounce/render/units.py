@@ -1,4 +1,4 @@
-"""Quantities as people write them: three significant figures, in a unit that fits their size."""
+"""Numbers as people write them: three figures in a unit that fits, and round ones on a scale."""
 
 import math
 from typing import NamedTuple
@@ -8,6 +8,7 @@ PREFIXES = dict(zip(range(-15, 16, 3), [*"fpnµm", "", *"kMGTP"], strict=True)) 
 PLAIN = (0.1, 10_000)  # a size in this range keeps the SI unit
 TAKE_PREFIXES = ("m", "m/s", "m/s²", "s", "N", "N s", "N m", "J", "rad/s")
 MOST_DECIMALS = 4  # of the smaller of two numbers that share a unit
+NOISE = 1e-6  # of a round step: an excess this small is rounding
 STEPS_IN_SIGHT = 60  # a clock starts in the unit that fits this many steps
 
 
@@ -67,6 +68,19 @@ def figures(value: float, digits: int = FIGURES, most_decimals: int = 15) -> str
     """With its trailing zeros, so that a number that changes keeps its width."""
     decimals = min(max(digits - 1 - _exponent(value, digits), 0), most_decimals)
     return f"{value:.{decimals}f}" if round(value, decimals) else "0"
+
+
+def round_step(least: float) -> float:
+    """The smallest of ... 0.1, 0.2, 0.5, 1, 2, 5 ... that is at least this large."""
+    exponent = math.floor(math.log10(least))
+    steps = (float(f"{digit}e{exponent}") for digit in (1, 2, 5, 10))  # a product would be inexact
+    return next(step for step in steps if step >= least * (1 - NOISE))
+
+
+def multiples(step: float, low: float, high: float) -> list[float]:
+    """Those from `low` to `high`, both included."""
+    first, last = math.ceil(low / step - NOISE), math.floor(high / step + NOISE)
+    return [index * step for index in range(first, last + 1)]
 
 
 def _exponent(value: float, digits: int = FIGURES) -> int:

@@ -13,8 +13,7 @@ from termbounce.render.cells import BOLD, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.glyphs import DOTS_ACROSS, DOTS_DOWN
 from termbounce.render.palette import Palette, blend
-from termbounce.render.scales import NOISE, multiples, round_step
-from termbounce.render.units import unit_for
+from termbounce.render.units import NOISE, multiples, round_step, unit_for
 from termbounce.text import significant
 
 DIGITS = 8  # of a label: enough for the least range that is not flat
@@ -58,7 +57,7 @@ class Axis(NamedTuple):
         return ticks if len(ticks) > 1 else [self.low, self.high]
 
 
-class Line(NamedTuple):
+class Curve(NamedTuple):
     name: str
     short_name: str
     color: int
@@ -88,7 +87,7 @@ class Chart:
         self._rows = height - 2 - self._has_label_row  # between the title and the x axis
 
     def lines(
-        self, title: str, si: str, span: Axis, lines: Sequence[Line], former: Sequence[Line] = ()
+        self, title: str, si: str, span: Axis, lines: Sequence[Curve], former: Sequence[Curve] = ()
     ) -> None:
         """Against time. Those of a former run are faint."""
         shown = [
@@ -97,7 +96,7 @@ class Chart:
         ]
         self._draw_lines(title, ("s", si), span, _from_datums(shown, si), len(lines))
 
-    def orbit(self, title: str, units: tuple[str, str], *lines: Line) -> None:
+    def orbit(self, title: str, units: tuple[str, str], *lines: Curve) -> None:
         """One quantity against another, with a blob where it ends. All but the first are faint."""
         x_axis = Axis.around(np.concatenate([line.x for line in lines]), FEWEST_INTERVALS)
         self._draw_lines(title, units, x_axis, lines, 1, marks_end=True)
@@ -139,7 +138,7 @@ class Chart:
         title: str,
         units: tuple[str, str],
         x_axis: Axis,
-        lines: Sequence[Line],
+        lines: Sequence[Curve],
         present: int,
         marks_end: bool = False,
     ) -> None:
@@ -177,7 +176,7 @@ class Chart:
         """The unit stands to the right of the x axis, so that each number is under its tick."""
         return Dots(max(self.cells.width - left - len(x_unit) - 1, 1), self._rows)
 
-    def _write_title(self, title: str, unit: str, lines: Sequence[Line | Model]) -> None:
+    def _write_title(self, title: str, unit: str, lines: Sequence[Curve | Model]) -> None:
         cells = self.cells
         column = cells.write(0, 0, title, attributes=BOLD)
         column = cells.write(column + 1, 0, unit, self._palette.muted)
@@ -222,7 +221,7 @@ class Chart:
                 right = start - 1
 
 
-def _from_datums(lines: Sequence[Line], si: str) -> Sequence[Line]:
+def _from_datums(lines: Sequence[Curve], si: str) -> Sequence[Curve]:
     """Lines that vary little and lie far apart are each measured from a round number nearby."""
     extents = {
         datum: _extent(np.concatenate([line.y for line in lines if line.datum == datum]))
@@ -239,7 +238,7 @@ def _from_datums(lines: Sequence[Line], si: str) -> Sequence[Line]:
     return moved if before > LEAST_GAIN * after else lines
 
 
-def _measured_from(zero: float, line: Line, si: str) -> Line:
+def _measured_from(zero: float, line: Curve, si: str) -> Curve:
     if not zero:
         return line
     unit = unit_for(zero, si)

@@ -16,7 +16,7 @@ from termbounce.render.palette import Palette
 from termbounce.sandbox.series import WINDOW_STEPS, Motion, Series, Totals
 from termbounce.sandbox.viewer import Viewer
 from termbounce.scene.schema import Plot
-from termbounce.ui.chart import Axis, Chart, Line, Model
+from termbounce.ui.chart import Axis, Chart, Curve, Model
 from termbounce.ui.facts import angular_momentum, pivot_of
 from termbounce.ui.sandbox_widget import SandboxWidget
 from termbounce.ui.themes import amber, blue, green, red
@@ -50,18 +50,18 @@ class Run(NamedTuple):
     def totals(self) -> Totals:
         return self.series.totals(self.end)
 
-    def line(self, values_of: Callable[[Motion], Floats]) -> list[Line]:
+    def line(self, values_of: Callable[[Motion], Floats]) -> list[Curve]:
         motion = self.motion
-        return [Line(self.name, self.name, self.color, motion.time, values_of(motion))]
+        return [Curve(self.name, self.name, self.color, motion.time, values_of(motion))]
 
-    def parts(self, symbol: str, time: Floats, vectors: Vectors) -> list[Line]:
+    def parts(self, symbol: str, time: Floats, vectors: Vectors) -> list[Curve]:
         x, y = f"{symbol}x", f"{symbol}y"
         return [
-            Line(x, x, amber(self.palette), time, vectors.real, datum="x"),
-            Line(y, y, blue(self.palette), time, vectors.imag, datum="y"),
+            Curve(x, x, amber(self.palette), time, vectors.real, datum="x"),
+            Curve(y, y, blue(self.palette), time, vectors.imag, datum="y"),
         ]
 
-    def vector(self, symbol: str, vectors_of: Callable[[Motion], Vectors]) -> list[Line]:
+    def vector(self, symbol: str, vectors_of: Callable[[Motion], Vectors]) -> list[Curve]:
         motion = self.motion
         return self.parts(symbol, motion.time, vectors_of(motion))
 
@@ -81,7 +81,7 @@ class Kind(NamedTuple):
 
 
 def _in_time(
-    title: str, unit: str, lines_of: Callable[[Run], list[Line]]
+    title: str, unit: str, lines_of: Callable[[Run], list[Curve]]
 ) -> Callable[[Chart, Subject], None]:
     def draw(chart: Chart, subject: Subject) -> None:
         chart.lines(title, unit, subject.span, *map(lines_of, subject.runs))
@@ -89,28 +89,28 @@ def _in_time(
     return draw
 
 
-def _energies(run: Run) -> list[Line]:
+def _energies(run: Run) -> list[Curve]:
     palette, (time, kinetic, potential, lost, total, *_) = run.palette, run.totals
     return [
-        Line("kinetic", "KE", green(palette), time, kinetic),
-        Line("potential", "PE", blue(palette), time, potential, datum="potential"),
-        Line("lost", "lost", red(palette), time, lost),
-        Line("total", "sum", palette.text, time, total, datum="potential"),
+        Curve("kinetic", "KE", green(palette), time, kinetic),
+        Curve("potential", "PE", blue(palette), time, potential, datum="potential"),
+        Curve("lost", "lost", red(palette), time, lost),
+        Curve("total", "sum", palette.text, time, total, datum="potential"),
     ]
 
 
-def _momenta(run: Run) -> list[Line]:
+def _momenta(run: Run) -> list[Curve]:
     totals = run.totals
     return run.parts("p", totals.time, totals.momentum)
 
 
-def _angular_momenta(run: Run) -> list[Line]:
+def _angular_momenta(run: Run) -> list[Curve]:
     totals, pivot = run.totals, run.pivot
     total = angular_momentum(-pivot, totals.momentum, totals.angular_momentum)
     own = run.line(
         lambda m: angular_momentum(m.position - pivot, m.mass * m.velocity, m.spin_momentum)
     )
-    return [*own, Line("total", "sum", run.palette.text, totals.time, total)]
+    return [*own, Curve("total", "sum", run.palette.text, totals.time, total)]
 
 
 def _phase(chart: Chart, subject: Subject) -> None:
@@ -120,7 +120,7 @@ def _phase(chart: Chart, subject: Subject) -> None:
     is_level = len(known) and np.ptp(known.real) >= np.ptp(known.imag)
     axis, part = ("x", np.real) if is_level else ("y", np.imag)
     lines = (
-        Line(run.name, run.name, run.color, part(m.position), part(m.velocity)) for m in motions
+        Curve(run.name, run.name, run.color, part(m.position), part(m.velocity)) for m in motions
     )
     chart.orbit(f"Phase v{axis} by {axis}", ("m", "m/s"), *lines)
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from termbounce.render.palette import DARK
 from termbounce.text import fitted
-from termbounce.ui.chart import Axis, Chart, Line
+from termbounce.ui.chart import Axis, Chart, Curve
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_an_axis_runs_between_round_numbers(values, ends):
 
 def test_a_straight_line_runs_from_corner_to_corner():
     chart, time = Chart(24, 7, DARK, "braille"), np.linspace(0, 4, 50)
-    chart.lines("Height", "m", Axis(0, 4), [Line("ball", "b", 0, time, 2 * time)])
+    chart.lines("Height", "m", Axis(0, 4), [Curve("ball", "b", 0, time, 2 * time)])
     title, top, *_, bottom, axis = chart.cells.text().splitlines()
     assert title.split() == ["Height", "m", "ball"]
     assert top.startswith("8┤  ") and top[21] != " "
@@ -58,7 +58,7 @@ def test_any_values_fit_any_size(width, height, values):
     values = np.array(values, float)
     lines, bars = (Chart(width, height, DARK, "braille") for _ in range(2))
     lines.lines(
-        "T", "u", Axis(0, 5), [Line("a", "a", 0, np.arange(len(values)) * 1.0, values, "y")]
+        "T", "u", Axis(0, 5), [Curve("a", "a", 0, np.arange(len(values)) * 1.0, values, "y")]
     )
     bars.histogram("T", "u", np.abs(np.nan_to_num(values)), 0)
     assert all(chart.cells.text()[:1] == "T"[:height] for chart in (lines, bars))

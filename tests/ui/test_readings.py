@@ -8,7 +8,7 @@ import pytest
 from termbounce.render.palette import DARK
 from termbounce.scene.loading import parse
 from termbounce.scene.schema import Plot
-from termbounce.ui.chart import Axis, Chart, Line
+from termbounce.ui.chart import Axis, Chart, Curve
 from termbounce.ui.plots import PLOTS
 from tests.ui.driving import in_event_loop, playing, words
 
@@ -73,7 +73,7 @@ async def test_the_inspector_gives_rotation_and_angular_momentum():
 
 def test_a_former_runs_curve_is_faint_and_on_the_same_axis():
     chart, time = Chart(40, 12, DARK, "braille"), np.linspace(0, 4, 200)
-    now, former = ([Line("b", "b", 0xFFFFFF, time, slope * time)] for slope in (1, 2))
+    now, former = ([Curve("b", "b", 0xFFFFFF, time, slope * time)] for slope in (1, 2))
     chart.lines("Height", "m", Axis(0, 4), now, former)
     assert chart.cells.line(1).startswith("8┤") and chart.cells.line(1)[37] != " "
     assert 0 < chart.cells.foreground[1, 37] < 0x909090

@@ -25,9 +25,9 @@ from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import label_scenery
 from termbounce.render.links import draw_joint, draw_link
 from termbounce.render.palette import Palette
-from termbounce.render.scales import multiples, round_step
 from termbounce.render.scenery import draw_scenery
 from termbounce.render.surfaces import NUDGE, draw_far_poses, draw_surfaces
+from termbounce.render.units import multiples, round_step
 from termbounce.render.viewport import Viewport
 from termbounce.scene.schema import Arc, Scene, Wall
 from termbounce.scene.stretching import stretched

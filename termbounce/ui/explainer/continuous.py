@@ -10,8 +10,8 @@ from termbounce.ui.explainer.stages import (
     ARROW_RADII,
     NOISE,
     REBOUND,
-    Body,
     Circle,
+    Collider,
     Line,
     Mark,
     Number,
@@ -37,7 +37,7 @@ SPIN_IN, SPIN_OUT = 0.4, 0.7  # the radii of those arcs, as shares of the ball's
 class Party(NamedTuple):
     """One ball's side of the impact."""
 
-    body: Body
+    body: Collider
     at: complex
     velocity_in: complex
     velocity_out: complex
@@ -57,7 +57,7 @@ class Solved:
     """Velocities across and along the contact are the first ball's, as seen from what it hit."""
 
     def __init__(
-        self, event: Event, bounce: Bounce, bodies: list[Body], since: float, frame: float
+        self, event: Event, bounce: Bounce, bodies: list[Collider], since: float, frame: float
     ) -> None:
         """`since` is when the path that led here began: a frame's start, or an earlier impact."""
         assert event.normal is not None and event.impulse is not None
@@ -384,7 +384,7 @@ class Solved:
         return marks
 
 
-def _parties(event: Event, bounce: Bounce, bodies: list[Body]) -> list[Party]:
+def _parties(event: Event, bounce: Bounce, bodies: list[Collider]) -> list[Party]:
     velocities = event.velocity_in, event.velocity_out
     parties = [Party(bodies[0], event.position, *velocities, bounce.spin_in, bounce.spin_out)]
     if bounce.other_position is not None:

@@ -13,10 +13,9 @@ from termbounce.render.cells import BOLD, SPACE, Cells
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.labels import Box, Label, Labeller
 from termbounce.render.palette import Palette
-from termbounce.render.scales import round_step
 from termbounce.render.scenery import draw_edges
 from termbounce.render.surfaces import draw_surfaces
-from termbounce.render.units import unit_for
+from termbounce.render.units import round_step, unit_for
 from termbounce.render.viewport import Viewport
 from termbounce.text import significant
 from termbounce.ui.explainer.stages import Circle, Line, Mark, Role, Stage

@@ -6,8 +6,8 @@ import math
 from termbounce.physics.records import Event, Mending
 from termbounce.ui.explainer.stages import (
     REBOUND,
-    Body,
     Circle,
+    Collider,
     Line,
     Mark,
     Number,
@@ -34,7 +34,7 @@ class Mended:
     """A ball that stepped into a wall or an edge, and was put right."""
 
     def __init__(
-        self, event: Event, mending: Mending, ball: Body, gravity: complex, frame: float
+        self, event: Event, mending: Mending, ball: Collider, gravity: complex, frame: float
     ) -> None:
         assert event.normal is not None
         self.event, self.mending, self.normal = event, mending, event.normal
@@ -305,7 +305,7 @@ class Mended:
         ]
 
 
-def tunnel_stages(mending: Mending, ball: Body, frame: float) -> list[Stage]:
+def tunnel_stages(mending: Mending, ball: Collider, frame: float) -> list[Stage]:
     travel, radius = mending.sunk - mending.before, ball.radius
     frames = _two_frames(mending, radius)
     swept = [

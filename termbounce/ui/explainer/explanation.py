@@ -16,7 +16,7 @@ from termbounce.text import printable
 from termbounce.ui.explainer.continuous import Solved
 from termbounce.ui.explainer.discrete import Mended, tunnel_stages
 from termbounce.ui.explainer.friction import Slowed, friction_stages
-from termbounce.ui.explainer.stages import Body, Line, Role, Stage
+from termbounce.ui.explainer.stages import Collider, Line, Role, Stage
 
 EXPLAINED = ("impact", "tunnel")  # kinds of event
 IN_WORDS = {"edges": "an edge", "pulley": "its pulley"}
@@ -92,7 +92,7 @@ def explain_to(viewer: Viewer) -> tuple[Simulation, Explanation]:
     return simulation, Explanation(title, note if sighting else f"to come: {note}", stages)
 
 
-def _with_tangent(stage: Stage, event: Event, ball: Body) -> Stage:
+def _with_tangent(stage: Stage, event: Event, ball: Collider) -> Stage:
     """The tangent at the contact stands in for a surface that the impact may have broken."""
     if not (stage.is_in_world and event.normal):
         return stage
@@ -104,7 +104,7 @@ def _with_tangent(stage: Stage, event: Event, ball: Body) -> Stage:
     return stage._replace(marks=marks, frame=stage.frame or stage.marks)
 
 
-def _body(simulation: Simulation, ball_id: int) -> Body:
+def _body(simulation: Simulation, ball_id: int) -> Collider:
     balls = simulation.balls
     row = balls.row_of(ball_id)
     assert row is not None
@@ -113,4 +113,4 @@ def _body(simulation: Simulation, ball_id: int) -> Body:
     rim = rim_of(corners, rounding) * np.exp(1j * balls.angle[row]) if corners else ()
     name = name or f"{SHAPES[balls.shape[row]]} {ball_id}"
     radius, mass, inertia = (float(c[row]) for c in (balls.radius, balls.mass, balls.inertia))
-    return Body(name, radius, mass, inertia, bool(balls.rolls[row]), tuple(map(complex, rim)))
+    return Collider(name, radius, mass, inertia, bool(balls.rolls[row]), tuple(map(complex, rim)))

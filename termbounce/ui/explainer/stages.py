@@ -62,8 +62,8 @@ class Stage(NamedTuple):
     code: Sequence[str] = ()  # the lines of Python that would do it, with vectors as in pygame
 
 
-class Body(NamedTuple):
-    """One that takes part."""
+class Collider(NamedTuple):
+    """A body that takes part in an impact."""
 
     name: str
     radius: float
