@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from termbounce.physics.simulation import Simulation
 from termbounce.render.dots import Dots, Layer, ink_of
 from termbounce.render.loops import figures
 from termbounce.render.loops.raster import DARK
@@ -20,7 +21,24 @@ HINGE_RADII = (1.5, 2.5)  # dots: between two bodies, and fixed to the world
 WELD = np.array([1.5 + 1.5j, 1.5 - 1.5j])  # dots; the arms of its cross
 RAIL_DASH = 1  # dots
 RAIL_STOP = 2.0  # dots to each side, at its ends
+STRAINED = (0.5, 0.8)  # of the force that breaks
 LEAST_SLACK = 0.002  # of a string's length; less would not sag by a dot in fifty
+
+
+def draw_links(dots: Dots, view: Viewport, simulation: Simulation, palette: Palette) -> None:
+    for link in simulation.links():
+        color = _strained(link_color(link.table, palette), link.force, link.table.breaks, palette)
+        wound = link.length - _length(link.path)  # on a drum, and so not on its path
+        free = link.rest_length - wound
+        draw_link(dots, view, link.table, link.path, free, color, gravity=simulation.gravity)
+
+
+def draw_joints(dots: Dots, view: Viewport, simulation: Simulation, palette: Palette) -> None:
+    for joint in simulation.joints():
+        rail, is_fixed = [complex(*p) for p in joint.table.points or ()], len(joint.bodies) == 1
+        color = palette.peg if rail else palette.accent
+        color = _strained(color, joint.force, joint.table.breaks, palette)
+        draw_joint(dots, view, joint.kind, joint.position, rail, color, is_fixed=is_fixed)
 
 
 def draw_link(
@@ -36,7 +54,7 @@ def draw_link(
     """`path` runs from end to end by way of the pulleys. A slack string sags toward `gravity`."""
     raster, ink = dots.raster, ink_of(color, layer)
     points = [view.to_dot(point) + NUDGE for point in path]
-    length = length_of(path)
+    length = _length(path)
     is_slack = link.kind == "string" and length < rest_length * (1 - LEAST_SLACK)
     for start, end in pairwise(points):
         ends = start.real, start.imag, end.real, end.imag
@@ -88,7 +106,7 @@ def draw_written_links(dots: Dots, view: Viewport, scene: Scene, palette: Palett
     for link in scene.link:
         path = [complex(*point) for point in link_path(link, positions)]
         color = link_color(link, palette)
-        draw_link(dots, view, link, path, link.length or length_of(path), color, gravity=gravity)
+        draw_link(dots, view, link, path, link.length or _length(path), color, gravity=gravity)
 
 
 def link_color(link: Link, palette: Palette) -> int:
@@ -96,5 +114,12 @@ def link_color(link: Link, palette: Palette) -> int:
     return palette.resolve(link.color, default)
 
 
-def length_of(path: Sequence[complex]) -> float:
+def _strained(color: int, force: complex, breaks: float | None, palette: Palette) -> int:
+    """A link or a joint that can break turns amber, and then red, as it nears its limit."""
+    share = abs(force) / breaks if breaks else 0.0
+    red, _, amber, *_ = palette.balls
+    return red if share > STRAINED[1] else amber if share > STRAINED[0] else color
+
+
+def _length(path: Sequence[complex]) -> float:
     return sum(abs(end - start) for start, end in pairwise(path))

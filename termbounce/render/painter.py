@@ -12,7 +12,7 @@ from termbounce.render.cells import Cells, Ints
 from termbounce.render.dots import Dots, Layer
 from termbounce.render.hands import draw_hands
 from termbounce.render.labels import Label, Labeller, scenery_labels
-from termbounce.render.links import draw_joint, draw_link, length_of, link_color
+from termbounce.render.links import draw_joints, draw_links
 from termbounce.render.overlays import NO_OVERLAYS, Overlays, Paths
 from termbounce.render.palette import BallColors, Palette
 from termbounce.render.scenery import draw_fixtures
@@ -21,7 +21,6 @@ from termbounce.render.trails import Trails, draw_former_paths, draw_ghosts
 from termbounce.render.viewport import Viewport
 
 FADE = 0.45  # of the way from a ball's colour to the background, for its trail and ghosts
-STRAINED = (0.5, 0.8)  # of the force that breaks
 MAX_UNCOVERED = 100  # balls; among more, the axes' numbers would seldom be seen if they gave way
 
 
@@ -120,23 +119,11 @@ class Painter:
         if cache.moving:
             poses = [(each.turn, each.offset) for each in simulation.moving_surfaces()]
             cache.moving.draw(dots, view, glyphs, poses)
-        for link in simulation.links():
-            color = _strained(
-                link_color(link.table, palette), link.force, link.table.breaks, palette
-            )
-            # What is wound on a drum counts toward its length, but is not on its path.
-            free = link.rest_length - (link.length - length_of(link.path))
-            draw_link(dots, view, link.table, link.path, free, color, gravity=simulation.gravity)
+        draw_links(dots, view, simulation, palette)
         selected = None if overlays.selected is None else simulation.balls.row_of(overlays.selected)
         hollow = selected if overlays.forces else None
         cache.bodies.draw(dots, view, simulation, colors, glyphs, hollow)
-        for joint in simulation.joints():
-            rail = [complex(*point) for point in joint.table.points or ()]
-            color = palette.peg if rail else palette.accent
-            color = _strained(color, joint.force, joint.table.breaks, palette)
-            draw_joint(
-                dots, view, joint.kind, joint.position, rail, color, is_fixed=len(joint.bodies) == 1
-            )
+        draw_joints(dots, view, simulation, palette)
         notes = _draw_marks(dots, view, palette, glyphs, simulation, colors, overlays, selected)
 
         cells, labels = dots.to_cells(glyphs), backdrop.labels(simulation)
@@ -181,13 +168,6 @@ def _draw_marks(
     if overlays.names:
         notes += annotations.names(simulation, view, colors)
     return notes
-
-
-def _strained(color: int, force: complex, breaks: float | None, palette: Palette) -> int:
-    """A link or a joint that can break turns amber, and then red, as it nears its limit."""
-    share = abs(force) / breaks if breaks else 0.0
-    red, _, amber, *_ = palette.balls
-    return red if share > STRAINED[1] else amber if share > STRAINED[0] else color
 
 
 def _has_ball(dots: Dots, label: Label) -> bool:
