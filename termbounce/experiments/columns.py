@@ -147,7 +147,7 @@ def texts(name: str, column: NDArray[Any], simulation: Simulation) -> NDArray[An
     if name not in TEXT_COLUMNS:
         return column
     if name == "shape":
-        return np.array(SHAPES, object)[column.astype(int)]
+        return np.take(np.array(SHAPES, object), column.astype(int))
     numbers, places = np.unique(column, return_inverse=True)
     return np.array([simulation.labels[int(each)].name for each in numbers], object)[places]
 

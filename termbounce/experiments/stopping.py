@@ -54,7 +54,8 @@ def _meaning_of(what: object, simulation: Simulation) -> str:
     surfaces = (surface.name for surface in simulation.surfaces())
     balls = scene.ball_names | {label.name for label in simulation.labels}
     names = {"edges", *surfaces, *scene.gate_names, *scene.drain_names, *balls}
-    names |= {each.name for each in (*simulation.links(), *simulation.joints())}
+    names |= {link.name for link in simulation.links()}
+    names |= {joint.name for joint in simulation.joints()}
     names.update("pulley" for link in simulation.links() if link.table.over)
     known = [*WORDS, *sorted(names - {""})]
     if isinstance(what, str):

@@ -12,12 +12,20 @@ DEFAULT_DEMO = "welcome"
 
 # Demos are offered in this order.
 TOPICS = {
-    "Bouncing": ("welcome", "edges", "four-steps", "tunnelling", "friction"),
+    "Bouncing": ("welcome", "edges", "four-steps", "tunnelling", "friction", "projectile"),
     "Collisions": ("cradle", "billiards", "ballistic", "pi"),
-    "Slopes and rolling": ("slopes", "rolling", "race", "brachistochrone", "loop", "coaster"),
+    "Slopes and rolling": (
+        "slopes",
+        "incline",
+        "rolling",
+        "race",
+        "brachistochrone",
+        "loop",
+        "coaster",
+    ),
     "Standing and falling": ("ladder", "seesaw", "dominoes", "tower", "bridge", "cloth"),
-    "Pendulums and springs": ("pendulum", "chaos", "springs", "atwood"),
-    "Orbits": ("orbits", "figure-eight"),
+    "Pendulums and springs": ("pendulum", "chaos", "springs", "resonance", "atwood"),
+    "Orbits": ("orbits", "solar-system", "figure-eight"),
     "Crowds": ("gas", "piston", "galton", "fountain", "pile", "hourglass", "drum"),
     "Games": ("pinball", "breakout"),
 }
