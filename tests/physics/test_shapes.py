@@ -99,8 +99,8 @@ def test_a_ball_that_hits_a_bar_off_centre_gives_it_the_textbook_impulse(lever, 
     impulse = (1 + restitution) * 4 / (1 / 0.5 + 1 / 3 + lever**2 / 1)
     assert (impact.t, impact.impulse, impact.normal) == approx((0.1, impulse, -1), rel=1e-7)
     assert impact.detail.point == approx(MIDDLE - 0.05 + lever * 1j, abs=1e-6)
-    assert simulation.balls.velocity == approx([4 - impulse / 0.5, impulse / 3], abs=1e-7)
-    assert simulation.balls.spin == approx([0, -impulse * lever], abs=1e-7)
+    after = impact.velocity_out, impact.other_velocity_out, impact.detail.other_spin_out
+    assert after == approx((4 - impulse / 0.5, impulse / 3, -impulse * lever), abs=1e-7)
 
 
 @pytest.mark.parametrize("friction", [0, 5])

@@ -15,6 +15,7 @@ from termbounce.physics.core.shapes.contacts import (
     impact_speed,
     is_deep,
     is_rattling,
+    leading_point,
     least_gap,
     measure_now,
     new_contact,
@@ -93,13 +94,13 @@ def review_contacts(space: Space, body: Body) -> None:
     """After a change, let go of those that have become impacts, and mind those that would sink."""
     for contact in body.contacts:
         if contact.is_held:
-            twin, closing = contact.twin, -math.inf
-            if contact.gap < math.inf:
-                closing = closing_speed(contact, space.now)
-            if twin is not None and twin.gap < math.inf:
-                closing = max(closing, closing_speed(twin, space.now))
-            is_impact = closing > 0.0 and closing > impact_speed(space, contact)
-            if is_impact and not is_deep(contact) and not is_rattling(contact, closing, space.now):
+            point = contact
+            if contact.twin is not None:
+                measure_now(space, contact)
+                point = leading_point(space, contact)
+            closing = closing_speed(point, space.now) if point.gap < math.inf else -math.inf
+            is_impact = closing > 0.0 and closing > impact_speed(space, point)
+            if is_impact and not is_deep(point) and not is_rattling(point, closing, space.now):
                 contact.is_held, contact.held_until = False, -math.inf
             else:
                 _hasten(space, _host(contact), contact, closing)
@@ -248,8 +249,7 @@ def _merge_touching(space: Space, island: Island, body: Body) -> None:
         if other.island is None and not passes_through(body, other):
             contact = new_contact(space, body, other, None)
             measure_now(space, contact)
-            point = contact.twin
-            point = contact if point is None or contact.gap <= point.gap else point
+            point = leading_point(space, contact)
             if point.gap <= FLUSH * point.size and (
                 is_deep(point) or abs(closing_speed(point, now)) <= impact_speed(space, point)
             ):

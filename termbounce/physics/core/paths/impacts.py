@@ -15,6 +15,7 @@ from termbounce.physics.core.shapes.contacts import (
     impact_speed,
     is_deep,
     is_rattling,
+    leading_point,
     measure_now,
     new_contact,
     note_touch,
@@ -47,7 +48,7 @@ def meet(space: Space, body: Body, other: Body, piece: Piece | None, is_tied: bo
     """If it turns out to be a near miss, nothing changes."""
     pair, now = new_contact(space, body, other, piece), space.now
     measure_now(space, pair)
-    contact = _leading_point(space, pair)
+    contact = leading_point(space, pair)
     closing = closing_speed(contact, now)
     if piece is not None and body.is_discrete and body.island is None:
         wake(space, body)  # a moving surface has come to it
@@ -73,16 +74,6 @@ def meet(space: Space, body: Body, other: Body, piece: Piece | None, is_tied: bo
             _strike(space, contact)
         else:
             hold(space, pair, closing)
-
-
-def _leading_point(space: Space, pair: Contact) -> Contact:
-    """Of a polygon's two, the one that touches, or if both do the one that closes faster."""
-    twin = pair.twin
-    if twin is None:
-        return pair
-    if max(pair.gap, twin.gap) > FLUSH * pair.size:
-        return pair if pair.gap <= twin.gap else twin
-    return pair if closing_speed(pair, space.now) >= closing_speed(twin, space.now) else twin
 
 
 def _is_held(pair: Contact, is_fast: bool) -> bool:
@@ -197,7 +188,7 @@ def _has_lever(contact: Contact) -> bool:
 
 def _touching_points(space: Space, pair: Contact) -> list[Contact]:
     """A side that meets flat takes one impact, on both its ends."""
-    twin, leader = pair.twin, _leading_point(space, pair)
+    twin, leader = pair.twin, leading_point(space, pair)
     if twin is None or max(pair.gap, twin.gap) > TOUCH * pair.size:
         return [leader]
     other = twin if leader is pair else pair
@@ -218,7 +209,7 @@ def _extend(space: Space, batch: list[Contact], bodies: list[Body]) -> list[Body
         found.clear()
         find_touching(space, body, found)
         for pair in found:
-            point = _leading_point(space, pair)
+            point = leading_point(space, pair)
             closing = closing_speed(point, now)
             is_near = point.gap <= TOUCH * point.size + closing * space.instant(body)
             if is_near and _is_impact(space, point, closing) and _is_new(point, batch):

@@ -325,6 +325,16 @@ def closing_speed(contact: Contact, time: float) -> float:
     return theirs - mine - first.spin_at(time) * contact.normal_lever_a
 
 
+def leading_point(space: Space, pair: Contact) -> Contact:
+    """Of a polygon's two, the one that touches, or if both do the one that closes faster."""
+    twin = pair.twin
+    if twin is None:
+        return pair
+    if max(pair.gap, twin.gap) > FLUSH * pair.size:
+        return pair if pair.gap <= twin.gap else twin
+    return pair if closing_speed(pair, space.now) >= closing_speed(twin, space.now) else twin
+
+
 def curvature(contact: Contact) -> float:
     """Of the path of a ball that stays in touch; positive where that bends toward the normal."""
     body, piece = contact.first, contact.piece
