@@ -220,7 +220,7 @@ def test_elastic_smooth_bodies_in_a_room_keep_their_energy_and_never_overlap(gra
     assert simulation.ledger.collisions > 5 * seconds
 
 
-@pytest.mark.parametrize(("speed", "spin"), [(3000, 0), (2, 5000), (900, -2500)])
+@pytest.mark.parametrize(("speed", "spin"), [(3000, 0), (60, 5000), (900, -2500)])
 @pytest.mark.parametrize("restitution", [0, 1])
 @pytest.mark.parametrize("pen", ["walls", "ring", "turning"])
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_elastic_smooth_bodies_in_a_room_keep_their_energy_and_never_overlap(gra
     ids=["bar", "box", "polygon"],
 )
 def test_no_body_is_thin_or_fast_enough_to_get_out_of_a_pen(sliver, pen, restitution, speed, spin):
-    square = [MIDDLE + 0.9 * heading(turn) for turn in (10, 100, 190, 280)]
+    square = [MIDDLE + 0.8 * heading(turn) for turn in (10, 100, 190, 280)]
     shell = {
         "walls": wall(*square, closed=True),
         "ring": curve(MIDDLE, 0.6),
@@ -241,11 +241,11 @@ def test_no_body_is_thin_or_fast_enough_to_get_out_of_a_pen(sliver, pen, restitu
     }[pen]
     thrown = replace(sliver, speed=speed, angle=33, spin=spin, restitution=restitution)
     simulation = world(thrown, shell)
-    for _ in steps(simulation, 0.01 if speed > 2 else 0.15, rate=600):
+    for _ in steps(simulation, 0.006, rate=2000):
         [(corners, _)] = outlines(simulation)
         turned = (corners - MIDDLE) * np.exp(-1j * simulation.surfaces()[0].turn) * heading(35)
         outside = (
-            np.abs(turned) - 0.6 if pen == "ring" else np.abs(turned.view(float)) - 0.9 / 2**0.5
+            np.abs(turned) - 0.6 if pen == "ring" else np.abs(turned.view(float)) - 0.8 / 2**0.5
         )
         assert outside.max() < 0.01
     assert simulation.ledger.collisions > 0

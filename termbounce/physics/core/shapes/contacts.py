@@ -330,7 +330,7 @@ def leading_point(space: Space, pair: Contact) -> Contact:
     twin = pair.twin
     if twin is None:
         return pair
-    if max(pair.gap, twin.gap) > FLUSH * pair.size:
+    if max(pair.gap, twin.gap) > TOUCH * pair.size:
         return pair if pair.gap <= twin.gap else twin
     return pair if closing_speed(pair, space.now) >= closing_speed(twin, space.now) else twin
 

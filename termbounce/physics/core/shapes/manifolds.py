@@ -165,13 +165,13 @@ def _clip(
 def with_piece(manifold: Manifold, outline: Outline, pose: Pose, piece: Piece) -> None:
     """The pose and the points are as a moving piece would see them from its starting place."""
     face, size = piece.outline, outline.size
-    if piece.shape == ARC:
-        _with_arc(manifold, outline, pose, piece)
-    elif piece.shape == EDGE:
-        for n in range(outline.count):
-            corner, normal = placed(pose, outline.corner(n)), left(piece.direction)
-            place = add_scaled(corner, normal, -outline.rounding)
-            manifold.offer(place, normal, piece.height(corner) - outline.rounding)
+    if piece.shape in (ARC, EDGE):
+        _with_corners(manifold, outline, pose, piece)
+        if piece.shape == ARC and not piece.is_one_way:  # from without, the point nearest its centre
+            distance, inward = nearest_point(outline, pose, piece.origin)
+            place = add_scaled(piece.origin, inward, -piece.radius)
+            if _can_touch(manifold, piece, size, place, distance - piece.radius):
+                manifold.offer(place, scale(inward, -1.0), distance - piece.radius)
     elif face is None:
         with_disc(manifold, outline, pose, piece.origin, piece.radius, -1.0)
     elif not piece.is_one_way:
@@ -187,28 +187,35 @@ def with_piece(manifold: Manifold, outline: Outline, pose: Pose, piece: Piece) -
         manifold.limit(max(abs(lowest), SLOP * size))
 
 
-def _with_arc(manifold: Manifold, outline: Outline, pose: Pose, piece: Piece) -> None:
-    """From within only a corner can touch, and from without only the point nearest the centre."""
-    for n in range(outline.count):
-        corner = placed(pose, outline.corner(n))
-        outward, gap = unit(sub(corner, piece.origin)), piece.height(corner) - outline.rounding
-        if dot(outward, sub(corner, pose[0])) > 0.0:
-            place = add_scaled(corner, outward, outline.rounding)
-            _offer_on_arc(manifold, piece, outline.size, (place, scale(outward, -1.0), gap))
-        else:
-            manifold.limit(max(abs(gap), SLOP * outline.size))
-    if not piece.is_one_way:
-        distance, inward = nearest_point(outline, pose, piece.origin)
-        place = add_scaled(piece.origin, inward, -piece.radius)
-        _offer_on_arc(
-            manifold, piece, outline.size, (place, scale(inward, -1.0), distance - piece.radius)
-        )
+def _with_corners(manifold: Manifold, outline: Outline, pose: Pose, piece: Piece) -> None:
+    """Only a corner can touch an edge, or an arc from within.
+
+    Offer the nearest, and then the one that the least turn about that would bring down.
+    """
+    for _ in range(i64(2)):
+        best, least = manifold.near, math.inf
+        for n in range(outline.count):
+            corner, normal = placed(pose, outline.corner(n)), left(piece.direction)
+            if piece.shape == ARC:
+                normal = unit(sub(piece.origin, corner))
+            place, gap = add_scaled(corner, normal, -outline.rounding), piece.height(corner)
+            gap = score = gap - outline.rounding
+            if manifold.count > 0:
+                apart = length(sub(place, manifold.near[0]))
+                score = (gap - manifold.near[2]) / apart if apart > 0.0 else math.inf
+            if piece.shape == ARC and dot(normal, sub(corner, pose[0])) >= 0.0:
+                manifold.limit(max(abs(gap), SLOP * outline.size))
+            elif score < least and _can_touch(manifold, piece, outline.size, place, gap):
+                best, least = (place, normal, gap), score
+        if least == math.inf:
+            return
+        manifold.offer(best[0], best[1], best[2])
 
 
-def _offer_on_arc(manifold: Manifold, piece: Piece, size: float, point: Point) -> None:
-    place, normal, gap = point
-    depth = DEEP if piece.is_one_way else 0.5
-    if gap > -depth * size and piece.locate(place)[2]:
-        manifold.offer(place, normal, gap)
-    else:
-        manifold.limit(max(abs(gap) - depth * size, SLOP * size))
+def _can_touch(manifold: Manifold, piece: Piece, size: float, place: Vec, gap: float) -> bool:
+    """A point that is past an arc's end or on its other side only limits the clearance."""
+    depth = (DEEP if piece.is_one_way else 0.5) * size
+    if piece.shape == EDGE or (gap > -depth and piece.locate(place)[2]):
+        return True
+    manifold.limit(max(abs(gap) - depth, SLOP * size))
+    return False
