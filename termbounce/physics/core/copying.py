@@ -68,7 +68,11 @@ def _blanks() -> dict[type, tuple[object, ...]]:
 # Only its constructor can make a compiled object. These are any arguments that it accepts.
 BLANKS: Final = _blanks()
 SHARED: Final = frozenset([Drive, Law, Material, Outline, Piece, Tree])  # which never change
-VECS: Final[dict[str, Any]] = {"float": type(vec[float]()), "i32": type(vec[i32]()), "i64": type(vec[i64]())}
+VECS: Final[dict[str, Any]] = {
+    "float": type(vec[float]()),
+    "i32": type(vec[i32]()),
+    "i64": type(vec[i64]()),
+}
 
 
 def field_names(thing: object) -> list[str]:
@@ -189,4 +193,5 @@ def _copy_member(old: Member) -> Member:
     new.anchor, new.margin, new.listed_until = old.anchor, old.margin, old.listed_until
     new.is_exposed, new.is_threatened = old.is_exposed, old.is_threatened
     new.is_piled, new.bound_until, new.top_force = old.is_piled, old.bound_until, old.top_force
+    new.jump_span = old.jump_span
     return new

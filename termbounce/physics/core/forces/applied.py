@@ -4,7 +4,7 @@ from typing import Final
 
 from termbounce.physics.core.forces.drag import slowed
 from termbounce.physics.core.forces.fields import attract, planets_field
-from termbounce.physics.core.forces.laws import drive_at
+from termbounce.physics.core.forces.laws import mean_drive
 from termbounce.physics.core.shapes.joints import link_length
 from termbounce.physics.core.state.bodies import SPRING, Body, Island, Joint, Member
 from termbounce.physics.core.state.materials import NO_DRIVE
@@ -47,7 +47,7 @@ def apply_forces(space: Space, island: Island, start: float, span: float) -> Non
             body.field = add(body.field, field)
             island.supplied.add(power, power)
         if body.drive is not NO_DRIVE:
-            x, y, torque = drive_at(body, middle)
+            x, y, torque = mean_drive(body, start, span)
             member.driven = scale((x, y), member.inverse_mass)
             member.driven_spin = torque * member.inverse_moment
             body.field = add(body.field, member.driven)

@@ -20,9 +20,15 @@ FIRST_PLACE: Final = 1
 FIRST_SPEED: Final = 4
 CONSTANT: Final = 7
 FIRST_UNARY: Final = 8
+ABS: Final = 12
+SIN: Final = 13
+COS: Final = 14
 FIRST_BINARY: Final = 19
+MOD: Final = 23
 FIRST_COMPARISON: Final = 28
 DEGREE: Final = 0.017453292519943295  # rad
+
+Wrench = tuple[float, float, float]  # a force's x and y, and a torque
 
 
 class LawError(Exception):
@@ -35,18 +41,24 @@ class Machine:
 
     def __init__(self) -> None:
         self.variables = vec[float]([0.0] * CONSTANT)
-        self.branches: i64 = 0  # changes with the outcome of any comparison since `load`
+        self.branches: i64 = 0  # differs between two runs if a jump or a kink lies between them
+        self.failure = ""  # the text of a law that had no value in the last run
         self._stack = vec[float]()
 
-    def load(self, body: Body, time: float) -> None:
+    def run_at(self, body: Body, time: float) -> Wrench:
         variables = self.variables
         variables[0], variables[3] = time, body.angle_at(time) / DEGREE
         variables[1], variables[2] = body.position_at(time)
         variables[4], variables[5] = body.velocity_at(time)
-        variables[6], self.branches = body.spin_at(time), 0
+        variables[6] = body.spin_at(time)
+        return self.run(body)
 
-    def evaluate(self, law: Law | None) -> float:
-        """NaN where it has no value."""
+    def run(self, body: Body) -> Wrench:
+        """Its three laws, with the variables as they stand."""
+        laws, self.branches, self.failure = body.drive.laws, 0, ""
+        return self._evaluate(laws[0]), self._evaluate(laws[1]), self._evaluate(laws[2])
+
+    def _evaluate(self, law: Law | None) -> float:
         if law is None:
             return 0.0
         if len(self._stack) < len(law.operations):
@@ -54,8 +66,14 @@ class Machine:
         try:
             value = self._run(law)
         except (ArithmeticError, ValueError):
-            return math.nan
-        return math.nan if math.isinf(value) else value
+            value = math.nan
+        if math.isinf(value) or math.isnan(value):
+            self.failure, self.branches = law.text, -1
+            return 0.0
+        return value
+
+    def _branch(self, taken: float) -> None:
+        self.branches = (31 * self.branches + i64(int(taken % 1e9))) & 0xFFFFFFFFFFFF
 
     def _run(self, law: Law) -> float:
         stack, top = self._stack, i64(-1)
@@ -65,16 +83,27 @@ class Machine:
                 top += 1
                 stack[top] = law.constants[n] if code == CONSTANT else self.variables[code]
             elif code < FIRST_BINARY:
+                if code == ABS:
+                    self._branch(1.0 if stack[top] < 0.0 else 0.0)
+                elif code in (SIN, COS) and _compares(law):  # so that a short pulse is not missed
+                    self._branch(stack[top] // 90.0)
                 stack[top] = _unary(code - FIRST_UNARY, stack[top])
             elif code < FIRST_COMPARISON:
                 top -= 1
-                stack[top] = _binary(code - FIRST_BINARY, stack[top], stack[top + 1])
+                a, b = stack[top], stack[top + 1]
+                stack[top] = _binary(code - FIRST_BINARY, a, b)
+                if code == MOD:
+                    self._branch(a // b)
             else:
                 top -= 1
                 is_true = _compare(code - FIRST_COMPARISON, stack[top], stack[top + 1])
                 stack[top] = 1.0 if is_true else 0.0
-                self.branches = (3 * self.branches + i64(is_true)) & 0xFFFFFFFFFFFF
+                self._branch(stack[top])
         return stack[0]
+
+
+def _compares(law: Law) -> bool:
+    return any(code >= FIRST_COMPARISON for code in law.operations)
 
 
 def _unary(number: i64, a: float) -> float:
@@ -109,18 +138,18 @@ def _compare(number: i64, a: float, b: float) -> bool:
 MACHINE: Final = Machine()  # scratch, so that evaluating allocates nothing
 
 
-def drive_at(body: Body, time: float) -> tuple[float, float, float]:
-    """The force and the torque of its drive."""
+def mean_drive(body: Body, start: float, span: float) -> Wrench:
+    """Over a span of its path, by Simpson's rule. Across a jump it is the value before that."""
     drive = body.drive
     if not drive.laws:
         return drive.force[0], drive.force[1], drive.torque
-    MACHINE.load(body, time)
-    x, y, torque = _value(drive.laws[0]), _value(drive.laws[1]), _value(drive.laws[2])
+    x, y, torque = MACHINE.run_at(body, start)
+    if MACHINE.failure:
+        raise LawError(MACHINE.failure)
+    branches, middle = MACHINE.branches, MACHINE.run_at(body, start + 0.5 * span)
+    is_unbroken = MACHINE.branches == branches
+    end = MACHINE.run_at(body, start + span)
+    if is_unbroken and MACHINE.branches == branches:
+        x, y = (x + 4.0 * middle[0] + end[0]) / 6.0, (y + 4.0 * middle[1] + end[1]) / 6.0
+        torque = (torque + 4.0 * middle[2] + end[2]) / 6.0
     return drive.force[0] + x, drive.force[1] + y, drive.torque + torque
-
-
-def _value(law: Law | None) -> float:
-    value = MACHINE.evaluate(law)
-    if law is not None and math.isnan(value):
-        raise LawError(law.text)
-    return value

@@ -70,6 +70,11 @@ def time_to_limit(space: Space, island: Island, span: float) -> float:
     soonest, now = span, space.now
     for joint in island.joints:
         row = joint.rows[-1]
+        if joint.kind == RAIL:  # its last row watches only the nearer end
+            body, segment = joint.first.body, joint.segment
+            far = length(sub(corner_of(joint, segment + 1), corner_of(joint, segment))) + row.error
+            rate, gain = dot(body.velocity, row.linear_a), dot(body.acceleration, row.linear_a)
+            soonest = min(soonest, time_to_close(far, rate, gain))
         if row.is_one_sided and not row.is_engaged:
             end = overshoot(space, joint, now + span) - row.error
             if row.error + end > 0.0:

@@ -12,8 +12,8 @@ from mypy_extensions import i64
 from termbounce.physics.core.forces.applied import HAND_RATE
 from termbounce.physics.core.forces.drag import drag_rate
 from termbounce.physics.core.forces.fields import planets_depth, to_planet
-from termbounce.physics.core.forces.laws import CONSTANT, FIRST_PLACE, FIRST_SPEED, MACHINE
 from termbounce.physics.core.islands.direct import coupling
+from termbounce.physics.core.islands.law_pacing import law_rate
 from termbounce.physics.core.shapes.contacts import curvature
 from termbounce.physics.core.shapes.joints import run_of
 from termbounce.physics.core.state.bodies import HINGE, SPRING, Body, Contact, End, Island, Joint
@@ -21,7 +21,6 @@ from termbounce.physics.core.state.motion import SWING
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import FIXED
 from termbounce.physics.core.tolerances import (
-    FLUSH,
     MEAN_ANGLE,
     PILE_TICK,
     SKIN,
@@ -55,7 +54,7 @@ def tick_rate(space: Space, island: Island) -> float:
                 falling, dot(body.field, body.field) / (body.outline.size * body.outline.size)
             )
         if body.drive.laws:
-            rate = max(rate, _law_rate(space, body, island.last_span))
+            rate = max(rate, law_rate(space, body, island.last_span))
     for joint in island.joints:
         each, square = _joint_rates(space, joint)
         rate, squares, count = max(rate, each), squares + square, count + 1.0
@@ -177,47 +176,3 @@ def _turning_rate(contact: Contact) -> float:
     turning = max(passing * bend, math.sqrt(length(first.field) * bend))
     is_moving = piece is not None and piece.mover != FIXED
     return max(turning / TURN_ANGLE, passing / (SKIN * first.radius) if is_moving else 0.0)
-
-
-def _law_rate(space: Space, body: Body, last_span: float) -> float:
-    """From how stiff its laws are, and from how long they go without a jump or much change."""
-    now, member = space.now, body.member
-    start = _law_values(body, now)
-    branches, rate = MACHINE.branches, 0.0
-    for variable in range(i64(FIRST_PLACE), i64(CONSTANT)):
-        is_angle, is_speed = variable % 3 == 0, variable >= FIRST_SPEED
-        # What one radius, or one radius a step, is in the variable's own unit.
-        unit = (1.0 if is_speed else math.degrees(1.0)) if is_angle else body.radius
-        saved, nudge = MACHINE.variables[variable], FLUSH * unit / (space.step if is_speed else 1.0)
-        MACHINE.variables[variable], MACHINE.branches = saved + nudge, 0
-        change = _difference(body, _law_results(body), start) / (FLUSH * body.radius)
-        MACHINE.variables[variable] = saved
-        if MACHINE.branches == branches and change > 0.0:
-            rate = max(rate, change * space.step if is_speed else math.sqrt(2.0 * change))
-    member.top_force = max(member.top_force, _difference(body, start, (0.0, 0.0, 0.0)))
-    span = min(space.step, 2.0 * last_span if last_span > 0.0 else space.step)
-    while span > FLUSH * space.step:
-        # An uneven share of the span as well, which a wave of just that period cannot hide from.
-        change = _difference(body, _law_values(body, now + 0.618 * span), start)
-        change += _difference(body, _law_values(body, now + (1.0 - STILL) * span), start)
-        if change <= SPRING_ANGLE * member.top_force and MACHINE.branches == branches:
-            break
-        span *= 0.5
-    return max(rate / SPRING_ANGLE, 1.0 / span)
-
-
-def _law_values(body: Body, time: float) -> tuple[float, float, float]:
-    MACHINE.load(body, time)
-    return _law_results(body)
-
-
-def _law_results(body: Body) -> tuple[float, float, float]:
-    laws = body.drive.laws
-    return MACHINE.evaluate(laws[0]), MACHINE.evaluate(laws[1]), MACHINE.evaluate(laws[2])
-
-
-def _difference(body: Body, a: tuple[float, float, float], b: tuple[float, float, float]) -> float:
-    """Between two values of its laws, as an acceleration of its rim."""
-    member = body.member
-    moving = (abs(a[0] - b[0]) + abs(a[1] - b[1])) * member.inverse_mass
-    return moving + abs(a[2] - b[2]) * member.inverse_moment * body.radius

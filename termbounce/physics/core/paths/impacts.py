@@ -344,9 +344,9 @@ def _finish(space: Space, contact: Contact, record: Record | None, kick: float) 
     if piece is None:
         _go_out(space, contact.second)
         return
-    if piece.mover == FIXED and contact.restitution == 0.0 and not body.is_polygon:
-        if body.support is None or dot(body.field, contact.normal) < 0.0:
-            take_support(body, piece, contact.normal)
+    is_landing = piece.mover == FIXED and contact.restitution == 0.0 and not body.is_polygon
+    if is_landing and (body.support is None or dot(body.field, contact.normal) < 0.0):
+        take_support(body, piece, contact.normal)
     if is_counted:
         wear(space, piece)
 

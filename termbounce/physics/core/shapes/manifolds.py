@@ -167,7 +167,7 @@ def with_piece(manifold: Manifold, outline: Outline, pose: Pose, piece: Piece) -
     face, size = piece.outline, outline.size
     if piece.shape in (ARC, EDGE):
         _with_corners(manifold, outline, pose, piece)
-        if piece.shape == ARC and not piece.is_one_way:  # from without, the point nearest its centre
+        if piece.shape == ARC and not piece.is_one_way:  # from without, the nearest point
             distance, inward = nearest_point(outline, pose, piece.origin)
             place = add_scaled(piece.origin, inward, -piece.radius)
             if _can_touch(manifold, piece, size, place, distance - piece.radius):

@@ -65,6 +65,7 @@ class Member:
         self.is_gathered = False  # by the search that is under way
         self.bound_until = 0.0  # it is taken to be unable to leave by an open edge
         self.top_force = 0.0  # the most that its force laws have given, as an acceleration
+        self.jump_span = 0.0  # the tick in which it would cross a jump of those laws
 
 
 @final
