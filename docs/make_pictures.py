@@ -38,7 +38,7 @@ class Shot(NamedTuple):
 FILM_SIZE = 80, 24
 FILM = (  # each shot, and how many seconds of it
     (Shot("welcome", FILM_SIZE, 0.0), 4),
-    (Shot("pendulum", FILM_SIZE, 4.0), 2),
+    (Shot("tower", FILM_SIZE, 1.0), 3),
     (Shot("galton", FILM_SIZE, 20.0), 2),
 )
 

@@ -190,7 +190,8 @@ class Solved:
         return Stage(
             "Lever",
             "The impulse's line misses the centre of mass by the lever arm. So it turns the body"
-            " too, and the point gives way as a smaller mass would.",
+            " too, and the point gives way as a smaller mass would, if nothing"
+            " holds it.",
             [
                 *numbers,
                 Number("mass felt", 1 / give, "kg", Role.OUT),
