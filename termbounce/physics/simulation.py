@@ -5,6 +5,7 @@ import copy
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Self
@@ -423,8 +424,9 @@ class Simulation:
             space = copy_space(self._space)
             space.draw, space.is_recording, space.is_probe = float, False, True
             step.settle(space)
-            while not _run(space, space.now, False):
-                pass
+            with suppress(LawError):  # it is for the next step to say
+                while not step.run(space, space.now, False):
+                    pass
             self._settled_space = space
         return self._settled_space
 

@@ -49,7 +49,8 @@ def time_to_circle(
     the gap is still open. A point that is already nearer touches at once, unless it is leaving.
     An approach that is no faster than `creep` is rounding.
     """
-    excess = max(dot(offset, offset) - distance * distance, 0.0)
+    excess = dot(offset, offset) - distance * distance
+    excess = excess if excess > 2.0 * ROOT_GAP * distance * distance else 0.0
     if is_zero(acceleration):
         approach = -dot(offset, velocity)
         square = approach * approach - dot(velocity, velocity) * excess

@@ -46,3 +46,6 @@ PILE_TICK: Final = 0.1  # sqrt(size / g). A loose body falls half a per cent of 
 PILE_CONTACTS: Final = 6.0  # So many new or surplus loaded contacts make an island a pile.
 CALM_SPEED: Final = 0.01  # sqrt(g size). A piled body that is slower may sleep.
 SLEEP_DELAY: Final = 30.0  # of the scene's steps, or half a second of play, that calm must last.
+
+from librt.vecs import vec  # TUNE
+K: Final = vec[float]([0.1, 0.3, 0.02, 0.04, 0.1, 0.025, 1.0, 0.5, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0])  # TUNE

@@ -12,6 +12,7 @@ from mypy_extensions import i64
 
 from termbounce.physics.core.forces.applied import apply_forces
 from termbounce.physics.core.islands.direct import rate_of, relax_joints, start_rate_of
+from termbounce.physics.core.islands.parting import book_drift
 from termbounce.physics.core.islands.solver import book_impulses, solve
 from termbounce.physics.core.islands.touching import (
     aim_in_pile,
@@ -30,8 +31,9 @@ from termbounce.physics.core.state.bodies import SPRING, Contact, Island
 from termbounce.physics.core.state.queue import UNQUEUED
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.tolerances import CLOCK, ROUNDING, STILL
-from termbounce.physics.core.vectors import add, add_scaled, dot, length, scale, sub, zero
+from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, scale, sub, zero
 
+from termbounce.physics.core.tolerances import K  # TUNE
 MISS: Final = 1e-5  # of the travel; a path that was foreseen worse is solved again
 AIMS: Final = 6  # the most tries, after which the tick was too long
 
@@ -81,6 +83,8 @@ def stop_closing(space: Space, island: Island, span: float) -> bool:
     Mostly it only removes the last tick's small error. A pile leaves its contacts to the tick.
     False if a moving surface has had to stall.
     """
+    if island.is_pile and not island.rows:
+        return True
     precision, is_closing, held = _precision(island, span), False, island.held
     coarse = _contact_precision(island, precision)
     if island.is_pile:
@@ -166,7 +170,7 @@ def _accelerate(island: Island, span: float) -> None:
         member = body.member
         member.velocity = member.free = add_scaled(member.start, member.applied, span)
         member.spin = member.free_spin = member.start_spin + member.applied_spin * span
-        member.brake = zero()
+        member.brake, member.is_piled = zero(), False
     for row in island.rows:
         row.target = -start_rate_of(row)
 
@@ -191,15 +195,16 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
 
     Without that, a load which has just stopped a heavy body would go on to throw it back.
     """
-    allowed, intended = allowed_sink(island), 0.0
+    allowed, intended, per_span = allowed_sink(island), 0.0, 1.0 / span
+    easing = min(K[1] * island.falling_rate, 0.25 * per_span)
     for contact in island.held:
         choose_friction(contact, span)
-        aim_in_pile(contact, span, allowed)
+        aim_in_pile(contact, per_span, allowed, easing)
         warm_start(contact, span)
         intended += contact.normal_impulse * contact.normal_target
         intended += contact.friction_impulse * (contact.start_slip + contact.tangent_target)
         intended += contact.rolling_impulse * (contact.a.start_spin - contact.b.start_spin)
-    if island.rows or island.braked:
+    if island.rows or island.braked or K[6] == 0.0:
         relax_joints(island, precision)
         return
     work, square = 0.0, 0.0
@@ -211,7 +216,7 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
         square += body.mass * (dot(change, change) + moment * turn)
     if square == 0.0:
         return
-    share = min(max(1.0 - (work - intended) / square, 0.0), 2.0)
+    share = min(max(1.0 - (work - intended) / square, 0.0), K[6])
     for body in island.bodies:
         member = body.member
         member.velocity = add_scaled(member.free, sub(member.velocity, member.free), share)
@@ -246,7 +251,7 @@ def _take_accelerations(island: Island, span: float) -> bool:
                 mass * (dot(damped, member.start) + moment * member.start_spin),
                 mass * (dot(damped, member.velocity) + moment * member.spin),
             )
-        if member.driven_spin != 0.0 or length(member.driven) > 0.0:
+        if member.driven_spin != 0.0 or not is_zero(member.driven):
             moment = member.driven_spin * body.outline.gyration
             island.supplied.add(
                 mass * (dot(member.driven, member.start) + moment * member.start_spin),
@@ -263,6 +268,7 @@ def end_tick(space: Space, island: Island) -> None:
         # Its forces were aimed at a middle that it has not reached, and would have done work.
         begin_members(island)
         solve_span(space, island, elapsed)
+        book_drift(island)
         span = elapsed
     if span > 0.0:
         space.dissipate(island.resisted.after(elapsed, span))

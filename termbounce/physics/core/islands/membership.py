@@ -37,6 +37,7 @@ from termbounce.physics.core.state.surfaces import box_around
 from termbounce.physics.core.tolerances import FLUSH, SINK
 from termbounce.physics.core.vectors import Vec, add, dot, sub
 
+from termbounce.physics.core.tolerances import K  # TUNE
 # Interruptions
 
 
@@ -118,8 +119,9 @@ def _host(contact: Contact) -> Island | None:
 def _hasten(space: Space, island: Island | None, contact: Contact, closing: float) -> None:
     """Bring a pile's next tick forward to before a contact has sunk too far."""
     if island is not None and closing > 0.0:
-        island.contact_rate = max(island.contact_rate, closing / (SINK * contact.size))
-        due = space.now + (max(least_gap(contact), 0.0) + 0.5 * SINK * contact.size) / closing
+        room = max(least_gap(contact), 0.0) + K[3] * contact.size
+        island.contact_rate = max(island.contact_rate, closing / (2.0 * room))
+        due = space.now + (room + K[9] * contact.size) / closing
         if due < island.due and not island.is_asleep:
             space.queue.schedule(island, due)
 
@@ -264,7 +266,7 @@ def _merge_touching(space: Space, island: Island, body: Body) -> None:
 def split(space: Space, island: Island) -> list[Island]:
     """Its parts that nothing holds together any more. It goes on as the largest."""
     island.ticks, island.may_split = 0, False
-    if len(island.bodies) == 1:
+    if len(island.bodies) <= 1:
         return [island]
     parts, largest = list[list[Body]](), list[Body]()
     for body in island.bodies:

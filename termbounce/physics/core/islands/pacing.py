@@ -31,6 +31,7 @@ from termbounce.physics.core.tolerances import (
 )
 from termbounce.physics.core.vectors import cross, dot, is_zero, length, sub
 
+from termbounce.physics.core.tolerances import K  # TUNE
 TWANG_ANGLE: Final = 0.25  # rad, of a taut link's sideways vibration, which need only be stable
 
 Rates = tuple[float, float]  # ticks a second, and the square of a rate of turning
@@ -65,7 +66,8 @@ def tick_rate(space: Space, island: Island) -> float:
             if hand.body.island is island:
                 mobility = 1.0 + dot(hand.arm, hand.arm) / hand.body.outline.gyration
                 rate = max(rate, 2.0 * mobility * HAND_RATE / (space.step * TWANG_ANGLE))
-    return max(rate, math.sqrt(math.sqrt(falling)) / PILE_TICK)
+    island.falling_rate = math.sqrt(math.sqrt(falling))
+    return max(rate, island.falling_rate / (PILE_TICK + K[8]))
 
 
 def _orbit_rate(space: Space, body: Body) -> float:

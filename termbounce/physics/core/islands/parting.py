@@ -11,7 +11,7 @@ from termbounce.physics.core.islands.direct import relax_joints
 from termbounce.physics.core.islands.solver import end_speeds
 from termbounce.physics.core.state.bodies import SPRING, Contact, Island, Member
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.tolerances import DEEP, FLUSH, SKIN, SLOP, TOUCH
+from termbounce.physics.core.tolerances import FLUSH, SINK, SKIN, SLOP, TOUCH
 from termbounce.physics.core.vectors import add_scaled, clamp, dot, length, scale, zero
 
 PASSES: Final = 16  # what they leave, the next tick's take up
@@ -21,10 +21,14 @@ PATIENCE: Final = 32  # ticks in which joints that can be mended get nearer to i
 
 def part_overlaps(space: Space, island: Island, span: float) -> None:
     is_misplaced, is_needed = _find_overlaps(island)
-    error = _aim_joints(space, island, span)
+    error, island.drift_power = _aim_joints(space, island, span), zero()
     if not is_needed and error == 0.0:
         return
-    for body in island.bodies:
+    bodies = island.bodies
+    if not island.rows:
+        bodies = [contact.first for contact in island.overlapped]
+        bodies += [contact.second for contact in island.overlapped if contact.piece is None]
+    for body in bodies:
         body.member.velocity, body.member.spin = zero(), 0.0
     # On a floor all give way alike, or light bodies could never lift a heavy one.
     is_even = not island.rows and island.held[-1].piece is not None
@@ -33,7 +37,7 @@ def part_overlaps(space: Space, island: Island, span: float) -> None:
         if _push_apart(island.overlapped, span, is_even):
             break
     work = 0.0
-    for body in island.bodies:
+    for body in bodies:
         member = body.member
         speed = length(member.velocity) + abs(member.spin) * body.radius
         if speed == 0.0:
@@ -42,6 +46,7 @@ def part_overlaps(space: Space, island: Island, span: float) -> None:
         most = (body.radius if is_needed else min(body.radius, 2.0 * error)) / span
         share = min(most / speed, 1.0)
         member.drift, member.spin_drift = scale(member.velocity, share), member.spin * share
+        member.velocity, member.spin = zero(), 0.0
         body.velocity = add_scaled(body.velocity, member.drift, 1.0)
         body.spin += member.spin_drift
         moment = member.applied_spin * member.spin_drift * body.outline.gyration
@@ -49,26 +54,31 @@ def part_overlaps(space: Space, island: Island, span: float) -> None:
     for joint in island.joints:
         is_misplaced |= joint.is_misplaced
     if is_misplaced:
-        island.supplied.add(work, work)
+        island.drift_power = 0.0, work
     elif island.held or island.is_jolted:
-        island.resisted.add(work, work)
+        island.drift_power = work, 0.0
+    book_drift(island)
+
+
+def book_drift(island: Island) -> None:
+    """Parting what was put too close adds energy. Any other parting gives back what was taken."""
+    resisted, supplied = island.drift_power
+    island.resisted.add(resisted, resisted)
+    island.supplied.add(supplied, supplied)
 
 
 def _find_overlaps(island: Island) -> tuple[bool, bool]:
     """Whether any overlap was there from the start, and whether any needs parting."""
-    overlapped, is_misplaced, is_needed = list[Contact](), False, False
-    island.is_overlapping = False
-    for contact in island.held:
+    is_misplaced, is_needed = False, False
+    for contact in island.overlapped:
         size, is_pair = contact.size, contact.piece is None
-        island.is_overlapping |= contact.depth > (DEEP if is_pair else SLOP) * size
-        contact.depth -= SLOP * size if is_pair else 0.0
+        island.is_overlapping |= not is_pair and contact.depth > SLOP * size
+        if is_pair:
+            contact.depth -= (SINK if island.is_pile and not contact.is_misplaced else SLOP) * size
         if contact.depth > (0.25 * SLOP if is_pair else TOUCH) * size:
             is_misplaced, is_needed = is_misplaced or contact.is_misplaced, True
         else:
             contact.is_misplaced = False
-        if contact.gap < math.inf and (contact.depth > 0.0 or not is_pair or not island.is_pile):
-            overlapped.append(contact)
-    island.overlapped = overlapped
     return is_misplaced, is_needed
 
 
@@ -103,7 +113,7 @@ def _push_apart(contacts: list[Contact], span: float, is_even: bool) -> bool:
     is_settled = True
     for contact in contacts:
         lack = min(contact.depth, SKIN * contact.size) / span - end_speeds(contact)[0]
-        if lack * span <= TOUCH * contact.size:
+        if lack * span <= TOUCH * contact.size or contact.gap == math.inf:
             continue
         a, b, lever_a, lever_b = (
             contact.a,
@@ -111,7 +121,8 @@ def _push_apart(contacts: list[Contact], span: float, is_even: bool) -> bool:
             contact.normal_lever_a,
             contact.normal_lever_b,
         )
-        (move_a, turn_a), (move_b, turn_b) = _mobility(a, is_even), _mobility(b, is_even)
+        move_a, turn_a = _mobility(a, is_even)
+        move_b, turn_b = _mobility(b, is_even)
         push = lack / (move_a + move_b + turn_a * lever_a * lever_a + turn_b * lever_b * lever_b)
         a.velocity = add_scaled(a.velocity, contact.normal, push * move_a)
         b.velocity = add_scaled(b.velocity, contact.normal, -push * move_b)

@@ -5,7 +5,6 @@ Between sweeps the joints are solved directly. Each member's `velocity` and `spi
 
 from typing import Final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from termbounce.physics.core.islands.crushing import is_squeezed
@@ -26,9 +25,9 @@ from termbounce.physics.core.vectors import (
     unit,
 )
 
+from termbounce.physics.core.tolerances import K  # TUNE
 Speeds = tuple[float, float, float]  # of opening, slipping and rolling
 
-PLAIN_SWEEPS: Final = 2  # after which sweeps are extrapolated
 MOST_SWEEPS: Final = 2000  # friction can leave a problem with no solution
 
 
@@ -95,38 +94,53 @@ def exert(contact: Contact, normal: float, friction: float, rolling: float) -> N
     contact.rolling_impulse += rolling
 
 
-def sweep(contacts: list[Contact], is_normal_free: bool) -> bool:
-    """Visit each contact once, and say whether all were within their precision."""
-    is_settled = True
+def sweep(contacts: list[Contact], momentum: float, is_normal_free: bool) -> tuple[bool, float]:
+    """Visit each contact once. Gives whether all were within their precision, and the change.
+
+    Each first takes its share of the `momentum`, which its bodies have already been given.
+    """
+    is_settled, square = True, 0.0
     for contact in contacts:
         a, b = contact.a, contact.b
-        opening, slip, rolling = end_speeds(contact)
-        normal = 0.0
-        if is_normal_free:
-            lack = (contact.normal_target - opening) * contact.normal_mass
-            normal = max(lack, -contact.normal_impulse)
-        load = contact.normal_impulse + normal
-        if (
-            load == 0.0
-            and normal == 0.0
-            and contact.friction_impulse == 0.0 == contact.rolling_impulse
-        ):
-            continue
-        turn_a = normal * contact.normal_lever_a * a.inverse_moment
-        turn_b = normal * contact.normal_lever_b * b.inverse_moment
-        slip += turn_a * contact.tangent_lever_a + turn_b * contact.tangent_lever_b
-        needed = contact.friction_impulse + (contact.tangent_target - slip) * contact.tangent_mass
-        friction = coulomb(needed, load, contact.friction) - contact.friction_impulse
-        braking = 0.0
+        nx, ny = contact.normal
+        normal_heading = momentum * contact.normal_heading
+        friction_heading = momentum * contact.friction_heading
+        load = contact.normal_impulse + normal_heading
+        grip = contact.friction_impulse + friction_heading
+        x, y = sub(a.velocity, b.velocity)
+        spin_a, spin_b = a.spin, b.spin
+
+        opening = nx * x + ny * y + spin_a * contact.normal_lever_a - spin_b * contact.normal_lever_b
+        normal = max((contact.normal_target - opening) * contact.normal_mass, -load)
+        normal = normal if is_normal_free else 0.0
+        load += normal
+        spin_a += normal * contact.normal_lever_a * a.inverse_moment
+        spin_b -= normal * contact.normal_lever_b * b.inverse_moment
+
+        slip = nx * y - ny * x + spin_a * contact.tangent_lever_a - spin_b * contact.tangent_lever_b
+        needed = grip + (contact.tangent_target - slip) * contact.tangent_mass
+        friction = coulomb(needed, load, contact.friction) - grip
+        spin_a += friction * contact.tangent_lever_a * a.inverse_moment
+        spin_b -= friction * contact.tangent_lever_b * b.inverse_moment
+
         if contact.rolling_arm > 0.0:
-            turn_a += friction * contact.tangent_lever_a * a.inverse_moment
-            turn_b += friction * contact.tangent_lever_b * b.inverse_moment
-            lack = (contact.rolling_target - rolling - turn_a - turn_b) * contact.rolling_mass
-            needed = contact.rolling_impulse + lack
-            braking = coulomb(needed, load, contact.rolling_arm) - contact.rolling_impulse
-        exert(contact, normal, friction, braking)
+            rolling_heading = momentum * contact.rolling_heading
+            braking = contact.rolling_impulse + rolling_heading
+            needed = braking + (contact.rolling_target - spin_a + spin_b) * contact.rolling_mass
+            rolling = coulomb(needed, load, contact.rolling_arm) - braking
+            spin_a, spin_b = spin_a + rolling * a.inverse_moment, spin_b - rolling * b.inverse_moment
+            contact.rolling_impulse = braking + rolling
+            contact.rolling_heading = rolling_heading + rolling
+
+        impulse = nx * normal - ny * friction, ny * normal + nx * friction
+        a.velocity, a.spin = add_scaled(a.velocity, impulse, a.inverse_mass), spin_a
+        b.velocity, b.spin = add_scaled(b.velocity, impulse, -b.inverse_mass), spin_b
+        contact.normal_impulse, contact.normal_heading = load, normal_heading + normal
+        contact.friction_impulse = grip + friction
+        contact.friction_heading = friction_heading + friction
+        square += (normal * normal + friction * friction) * (a.inverse_mass + b.inverse_mass)
         is_settled &= abs(normal) + abs(friction) <= contact.precision
-    return is_settled
+    return is_settled, square
 
 
 def _brake(bodies: list[Body], span: float, precision: float) -> bool:
@@ -144,55 +158,46 @@ def _brake(bodies: list[Body], span: float, precision: float) -> bool:
 
 
 def solve(space: Space, island: Island, span: float, precision: float) -> bool:
-    """Sweep until settled. False if a moving surface has had to stall instead."""
-    contacts, history, last = island.held, vec[float](), 0.0
+    """Sweep until settled. False if a moving surface has had to stall instead.
+
+    Sweeps alone pass a heavy load through light bodies only a little at a time. So between them
+    everything goes on the way that it has been going, as in the method of conjugate gradients.
+    """
+    contacts, braked = island.held, island.braked if span > 0.0 else []
     relax_joints(island, precision)
+    if not contacts and not braked:
+        return True
+    momentum, last = 0.0, 0.0
     for number in range(i64(1), i64(MOST_SWEEPS + 1)):
-        is_settled = span == 0.0 or _brake(island.braked, span, precision) or island.is_pile
-        is_settled &= sweep(contacts, True)
+        is_braked = _brake(braked, span, precision) or island.is_pile
+        if number == 1 or braked or island.rows:
+            for body in island.bodies:
+                body.member.swept, body.member.swept_spin = body.member.velocity, body.member.spin
+        is_settled, square = sweep(contacts, momentum, True)
+        K[15] += float(len(contacts))  # TUNE
+        is_settled = (is_settled and is_braked) or number == MOST_SWEEPS
         space.effort += 1 + (len(contacts) + len(island.rows)) // 16
         is_checked = is_settled or (number >= 16 and number & (number - 1) == 0)
         if is_checked and is_squeezed(space, island, span):
             return False
-        if not is_settled and PLAIN_SWEEPS <= number < MOST_SWEEPS:
-            if number == PLAIN_SWEEPS:
-                history = vec[float]([0.0] * (6 * len(contacts)))
-            last = _extrapolate(contacts, history, last)
-        if contacts or island.braked:
-            relax_joints(island, precision)
+        if not is_settled:
+            following = square / last if square < last else K[7] if last > 0.0 and momentum == 0.0 else 0.0
+            _extrapolate(island.bodies, momentum, following)
+            momentum, last = following, square
+        relax_joints(island, precision)
         if is_settled:
             break
     return True
 
 
-def _extrapolate(contacts: list[Contact], history: vec[float], last: float) -> float:
-    """Conjugate gradients, with a sweep's change as the gradient. Gives that change's square.
-
-    Sweeps alone pass a heavy load through light bodies only a little at a time. `history` holds
-    each contact's three impulses before the sweep, and the direction in which they have been going.
-    """
-    square = 0.0
-    for n in range(i64(len(contacts))):
-        contact, at = contacts[n], 6 * n
-        normal = contact.normal_impulse - history[at]
-        friction = contact.friction_impulse - history[at + 1]
-        square += normal * normal / contact.normal_mass + friction * friction / contact.tangent_mass
-    share = square / last if square <= last and last > 0.0 else 0.0
-    for n in range(i64(len(contacts))):
-        contact, at = contacts[n], 6 * n
-        impulses = contact.normal_impulse, contact.friction_impulse, contact.rolling_impulse
-        normal, friction = share * history[at + 3], share * history[at + 4]
-        rolling = share * history[at + 5]
-        if impulses[0] == 0.0:
-            normal = friction = rolling = 0.0
-        if last > 0.0:
-            history[at + 3] = normal + impulses[0] - history[at]
-            history[at + 4] = friction + impulses[1] - history[at + 1]
-            history[at + 5] = rolling + impulses[2] - history[at + 2]
-        exert(contact, normal, friction, rolling)
-        history[at], history[at + 1] = contact.normal_impulse, contact.friction_impulse
-        history[at + 2] = contact.rolling_impulse
-    return square
+def _extrapolate(bodies: list[Body], last_momentum: float, momentum: float) -> None:
+    for body in bodies:
+        member = body.member
+        way = add_scaled(sub(member.velocity, member.swept), member.heading, last_momentum)
+        turn = member.spin - member.swept_spin + member.heading_spin * last_momentum
+        member.heading, member.heading_spin = way, turn
+        member.swept = member.velocity = add_scaled(member.velocity, way, momentum)
+        member.swept_spin = member.spin = member.spin + turn * momentum
 
 
 def book_impulses(space: Space, island: Island, jerks: float, kicks: float) -> None:

@@ -30,7 +30,6 @@ from termbounce.physics.core.islands.sleep import is_ready_to_sleep, put_island_
 from termbounce.physics.core.islands.touching import (
     NEAR,
     choose_contacts,
-    count_loads,
     place_members,
 )
 from termbounce.physics.core.paths.sliding import has_exact_path, rests_on, take_support
@@ -43,6 +42,7 @@ from termbounce.physics.core.vectors import add_scaled, dot, length, scale, sub
 
 SPLIT_TICKS: Final = 64  # the most between searches for parts that have come apart
 PROBE_RATE: Final = 4096.0  # ticks a step
+FADING: Final = 0.97  # of an island's count of new contacts, at each tick
 HALVINGS: Final = 12  # of a tick whose paths could not be foreseen
 
 
@@ -71,7 +71,6 @@ def tick(space: Space, island: Island) -> None:
         return
     island.span = span = solved
     due = min(due, space.now + span)
-    count_loads(island)
     part_overlaps(space, island, span)
     wait = min(time_to_limit(space, island, span), _note_support(island))
     if wait < span:
@@ -115,7 +114,7 @@ def _begin(space: Space, island: Island) -> None:
     """Measure its joints as they are now, and after a jolt its forces too."""
     is_pile = island.surplus_contacts + island.new_contacts >= PILE_CONTACTS
     island.is_jolted |= island.is_pile and not is_pile
-    island.is_pile = is_pile
+    island.is_pile, island.new_contacts = is_pile, FADING * island.new_contacts
     if island.joints or island.rows:
         factorization_of(island)
         turn_corners(space, island)

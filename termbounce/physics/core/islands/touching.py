@@ -26,9 +26,10 @@ from termbounce.physics.core.state.surfaces import FIXED
 from termbounce.physics.core.tolerances import DEEP, FLUSH, SINK, SLOP, STILL, TOUCH
 from termbounce.physics.core.vectors import length, sub
 
+from termbounce.physics.core.tolerances import K  # TUNE
+STRANDS: Final = 4  # contacts this far apart in their list seldom share a body
 NEAR: Final = 0.1  # sizes. A gap that would stay wider than this is left out of the tick.
 GIVE: Final = 0.25  # of the overlap that it may still take, by which a pile's contact may be out
-FADING: Final = 0.97  # of an island's count of new contacts, at each tick
 
 
 def place_members(island: Island, time: float, is_coasting: bool) -> None:
@@ -36,7 +37,8 @@ def place_members(island: Island, time: float, is_coasting: bool) -> None:
     for body in island.bodies:
         member, half = body.member, 0.5 * (time - body.since)
         x, y = body.position
-        (vx, vy), spin = member.start, member.start_spin
+        vx, vy = member.start
+        spin = member.start_spin
         if not is_coasting:
             vx, vy = vx + body.acceleration[0] * half, vy + body.acceleration[1] * half
             spin += body.spin_rate * half
@@ -71,7 +73,9 @@ def choose_contacts(space: Space, island: Island, time: float, span: float) -> N
             if _is_lasting(space, contact, point, is_pile, span):
                 chosen.append(point)
                 count += 1
-                rate = max(rate, -point.start_opening / point.size)
+                room = max(point.gap, 0.0) + K[3] * point.size
+                if -point.start_opening > 2.0 * rate * room:
+                    rate = -point.start_opening / (2.0 * room)
             else:
                 point.normal_force = point.friction_force = point.rolling_torque = 0.0
             twin = point.twin
@@ -80,9 +84,19 @@ def choose_contacts(space: Space, island: Island, time: float, span: float) -> N
             point = twin
         contact.is_held, contact.held_points = count > 0, count
     del contacts[kept:]
-    island.held = held + on_surfaces
-    island.contact_rate = rate / SINK
+    K[14] += float(len(held))  # TUNE
+    island.held = _interleaved(held) + on_surfaces
+    island.contact_rate = rate
     island.may_split |= len(island.held) > 0
+
+
+def _interleaved(contacts: list[Contact]) -> list[Contact]:
+    """The processor can work on several contacts at once, so long as they share no body."""
+    count, mixed = i64(len(contacts)), contacts.copy()
+    part = count // STRANDS
+    for n in range(part * STRANDS if part > STRANDS else i64(0)):
+        mixed[n] = contacts[(n % STRANDS) * part + n // STRANDS]
+    return mixed
 
 
 def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span: float) -> bool:
@@ -187,17 +201,24 @@ def aim_smoothly(contact: Contact, span: float, precision: float) -> None:
         contact.normal_target = -math.inf
 
 
-def aim_in_pile(contact: Contact, span: float, allowed: float) -> None:
-    """Let it close its gap by the middle of the next tick, and no more.
+def aim_in_pile(contact: Contact, per_span: float, allowed: float, easing: float) -> None:
+    """Let it close its gap by the middle of the next tick, and no more. Overlap is eased out.
 
     The nearer it has sunk to what is `allowed`, the more exactly it must be solved.
     """
     prepare(contact)
-    per_span, size, surface = 1.0 / span, contact.size, surface_speeds(contact)
-    contact.normal_target = surface[0] - max(contact.gap, 0.0) * per_span
-    contact.tangent_target, contact.rolling_target = surface[1], surface[2]
-    left = max(allowed * size + contact.gap, NEAR * allowed * size)
-    contact.precision = GIVE * left * per_span * contact.normal_mass
+    size, gap = contact.size, contact.gap
+    sunk = min(-gap - K[2] * size, SINK * size)
+    bias = 0.0 if contact.is_misplaced else max(sunk, 0.0) * easing
+    contact.normal_target = bias - max(gap, 0.0) * per_span
+    if contact.piece is not None:
+        surface = surface_speeds(contact)
+        contact.normal_target += surface[0]
+        contact.tangent_target, contact.rolling_target = surface[1], surface[2]
+    else:
+        contact.tangent_target = 0.0
+    left = max(allowed * size + gap, K[4] * SINK * size)
+    contact.precision = (K[0] * left * per_span + K[10] * bias) * contact.normal_mass
 
 
 def allowed_sink(island: Island) -> float:
@@ -224,40 +245,32 @@ def warm_start(contact: Contact, span: float) -> None:
 
 
 def take_forces(island: Island, span: float) -> None:
-    """Keep each contact's forces, and note their work and what overlap is left."""
+    """Keep each contact's forces. Note their work, who presses on whom, and what overlap is left."""
     per_span, is_pile = 1.0 / span, island.is_pile
-    start_work, end_work, supplied = 0.0, 0.0, 0.0
+    start_work, end_work, supplied, deepest = 0.0, 0.0, 0.0, 0.0
+    surplus, new, overlapped = i64(0), i64(0), list[Contact]()
     for contact in island.held:
         contact.normal_force = contact.normal_impulse * per_span
         contact.friction_force = contact.friction_impulse * per_span
         contact.rolling_torque = contact.rolling_impulse * per_span
-        end = end_speeds(contact)
-        start_work += work_at(contact, start_speeds(contact))
-        end_work += work_at(contact, end)
-        opening = end[0]
+        start, end = start_speeds(contact), end_speeds(contact)
+        start_work, end_work = start_work + work_at(contact, start), end_work + work_at(contact, end)
+        opening, size, a, b = end[0], contact.size, contact.a, contact.b
         if contact.piece is not None:
             surface = surface_speeds(contact)
             supplied, opening = supplied + work_at(contact, surface), opening - surface[0]
-        contact.depth = -(contact.gap + 0.5 * span * opening if is_pile else contact.start_gap)
+        contact.depth = depth = -(contact.gap + 0.5 * span * opening if is_pile else contact.start_gap)
+        if not is_pile or contact.piece is not None or depth > SINK * size or contact.is_misplaced:
+            overlapped.append(contact)
+        if contact.piece is None and (contact.normal_impulse > 0.0 or depth > DEEP * size):
+            twin = contact.twin
+            surplus += i64(a.is_piled) + i64(b.is_piled) - 1
+            surplus -= i64(twin is not None and twin.normal_impulse > 0.0)
+            new += i64(start[0] * span < -FLUSH * size)
+            a.is_piled = b.is_piled = True
+            deepest = max(deepest, depth - DEEP * size)
     island.resisted.add((start_work - supplied) * per_span, (end_work - supplied) * per_span)
     island.supplied.add(supplied * per_span, supplied * per_span)
-
-
-def count_loads(island: Island) -> None:
-    """Mark the bodies that press on others, and count what would make the island a pile."""
-    loaded, new, piled = i64(0), i64(0), i64(0)
-    for body in island.bodies:
-        body.member.is_piled = False
-    last: Contact | None = None
-    for contact in island.held:
-        if contact.piece is not None:
-            break
-        if contact.normal_force > 0.0 or contact.depth > DEEP * contact.size:
-            a, b = contact.a, contact.b
-            loaded += i64(last is None or last.twin is not contact)
-            new += i64(contact.start_opening * island.span < -FLUSH * contact.size)
-            piled += i64(not a.is_piled) + i64(not b.is_piled)
-            a.is_piled = b.is_piled = True
-            last = contact
-    island.surplus_contacts = float(max(loaded - piled, i64(0)))
-    island.new_contacts = max(FADING * island.new_contacts, float(new))
+    island.overlapped, island.is_overlapping = overlapped, deepest > 0.0
+    island.surplus_contacts = float(max(surplus, i64(0)))
+    island.new_contacts = max(island.new_contacts, float(new))

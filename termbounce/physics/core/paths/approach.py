@@ -76,7 +76,7 @@ def _time_to_line(
         gap = side * cross(direction, offset) - radius
         depth = DEEP if piece.is_one_way else 1.0
         if gap > -depth * radius or piece.shape == EDGE:
-            gap = max(gap, 0.0)
+            gap = gap if gap > ARRIVAL * radius else 0.0
         wait = time_to_close(gap, side * rate, side * gain)
         if piece.shape == EDGE:
             return wait

@@ -138,7 +138,7 @@ def _gather(
 def _settle_friction(group: Island, precision: float) -> None:
     for _ in range(MOST_SWEEPS):
         relax_joints(group, precision)
-        if sweep(group.held, False):
+        if sweep(group.held, 0.0, False)[0]:
             break
 
 

@@ -44,6 +44,8 @@ class Member:
     def __init__(self, inverse_mass: float, inverse_moment: float) -> None:
         self.velocity, self.spin = zero(), 0.0  # at the end of the tick, as far as it is solved
         self.inverse_mass, self.inverse_moment = inverse_mass, inverse_moment
+        self.swept, self.swept_spin = zero(), 0.0  # before the last sweep
+        self.heading, self.heading_spin = zero(), 0.0  # where the sweeps have been taking it
         self.start, self.start_spin = zero(), 0.0  # at its start
         self.centre, self.rotation = zero(), (1.0, 0.0)  # where its contacts are measured
         self.free, self.free_spin = zero(), 0.0  # at its end, were nothing to hold the body
@@ -179,6 +181,7 @@ class Contact:
         self.normal_mass, self.tangent_mass, self.rolling_mass = 0.0, 0.0, 0.0
         self.normal_target, self.tangent_target, self.rolling_target = 0.0, 0.0, 0.0
         self.normal_impulse, self.friction_impulse, self.rolling_impulse = 0.0, 0.0, 0.0
+        self.normal_heading, self.friction_heading, self.rolling_heading = 0.0, 0.0, 0.0
         self.friction = 0.0  # the coefficient in force
         self.rolling_arm = 0.0  # the most braking torque for each newton of load
         self.precision = 0.0  # an impulse that is small enough to go without
@@ -310,6 +313,7 @@ class Island(Timer):
         self.last_span = 0.0
         self.resisted = Work()  # by contacts, dampers and drag
         self.supplied = Work()  # by moving surfaces, drives and hands
+        self.drift_power = 0.0, 0.0  # the part of each of those from parting
         self.is_pile = False
         self.is_jolted = True  # something other than its own ticks has changed it
         self.is_predictable = False  # its forces are following their trends
@@ -318,6 +322,7 @@ class Island(Timer):
         self.new_contacts = 0.0  # lately loaded; it fades
         self.surplus_contacts = 0.0  # loaded ones, beyond one for each piled body
         self.contact_rate = 0.0  # 1/s; how often its contacts want to be solved
+        self.falling_rate = 0.0  # 1/s; the most that `sqrt(g / size)` is for a piled body
         self.mean_field_rate, self.top_field_rate = 0.0, 0.0  # rad/s, of orbits and passes
         self.ticks: i64 = 0  # since it was last searched for parts that have come apart
 
