@@ -26,7 +26,7 @@ LAYERS = [
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer}
 PLAIN_SCENE_DATA = {
-    f"termbounce.scene.{name}" for name in ("schema", "limits", "errors", "geometry")
+    f"termbounce.scene.{name}" for name in ("schema", "limits", "errors", "geometry", "kinds")
 }
 USES_TEXTUAL = {"ui", "terminal", "widgets"}
 FOR_COMPILED_CODE = {"librt", "mypy_extensions", *sys.stdlib_module_names}

@@ -95,7 +95,8 @@ def check_command(command, shown, capsys):
         then, now = json.loads(shown), json.loads(out)
         assert then.pop("balls")[0].items() <= now["balls"][0].items()
         assert then.items() <= now.items()
-    elif not status:  # a figure that lies between two last digits may round either way
+    elif not status:  # to the last digit, or to the 1e-5 within which a release knew a swing's time
         assert FIGURE.sub("", out) == FIGURE.sub("", shown)
         for now, then in zip(FIGURE.findall(out), FIGURE.findall(shown), strict=True):
-            assert float(now) == approx(float(then), abs=1.5 * 10 ** -len(then.partition(".")[2]))
+            last_digit = 10 ** -len(then.partition(".")[2])
+            assert float(now) == approx(float(then), abs=1.5 * last_digit, rel=1e-5)
