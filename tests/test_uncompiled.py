@@ -17,6 +17,27 @@ for seed in range(12):
     print(bits(play(seed, 30)))
 """
 
+# Gravity is half as strong again within islands, and nowhere else.
+SABOTAGE = """
+from termbounce.physics.core.islands import integration
+from tests.physics.worlds import *
+
+def errors():
+    pile = [ball(at, **SAND) for at in (0.7 + 0.25j, 1.3 + 0.25j, 1 + 0.65j)]
+    swing = ball(1.2 + 2j, radius=0.1, name="bob"), link("rod", "bob", 0.7 + 2j)
+    for things, bound in (pile, PILE_ERROR), (swing, ERROR):
+        print(worst_error(world(*things, gravity=EARTH, size=(2, 3)), 0.4) < bound)
+
+def heavier(space, island, *times, honest=integration.apply_forces):
+    honest(space, island, *times)
+    for body in island.bodies:
+        body.member.applied = tuple(1.5 * each for each in body.member.applied)
+
+errors()
+integration.apply_forces = heavier
+errors()
+"""
+
 pytestmark = pytest.mark.skipif(not is_compiled(), reason="there is nothing to compare with")
 
 
@@ -44,6 +65,11 @@ def test_the_version_says_which_it_is(plain):
 def test_a_demo_gives_the_same_numbers(plain, demo):
     command = "-m", "termbounce", "run", demo, "--seconds", "2", "--every", "1"
     assert output(plain, *command) == output(ROOT, *command) != ""
+
+
+def test_the_ledgers_error_catches_a_sabotaged_solver(plain):
+    """Only plain Python can be patched."""
+    assert output(plain, "-c", SABOTAGE).split() == ["True", "True", "False", "False"]
 
 
 def test_random_mechanisms_give_the_same_bits(plain):

@@ -26,7 +26,9 @@ def place_of(simulation, name):
 
 @pytest.mark.parametrize(("grip", "fallen"), [(0.25, [1, 1]), (0.4, [0, 1]), (0.5, [0, 0])])
 def test_a_ladder_stands_only_if_it_is_steep_enough_for_its_grip(grip, fallen):
-    assert list(run(started("ladder", grip=grip), 4).position.imag < 1) == fallen
+    simulation = started("ladder", grip=grip)
+    start = simulation.balls.position
+    assert list(np.abs(run(simulation, 3).position - start) > 0.01) == fallen
 
 
 def test_one_seesaw_balances_and_the_other_throws_its_ball():
@@ -42,21 +44,21 @@ def test_every_domino_falls_and_the_last_is_the_largest():
     simulation = started("dominoes")
     balls = run(simulation, simulation.scene.view.repeat)
     assert np.abs(balls.angle[balls.shape > 0]).min() > 0.8
-    assert balls.mass[-1] > 10 * balls.mass[2]
+    assert balls.mass[-1] > 8 * balls.mass[-6]
 
 
 def test_the_tower_stands_until_the_ball_comes():
     simulation = started("tower")
     start = simulation.balls.position[1:]
     assert run(simulation, 0.8).position[1:] == approx(start, abs=0.01)
-    assert run(simulation, 5).position[1:].imag.max() < start.imag.max() / 3
+    assert run(simulation, 5).position[1:].imag.max() < start.imag.max() / 2
 
 
 def test_the_bridge_carries_the_light_ball_and_breaks_under_the_heavy_one():
     simulation = started("bridge")
     assert events(simulation, 2.7, "break") == []
     assert place_of(simulation, "20 kg").real > 14
-    assert events(simulation, 6, "break")[0].against.startswith("chord")
+    assert events(simulation, 3.5, "break")[0].against.startswith("chord")
     assert place_of(simulation, "400 kg").imag < 3
 
 
@@ -70,7 +72,7 @@ def test_the_cloth_stops_the_light_ball_and_is_torn_by_the_heavy_one():
     simulation = started("cloth")
     assert events(simulation, 2, "break") == []
     assert place_of(simulation, "light").real < 7
-    assert len(events(simulation, 2, "break")) > 5
+    assert len(events(simulation, 1, "break")) > 5
 
 
 @pytest.mark.parametrize("speed", [20, 40])

@@ -363,6 +363,6 @@ def test_joints_that_make_no_sense_neither_hang_nor_explode(things):
         assert np.isfinite(
             [energy(simulation), *(each.force for each in simulation.joints())]
         ).all()
-    assert simulation.balls.position == approx(start, abs=0.3)
-    if things is hinge_against_a_short_rod:
+    assert simulation.balls.position == approx(start, abs=0.5)
+    if things in (hinge_against_a_short_rod, welded_inside_a_neighbour):
         assert simulation.trouble

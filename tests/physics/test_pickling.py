@@ -1,12 +1,16 @@
-"""A world that has been pickled takes the course that it would have taken."""
+"""A world that has been copied or pickled takes the course that it would have taken."""
 
 import pickle
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 
 from termbounce import World, load
-from termbounce.physics import pickling
-from termbounce.physics.core.chains import Chain
+from termbounce.physics.core import state
+from termbounce.physics.core.copying import BLANKS, SHARED, field_names
+from termbounce.physics.core.state.bodies import OUTSIDER, Body, Contact, Member
+from termbounce.physics.core.state.queue import Timer
 from termbounce.physics.simulation import Simulation
 from termbounce.scene.schema import Emitter
 from tests.physics.chance import random_keys, random_scene
@@ -24,6 +28,9 @@ from tests.physics.worlds import (
     wall,
     world,
 )
+
+FROM_THE_CONSTRUCTOR = {"radius", "is_polygon", "reach", "size", "is_round"}
+ALWAYS_FALSE_BETWEEN_EVENTS = {"is_gathered"}
 
 
 def pickled(value, protocol=None):
@@ -98,6 +105,56 @@ def test_the_public_world_is_pickled_with_its_events_and_can_still_be_built_on(p
     assert twin.sample() == original.sample()
 
 
-def test_a_class_of_the_core_with_no_blank_is_refused_and_does_not_crash():
-    with pytest.raises(pickle.PicklingError, match="Chain"):
-        pickling.dumps(Chain([]))
+def differences(original, twin):
+    """The fields in which two worlds differ, or which they share although a step changes them."""
+    pairs, seen, found = [("", original._space, twin._space)], set(), set()
+    while pairs:
+        name, old, new = pairs.pop()
+        if type(old) in BLANKS and type(old) not in SHARED and old is not OUTSIDER:
+            if new is old or type(new) is not type(old):
+                found.add(name)
+            elif id(old) not in seen:
+                seen.add(id(old))
+                pairs += [
+                    (f"{type(old).__name__}.{field}", getattr(old, field), getattr(new, field))
+                    for field in field_names(old)
+                ]
+        elif isinstance(old, list | dict) and len(old) == len(new):
+            keys = old if isinstance(old, dict) else range(len(old))
+            pairs += [(name, old[key], new[key]) for key in keys]
+        elif new is not old and repr(new) != repr(old) and not callable(old):
+            found.add(name)
+    return found
+
+
+@pytest.mark.parametrize("kind", [Body, Member, Contact])
+def test_a_copy_has_every_field_of_the_classes_that_are_copied_by_hand(kind):
+    """Each plain field is given a value that no constructor would."""
+    original = world(ball(4 + 0.25j), ball(4 + 0.75j), gravity=EARTH)
+    original.step()
+    body = original._space.bodies[0]
+    thing = {Body: body, Member: body.member, Contact: body.contacts[0]}[kind]
+    for number, field in enumerate(field_names(thing)):
+        value = getattr(thing, field)
+        odd = {bool: not value, int: 77 + number, float: 0.1 + number, tuple: (0.2, 0.3 + number)}
+        if field not in FROM_THE_CONSTRUCTOR | ALWAYS_FALSE_BETWEEN_EVENTS:
+            setattr(thing, field, odd.get(type(value), value))
+    assert differences(original, original.copy()) == set()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_copy_of_a_busy_world_is_equal_field_by_field_and_shares_nothing_that_changes(seed):
+    original = Simulation(random_scene(seed))
+    run(original, 0.5)
+    assert differences(original, original.copy()) == set()
+
+
+def test_every_class_that_a_world_holds_can_be_copied():
+    modules = [
+        import_module(f"{state.__name__}.{each.name}") for each in iter_modules(state.__path__)
+    ]
+    classes = {
+        each for module in modules for each in vars(module).values() if isinstance(each, type)
+    }
+    ours = {each for each in classes if each.__module__.startswith(state.__name__)}
+    assert ours - set(BLANKS) == {Timer}  # which is only a base
