@@ -91,6 +91,7 @@ class Simulation:
         self._traits: Traits | None = None
         self._balls: Balls | None = None
         self._settled_space: Space | None = None
+        self._potential: float | None = None
         self._populate(scene)
         space.added = 0.0  # the scene's own bodies are the starting energy
         self._start_energy = self.kinetic() + self.potential()
@@ -338,7 +339,9 @@ class Simulation:
         return gauges.kinetic(self._space)
 
     def potential(self) -> float:
-        return gauges.potential(self._space)
+        if self._potential is None:  # with attraction it takes a pass over every pair
+            self._potential = gauges.potential(self._space)
+        return self._potential
 
     def momentum(self) -> complex:
         return complex(*gauges.moments(self._space)[2])
@@ -541,8 +544,8 @@ class Simulation:
         if scene.world.gravity != before.world.gravity:
             commands.set_gravity(space, scene.world.gravity)
         if scene.world.attraction != before.world.attraction:
-            energy = self.potential()
-            commands.set_attraction(space, scene.world.attraction)
+            energy = gauges.potential(space)
+            commands.set_attraction(self._changed(), scene.world.attraction)
             space.added += self.potential() - energy
 
     def _all_bodies(self) -> list[bodies.Body]:
@@ -610,7 +613,7 @@ class Simulation:
     def _changed(self) -> Space:
         if self._balls is not None:
             self._balls.settled = None
-        self._balls = self._settled_space = None
+        self._balls = self._settled_space = self._potential = None
         return self._space
 
     @property

@@ -221,12 +221,8 @@ def forces_on(space: Space, body: Body) -> list[Force]:
         found.append(("normal", scale(support.normal, support.normal_force), foot))
         found.append(("friction", scale(left(support.normal), support.friction_force), foot))
     for pair in body.contacts:
-        for contact in [pair] if pair.twin is None else [pair, pair.twin]:
-            if contact.normal_force > 0.0:
-                sign, place = 1.0 if contact.first is body else -1.0, contact.first.position_at(now)
-                place = add(centre, space.shortest(sub(add(place, arm_of(contact)), centre)))
-                found.append(("normal", scale(_normal_force(contact), sign), place))
-                found.append(("friction", scale(_friction_force(contact), sign), place))
+        if pair.is_loaded():
+            found += _contact_forces(space, body, pair)
     for joint in body.joints:
         end = joint.first if joint.first.body is body else joint.last
         if joint.kind >= HINGE:
@@ -245,6 +241,18 @@ def forces_on(space: Space, body: Body) -> list[Force]:
     found.append(("drag", _drag_on(space, body, found), centre))
     weight = scale(space.gravity, body.mass)
     return [("weight", weight, centre), *found, ("pull", pull, centre), ("applied", driven, centre)]
+
+
+def _contact_forces(space: Space, body: Body, pair: Contact) -> list[Force]:
+    """A side that lies flat has one normal force, which acts where its two points' sum does."""
+    normal, friction, arm, total = zero(), zero(), zero(), 0.0
+    for contact in [pair] if pair.twin is None else [pair, pair.twin]:
+        normal, friction = add(normal, _normal_force(contact)), add(friction, _friction_force(contact))
+        arm, total = add_scaled(arm, arm_of(contact), contact.normal_force), total + contact.normal_force
+    centre, sign = body.position_at(space.now), 1.0 if pair.first is body else -1.0
+    place = add_scaled(pair.first.position_at(space.now), arm, 1.0 / total)
+    place = add(centre, space.shortest(sub(place, centre)))
+    return [("normal", scale(normal, sign), place), ("friction", scale(friction, sign), place)]
 
 
 def _drag_on(space: Space, body: Body, others: list[Force]) -> Vec:

@@ -9,7 +9,7 @@ from termbounce.physics.core.state.bodies import Island
 from termbounce.physics.core.state.space import Space, moves
 from termbounce.physics.core.vectors import add_scaled, dot, length, zero
 
-SQUEEZE: Final = 32.0  # times the impulse that would move the whole island with the surface
+SQUEEZE: Final = 8.0  # times the impulse that would move the whole island with the surface
 
 
 def is_squeezed(space: Space, island: Island, span: float) -> bool:

@@ -13,7 +13,7 @@ from mypy_extensions import i64
 from termbounce.physics.core.forces.applied import apply_forces
 from termbounce.physics.core.islands.direct import rate_of, relax_joints, start_rate_of
 from termbounce.physics.core.islands.parting import book_drift
-from termbounce.physics.core.islands.solver import book_impulses, solve
+from termbounce.physics.core.islands.solver import IMPACT, TICK, book_impulses, solve
 from termbounce.physics.core.islands.touching import (
     aim_in_pile,
     aim_smoothly,
@@ -94,7 +94,7 @@ def stop_closing(space: Space, island: Island, span: float) -> bool:
     if not is_closing and not island.rows:
         island.held = held
         return True
-    is_solved = solve(space, island, 0.0, precision)
+    is_solved = solve(space, island, IMPACT, 0.0, precision)
     if is_solved:
         # With no cause for a jerk, its work is the integrator's error, which is never booked.
         jerks = take_jerks(space, island)
@@ -145,7 +145,7 @@ def solve_span(space: Space, island: Island, span: float) -> i64:
             _ready_pile(island, span, precision)
         elif island.held:
             _ready_smoothly(space, island, span, precision, attempt == 0)
-        if not solve(space, island, span, precision):
+        if not solve(space, island, TICK, span, precision):
             return STALLED
         island.resisted.clear()
         take_forces(island, span)
@@ -196,10 +196,9 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
     Without that, a load which has just stopped a heavy body would go on to throw it back.
     """
     allowed, intended, per_span = allowed_sink(island), 0.0, 1.0 / span
-    easing = min(K[1] * island.falling_rate, 0.25 * per_span)
     for contact in island.held:
         choose_friction(contact, span)
-        aim_in_pile(contact, per_span, allowed, easing)
+        aim_in_pile(contact, per_span, allowed)
         warm_start(contact, span)
         intended += contact.normal_impulse * contact.normal_target
         intended += contact.friction_impulse * (contact.start_slip + contact.tangent_target)

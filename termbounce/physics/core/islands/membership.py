@@ -121,7 +121,7 @@ def _hasten(space: Space, island: Island | None, contact: Contact, closing: floa
     if island is not None and closing > 0.0:
         room = max(least_gap(contact), 0.0) + K[3] * contact.size
         island.contact_rate = max(island.contact_rate, closing / (2.0 * room))
-        due = space.now + (room + K[9] * contact.size) / closing
+        due = space.now + room / closing
         if due < island.due and not island.is_asleep:
             space.queue.schedule(island, due)
 

@@ -66,8 +66,7 @@ def tick_rate(space: Space, island: Island) -> float:
             if hand.body.island is island:
                 mobility = 1.0 + dot(hand.arm, hand.arm) / hand.body.outline.gyration
                 rate = max(rate, 2.0 * mobility * HAND_RATE / (space.step * TWANG_ANGLE))
-    island.falling_rate = math.sqrt(math.sqrt(falling))
-    return max(rate, island.falling_rate / (PILE_TICK + K[8]))
+    return max(rate, math.sqrt(math.sqrt(falling)) / (PILE_TICK + K[8]))
 
 
 def _orbit_rate(space: Space, body: Body) -> float:

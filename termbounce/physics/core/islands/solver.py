@@ -28,6 +28,11 @@ from termbounce.physics.core.vectors import (
 from termbounce.physics.core.tolerances import K  # TUNE
 Speeds = tuple[float, float, float]  # of opening, slipping and rolling
 
+# What is being solved.
+IMPACT: Final = 0
+TICK: Final = 1
+PARTING: Final = 2
+
 MOST_SWEEPS: Final = 2000  # friction can leave a problem with no solution
 
 
@@ -94,7 +99,7 @@ def exert(contact: Contact, normal: float, friction: float, rolling: float) -> N
     contact.rolling_impulse += rolling
 
 
-def sweep(contacts: list[Contact], momentum: float, is_normal_free: bool) -> tuple[bool, float]:
+def sweep(contacts: list[Contact], momentum: float, is_normal_free: bool, is_rough: bool) -> tuple[bool, float]:
     """Visit each contact once. Gives whether all were within their precision, and the change.
 
     Each first takes its share of the `momentum`, which its bodies have already been given.
@@ -119,11 +124,11 @@ def sweep(contacts: list[Contact], momentum: float, is_normal_free: bool) -> tup
 
         slip = nx * y - ny * x + spin_a * contact.tangent_lever_a - spin_b * contact.tangent_lever_b
         needed = grip + (contact.tangent_target - slip) * contact.tangent_mass
-        friction = coulomb(needed, load, contact.friction) - grip
+        friction = coulomb(needed, load, contact.friction) - grip if is_rough else 0.0
         spin_a += friction * contact.tangent_lever_a * a.inverse_moment
         spin_b -= friction * contact.tangent_lever_b * b.inverse_moment
 
-        if contact.rolling_arm > 0.0:
+        if is_rough and contact.rolling_arm > 0.0:
             rolling_heading = momentum * contact.rolling_heading
             braking = contact.rolling_impulse + rolling_heading
             needed = braking + (contact.rolling_target - spin_a + spin_b) * contact.rolling_mass
@@ -157,28 +162,28 @@ def _brake(bodies: list[Body], span: float, precision: float) -> bool:
     return is_settled
 
 
-def solve(space: Space, island: Island, span: float, precision: float) -> bool:
+def solve(space: Space, island: Island, task: i64, span: float, precision: float) -> bool:
     """Sweep until settled. False if a moving surface has had to stall instead.
 
     Sweeps alone pass a heavy load through light bodies only a little at a time. So between them
     everything goes on the way that it has been going, as in the method of conjugate gradients.
     """
-    contacts, braked = island.held, island.braked if span > 0.0 else []
+    contacts, braked = island.held, island.braked if task == TICK else []
     relax_joints(island, precision)
     if not contacts and not braked:
         return True
-    momentum, last = 0.0, 0.0
-    for number in range(i64(1), i64(MOST_SWEEPS + 1)):
+    momentum, last, most = 0.0, 0.0, i64(K[12]) if task == PARTING else i64(MOST_SWEEPS)
+    for number in range(i64(1), most + 1):
         is_braked = _brake(braked, span, precision) or island.is_pile
         if number == 1 or braked or island.rows:
             for body in island.bodies:
                 body.member.swept, body.member.swept_spin = body.member.velocity, body.member.spin
-        is_settled, square = sweep(contacts, momentum, True)
+        is_settled, square = sweep(contacts, momentum, True, task != PARTING)
         K[15] += float(len(contacts))  # TUNE
-        is_settled = (is_settled and is_braked) or number == MOST_SWEEPS
+        is_settled = (is_settled and is_braked) or number == most
         space.effort += 1 + (len(contacts) + len(island.rows)) // 16
-        is_checked = is_settled or (number >= 16 and number & (number - 1) == 0)
-        if is_checked and is_squeezed(space, island, span):
+        is_checked = is_settled or (number >= 8 and number & (number - 1) == 0)
+        if is_checked and task != PARTING and is_squeezed(space, island, span):
             return False
         if not is_settled:
             following = square / last if square < last else K[7] if last > 0.0 and momentum == 0.0 else 0.0

@@ -201,16 +201,14 @@ def aim_smoothly(contact: Contact, span: float, precision: float) -> None:
         contact.normal_target = -math.inf
 
 
-def aim_in_pile(contact: Contact, per_span: float, allowed: float, easing: float) -> None:
-    """Let it close its gap by the middle of the next tick, and no more. Overlap is eased out.
+def aim_in_pile(contact: Contact, per_span: float, allowed: float) -> None:
+    """Let it close its gap by the middle of the next tick, and no more.
 
     The nearer it has sunk to what is `allowed`, the more exactly it must be solved.
     """
     prepare(contact)
     size, gap = contact.size, contact.gap
-    sunk = min(-gap - K[2] * size, SINK * size)
-    bias = 0.0 if contact.is_misplaced else max(sunk, 0.0) * easing
-    contact.normal_target = bias - max(gap, 0.0) * per_span
+    contact.normal_target = -max(gap, 0.0) * per_span
     if contact.piece is not None:
         surface = surface_speeds(contact)
         contact.normal_target += surface[0]
@@ -218,7 +216,7 @@ def aim_in_pile(contact: Contact, per_span: float, allowed: float, easing: float
     else:
         contact.tangent_target = 0.0
     left = max(allowed * size + gap, K[4] * SINK * size)
-    contact.precision = (K[0] * left * per_span + K[10] * bias) * contact.normal_mass
+    contact.precision = K[0] * left * per_span * contact.normal_mass
 
 
 def allowed_sink(island: Island) -> float:
@@ -231,7 +229,7 @@ def allowed_sink(island: Island) -> float:
         if not is_first and piece.mover != mover:
             return DEEP
         mover, is_first = piece.mover, False
-    return SINK
+    return SINK if island.contact_rate >= K[11] else DEEP
 
 
 def warm_start(contact: Contact, span: float) -> None:
@@ -247,8 +245,8 @@ def warm_start(contact: Contact, span: float) -> None:
 def take_forces(island: Island, span: float) -> None:
     """Keep each contact's forces. Note their work, who presses on whom, and what overlap is left."""
     per_span, is_pile = 1.0 / span, island.is_pile
-    start_work, end_work, supplied, deepest = 0.0, 0.0, 0.0, 0.0
-    surplus, new, overlapped = i64(0), i64(0), list[Contact]()
+    start_work, end_work, supplied = 0.0, 0.0, 0.0
+    surplus, new, in_body, in_surface = i64(0), i64(0), 0.0, 0.0
     for contact in island.held:
         contact.normal_force = contact.normal_impulse * per_span
         contact.friction_force = contact.friction_impulse * per_span
@@ -260,17 +258,21 @@ def take_forces(island: Island, span: float) -> None:
             surface = surface_speeds(contact)
             supplied, opening = supplied + work_at(contact, surface), opening - surface[0]
         contact.depth = depth = -(contact.gap + 0.5 * span * opening if is_pile else contact.start_gap)
-        if not is_pile or contact.piece is not None or depth > SINK * size or contact.is_misplaced:
-            overlapped.append(contact)
-        if contact.piece is None and (contact.normal_impulse > 0.0 or depth > DEEP * size):
+        if contact.piece is not None:
+            in_surface = max(in_surface, depth / size)
+        elif contact.normal_impulse > 0.0 or depth > 2.0 * SLOP * size:
             twin = contact.twin
             surplus += i64(a.is_piled) + i64(b.is_piled) - 1
             surplus -= i64(twin is not None and twin.normal_impulse > 0.0)
             new += i64(start[0] * span < -FLUSH * size)
             a.is_piled = b.is_piled = True
-            deepest = max(deepest, depth - DEEP * size)
+            in_body = depth / size if depth > in_body * size else in_body
     island.resisted.add((start_work - supplied) * per_span, (end_work - supplied) * per_span)
     island.supplied.add(supplied * per_span, supplied * per_span)
-    island.overlapped, island.is_overlapping = overlapped, deepest > 0.0
+    island.is_overlapping = in_body > DEEP or in_surface > FLUSH
+    island.needs_parting = in_body > 2.0 * SLOP or in_surface > TOUCH
+    if is_pile and island.calm_until == math.inf and max(in_body, in_surface) < K[13]:
+        # A pile that is moving is parted now and then, so that the solver's cost is shared.
+        island.needs_parting = max(in_body, in_surface) > 2.0 * SLOP and island.ticks % i64(K[5]) == 0
     island.surplus_contacts = float(max(surplus, i64(0)))
     island.new_contacts = max(island.new_contacts, float(new))

@@ -7,6 +7,7 @@ from termbounce.physics.core.islands.integration import aim_joints, take_jerks
 from termbounce.physics.core.islands.limits import engage
 from termbounce.physics.core.islands.membership import change_velocity
 from termbounce.physics.core.islands.solver import (
+    IMPACT,
     MOST_SWEEPS,
     book_impulses,
     end_speeds,
@@ -87,7 +88,7 @@ def bounce_together(
     for contact in contacts:
         contact.precision = precision * contact.normal_mass
     before = _kinetic(group)
-    is_solved = solve(space, group, 0.0, precision)
+    is_solved = solve(space, group, IMPACT, 0.0, precision)
     if is_solved:
         stopping = [contact.normal_impulse for contact in contacts]
         for most in (1.0, least, 0.0):
@@ -138,7 +139,7 @@ def _gather(
 def _settle_friction(group: Island, precision: float) -> None:
     for _ in range(MOST_SWEEPS):
         relax_joints(group, precision)
-        if sweep(group.held, 0.0, False)[0]:
+        if sweep(group.held, 0.0, False, True)[0]:
             break
 
 

@@ -303,7 +303,6 @@ class Island(Timer):
         self.contacts: list[Contact] = []  # of all neighbours, among them and with surfaces
         self.held: list[Contact] = []  # those that this tick solves, with surfaces last
         self.joining: list[Contact] = []  # those with outsiders, which join at the next tick
-        self.overlapped: list[Contact] = []  # those that it parts
         self.braked: list[Body] = []  # by their `deceleration`
         self.joints: list[Joint] = []
         self.rows: list[Row] = []  # of the joints, in the order of the factorization
@@ -322,12 +321,12 @@ class Island(Timer):
         self.new_contacts = 0.0  # lately loaded; it fades
         self.surplus_contacts = 0.0  # loaded ones, beyond one for each piled body
         self.contact_rate = 0.0  # 1/s; how often its contacts want to be solved
-        self.falling_rate = 0.0  # 1/s; the most that `sqrt(g / size)` is for a piled body
         self.mean_field_rate, self.top_field_rate = 0.0, 0.0  # rad/s, of orbits and passes
         self.ticks: i64 = 0  # since it was last searched for parts that have come apart
 
         self.calm_since, self.calm_until = now, math.inf
         self.stir, self.last_stir = 0.0, 0.0  # its top speeds in this spell of calm, and the last
+        self.needs_parting = False
         self.is_overlapping = False  # too deeply to sleep
         self.misfit, self.misfit_ticks = 0.0, 0  # its joints' worst error, so many ticks ago
 
