@@ -247,8 +247,14 @@ def _contact_forces(space: Space, body: Body, pair: Contact) -> list[Force]:
     """A side that lies flat has one normal force, which acts where its two points' sum does."""
     normal, friction, arm, total = zero(), zero(), zero(), 0.0
     for contact in [pair] if pair.twin is None else [pair, pair.twin]:
-        normal, friction = add(normal, _normal_force(contact)), add(friction, _friction_force(contact))
-        arm, total = add_scaled(arm, arm_of(contact), contact.normal_force), total + contact.normal_force
+        normal, friction = (
+            add(normal, _normal_force(contact)),
+            add(friction, _friction_force(contact)),
+        )
+        arm, total = (
+            add_scaled(arm, arm_of(contact), contact.normal_force),
+            total + contact.normal_force,
+        )
     centre, sign = body.position_at(space.now), 1.0 if pair.first is body else -1.0
     place = add_scaled(pair.first.position_at(space.now), arm, 1.0 / total)
     place = add(centre, space.shortest(sub(place, centre)))

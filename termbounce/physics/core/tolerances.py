@@ -48,4 +48,7 @@ CALM_SPEED: Final = 0.01  # sqrt(g size). A piled body that is slower may sleep.
 SLEEP_DELAY: Final = 30.0  # of the scene's steps, or half a second of play, that calm must last.
 
 from librt.vecs import vec  # TUNE
-K: Final = vec[float]([0.1, 0.5, 0.01, 0.04, 0.1, 4.0, 2.0, 0.5, 0.0, 0.0, 0.1, 0.0, 16.0, 0.1, 0.0, 0.0])  # TUNE
+
+K: Final = vec[float](
+    [0.1, 0.5, 0.01, 0.06, 0.1, 0.1, 2.0, 0.5, 0.0, 0.0, 0.3, 0.0, 8.0, 4.0, 0.0, 0.0]
+)  # TUNE

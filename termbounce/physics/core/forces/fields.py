@@ -6,6 +6,7 @@ energy, however near its pass and however its ticks vary.
 """
 
 import math
+from typing import Final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -14,6 +15,9 @@ from termbounce.physics.core.state.bodies import GONE, Body, Island
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import Piece
 from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, length, scale, sub, zero
+
+
+PASSING: Final = 0.1  # how much less a pass that hardly bends a path counts than an orbit
 
 
 def to_planet(space: Space, body: Body, piece: Piece, time: float) -> Vec:
@@ -63,7 +67,7 @@ def attract(space: Space, island: Island | None, start: float, span: float) -> N
     if island is not None:
         island.mean_field_rate = math.sqrt(total / float(count))
         island.top_field_rate = max(
-            math.sqrt(top), math.sqrt(passing) / span if span > 0.0 else 0.0
+            math.sqrt(top), PASSING * math.sqrt(passing) / span if span > 0.0 else 0.0
         )
 
 

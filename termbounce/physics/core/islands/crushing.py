@@ -24,15 +24,18 @@ def is_squeezed(space: Space, island: Island, span: float) -> bool:
             if advance > 0.0 and moves(mover, contact.piece):
                 thrust = add_scaled(thrust, contact.normal, contact.normal_impulse)
                 fastest = max(fastest, advance)
-        if fastest > 0.0 and length(thrust) > SQUEEZE * _needed(island, fastest, span):
+        if fastest > 0.0 and _exceeds_need(island, length(thrust), fastest, span):
             space.stall(mover)
             is_any = True
     return is_any
 
 
-def _needed(island: Island, speed: float, span: float) -> float:
-    total = 0.0
+def _exceeds_need(island: Island, thrust: float, speed: float, span: float) -> bool:
     for body in island.bodies:
         member = body.member
-        total += body.mass * (speed + length(member.start) + length(member.applied) * span)
-    return total
+        thrust -= (
+            SQUEEZE * body.mass * (speed + length(member.start) + length(member.applied) * span)
+        )
+        if thrust <= 0.0:
+            return False
+    return True

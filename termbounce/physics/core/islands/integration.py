@@ -30,11 +30,14 @@ from termbounce.physics.core.shapes.joints import aim
 from termbounce.physics.core.state.bodies import SPRING, Contact, Island
 from termbounce.physics.core.state.queue import UNQUEUED
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.tolerances import CLOCK, ROUNDING, STILL
+from termbounce.physics.core.tolerances import CLOCK, ROUNDING, SLOP, STILL
 from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, scale, sub, zero
 
 from termbounce.physics.core.tolerances import K  # TUNE
+
 MISS: Final = 1e-5  # of the travel; a path that was foreseen worse is solved again
+ROUGH_MISS: Final = 1e-3
+ROUGH: Final = 1e-5  # of what the forces do in a tick: the precision of contacts with friction
 AIMS: Final = 6  # the most tries, after which the tick was too long
 
 SOLVED: Final = 0
@@ -69,12 +72,13 @@ def _precision(island: Island, span: float) -> float:
     return (ROUNDING * pull * span + 10.0 * CLOCK * speed) / float(len(island.bodies))
 
 
+def _is_rough(island: Island) -> bool:
+    """Where friction takes energy anyway, the last digits need not be kept."""
+    return any(contact.static_friction > 0.0 for contact in island.held)
+
+
 def _contact_precision(island: Island, precision: float) -> float:
-    """Where friction takes energy anyway, its last digits need not be kept."""
-    for contact in island.held:
-        if contact.static_friction > 0.0:
-            return precision * STILL / ROUNDING
-    return precision
+    return precision * ROUGH / ROUNDING if _is_rough(island) else precision
 
 
 def stop_closing(space: Space, island: Island, span: float) -> bool:
@@ -195,15 +199,18 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
 
     Without that, a load which has just stopped a heavy body would go on to throw it back.
     """
-    allowed, intended, per_span = allowed_sink(island), 0.0, 1.0 / span
+    allowed, intended, per_span, fastest = allowed_sink(island), 0.0, 1.0 / span, 0.0
+    for body in island.bodies:
+        start = body.member.start
+        fastest = max(fastest, abs(start[0]) + abs(start[1]) + SLOP * SLOP * body.top_speed)
     for contact in island.held:
         choose_friction(contact, span)
-        aim_in_pile(contact, per_span, allowed)
+        aim_in_pile(contact, per_span, allowed, K[5] * fastest)
         warm_start(contact, span)
         intended += contact.normal_impulse * contact.normal_target
         intended += contact.friction_impulse * (contact.start_slip + contact.tangent_target)
         intended += contact.rolling_impulse * (contact.a.start_spin - contact.b.start_spin)
-    if island.rows or island.braked or K[6] == 0.0:
+    if island.rows or island.braked:
         relax_joints(island, precision)
         return
     work, square = 0.0, 0.0
@@ -215,7 +222,7 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
         square += body.mass * (dot(change, change) + moment * turn)
     if square == 0.0:
         return
-    share = min(max(1.0 - (work - intended) / square, 0.0), K[6])
+    share = min(max(1.0 - (work - intended) / square, 0.0), 2.0)
     for body in island.bodies:
         member = body.member
         member.velocity = add_scaled(member.free, sub(member.velocity, member.free), share)
@@ -256,7 +263,8 @@ def _take_accelerations(island: Island, span: float) -> bool:
                 mass * (dot(member.driven, member.start) + moment * member.start_spin),
                 mass * (dot(member.driven, member.velocity) + moment * member.spin),
             )
-    return miss * span * span <= MISS * MISS * travel
+    allowed = ROUGH_MISS if not island.is_pile and _is_rough(island) else MISS
+    return miss * span * span <= allowed * allowed * travel
 
 
 def end_tick(space: Space, island: Island) -> None:

@@ -32,6 +32,7 @@ from termbounce.physics.core.tolerances import (
 from termbounce.physics.core.vectors import cross, dot, is_zero, length, sub
 
 from termbounce.physics.core.tolerances import K  # TUNE
+
 TWANG_ANGLE: Final = 0.25  # rad, of a taut link's sideways vibration, which need only be stable
 
 Rates = tuple[float, float]  # ticks a second, and the square of a rate of turning

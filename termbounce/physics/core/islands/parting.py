@@ -62,9 +62,13 @@ def _aim_contacts(island: Island, span: float) -> bool:
         is_misplaced |= contact.is_misplaced
         if is_pair and depth > 0.0:
             depth = max(depth - K[2] * size, 0.0) * (K[1] if island.is_pile else 1.0)
-        contact.normal_target = min(depth, SKIN * size) * per_span if contact.gap < math.inf else -math.inf
+        contact.normal_target = (
+            min(depth, SKIN * size) * per_span if contact.gap < math.inf else -math.inf
+        )
         contact.normal_impulse = contact.friction_impulse = contact.rolling_impulse = 0.0
-        contact.precision = (K[10] * SLOP if island.is_pile else TOUCH) * size * per_span * contact.normal_mass
+        contact.precision = (
+            (K[10] * SLOP if island.is_pile else TOUCH) * size * per_span * contact.normal_mass
+        )
     return is_misplaced
 
 
@@ -92,5 +96,3 @@ def _aim_joints(space: Space, island: Island, span: float) -> float:
             island.misfit = worst
         island.misfit_ticks += 1
     return total if worst > TOUCH else 0.0
-
-

@@ -3,6 +3,7 @@
 Between sweeps the joints are solved directly. Each member's `velocity` and `spin` hold the result.
 """
 
+import math
 from typing import Final
 
 from mypy_extensions import i64
@@ -26,6 +27,7 @@ from termbounce.physics.core.vectors import (
 )
 
 from termbounce.physics.core.tolerances import K  # TUNE
+
 Speeds = tuple[float, float, float]  # of opening, slipping and rolling
 
 # What is being solved.
@@ -33,7 +35,8 @@ IMPACT: Final = 0
 TICK: Final = 1
 PARTING: Final = 2
 
-MOST_SWEEPS: Final = 2000  # friction can leave a problem with no solution
+MOST_SWEEPS: Final = 2000
+PATIENCE: Final = 12  # sweeps, between looks at whether they are getting anywhere
 
 
 def prepare(contact: Contact) -> None:
@@ -99,7 +102,9 @@ def exert(contact: Contact, normal: float, friction: float, rolling: float) -> N
     contact.rolling_impulse += rolling
 
 
-def sweep(contacts: list[Contact], momentum: float, is_normal_free: bool, is_rough: bool) -> tuple[bool, float]:
+def sweep(
+    contacts: list[Contact], momentum: float, is_normal_free: bool, is_rough: bool
+) -> tuple[bool, float]:
     """Visit each contact once. Gives whether all were within their precision, and the change.
 
     Each first takes its share of the `momentum`, which its bodies have already been given.
@@ -115,7 +120,9 @@ def sweep(contacts: list[Contact], momentum: float, is_normal_free: bool, is_rou
         x, y = sub(a.velocity, b.velocity)
         spin_a, spin_b = a.spin, b.spin
 
-        opening = nx * x + ny * y + spin_a * contact.normal_lever_a - spin_b * contact.normal_lever_b
+        opening = (
+            nx * x + ny * y + spin_a * contact.normal_lever_a - spin_b * contact.normal_lever_b
+        )
         normal = max((contact.normal_target - opening) * contact.normal_mass, -load)
         normal = normal if is_normal_free else 0.0
         load += normal
@@ -133,7 +140,10 @@ def sweep(contacts: list[Contact], momentum: float, is_normal_free: bool, is_rou
             braking = contact.rolling_impulse + rolling_heading
             needed = braking + (contact.rolling_target - spin_a + spin_b) * contact.rolling_mass
             rolling = coulomb(needed, load, contact.rolling_arm) - braking
-            spin_a, spin_b = spin_a + rolling * a.inverse_moment, spin_b - rolling * b.inverse_moment
+            spin_a, spin_b = (
+                spin_a + rolling * a.inverse_moment,
+                spin_b - rolling * b.inverse_moment,
+            )
             contact.rolling_impulse = braking + rolling
             contact.rolling_heading = rolling_heading + rolling
 
@@ -172,7 +182,10 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
     relax_joints(island, precision)
     if not contacts and not braked:
         return True
-    momentum, last, most = 0.0, 0.0, i64(K[12]) if task == PARTING else i64(MOST_SWEEPS)
+    most = i64(MOST_SWEEPS)
+    if task == PARTING:  # what is left, the next tick takes up
+        most = i64(K[12]) if island.is_pile and island.calm_until == math.inf else i64(4 * K[12])
+    momentum, last, checked, best = 0.0, 0.0, math.inf, math.inf
     for number in range(i64(1), most + 1):
         is_braked = _brake(braked, span, precision) or island.is_pile
         if number == 1 or braked or island.rows:
@@ -180,13 +193,19 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
                 body.member.swept, body.member.swept_spin = body.member.velocity, body.member.spin
         is_settled, square = sweep(contacts, momentum, True, task != PARTING)
         K[15] += float(len(contacts))  # TUNE
-        is_settled = (is_settled and is_braked) or number == most
         space.effort += 1 + (len(contacts) + len(island.rows)) // 16
-        is_checked = is_settled or (number >= 8 and number & (number - 1) == 0)
-        if is_checked and task != PARTING and is_squeezed(space, island, span):
-            return False
+        is_settled, best = (is_settled and is_braked) or number == most, min(best, square)
+        if (is_settled or number % PATIENCE == 0) and task != PARTING:
+            if is_squeezed(space, island, span):
+                return False
+            if best > 0.5 * checked and not island.is_pile:
+                # Friction, or a ball that just fits, can leave a problem with no exact solution.
+                precision *= 4.0
+                for contact in contacts:
+                    contact.precision *= 4.0
+            checked = best
         if not is_settled:
-            following = square / last if square < last else K[7] if last > 0.0 and momentum == 0.0 else 0.0
+            following = square / last if square < last else 0.5 if momentum == 0.0 < last else 0.0
             _extrapolate(island.bodies, momentum, following)
             momentum, last = following, square
         relax_joints(island, precision)

@@ -23,10 +23,11 @@ from termbounce.physics.core.shapes.contacts import (
 from termbounce.physics.core.state.bodies import Contact, Island
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import FIXED
-from termbounce.physics.core.tolerances import DEEP, FLUSH, SINK, SLOP, STILL, TOUCH
+from termbounce.physics.core.tolerances import DEEP, FLUSH, PILE_CONTACTS, SINK, SLOP, STILL, TOUCH
 from termbounce.physics.core.vectors import length, sub
 
 from termbounce.physics.core.tolerances import K  # TUNE
+
 STRANDS: Final = 4  # contacts this far apart in their list seldom share a body
 NEAR: Final = 0.1  # sizes. A gap that would stay wider than this is left out of the tick.
 GIVE: Final = 0.25  # of the overlap that it may still take, by which a pile's contact may be out
@@ -201,7 +202,7 @@ def aim_smoothly(contact: Contact, span: float, precision: float) -> None:
         contact.normal_target = -math.inf
 
 
-def aim_in_pile(contact: Contact, per_span: float, allowed: float) -> None:
+def aim_in_pile(contact: Contact, per_span: float, allowed: float, most: float) -> None:
     """Let it close its gap by the middle of the next tick, and no more.
 
     The nearer it has sunk to what is `allowed`, the more exactly it must be solved.
@@ -216,7 +217,7 @@ def aim_in_pile(contact: Contact, per_span: float, allowed: float) -> None:
     else:
         contact.tangent_target = 0.0
     left = max(allowed * size + gap, K[4] * SINK * size)
-    contact.precision = K[0] * left * per_span * contact.normal_mass
+    contact.precision = min(K[0] * left * per_span, most) * contact.normal_mass
 
 
 def allowed_sink(island: Island) -> float:
@@ -229,7 +230,7 @@ def allowed_sink(island: Island) -> float:
         if not is_first and piece.mover != mover:
             return DEEP
         mover, is_first = piece.mover, False
-    return SINK if island.contact_rate >= K[11] else DEEP
+    return SINK
 
 
 def warm_start(contact: Contact, span: float) -> None:
@@ -248,31 +249,34 @@ def take_forces(island: Island, span: float) -> None:
     start_work, end_work, supplied = 0.0, 0.0, 0.0
     surplus, new, in_body, in_surface = i64(0), i64(0), 0.0, 0.0
     for contact in island.held:
+        was_loaded = contact.normal_force > 0.0
         contact.normal_force = contact.normal_impulse * per_span
         contact.friction_force = contact.friction_impulse * per_span
         contact.rolling_torque = contact.rolling_impulse * per_span
         start, end = start_speeds(contact), end_speeds(contact)
-        start_work, end_work = start_work + work_at(contact, start), end_work + work_at(contact, end)
+        start_work, end_work = (
+            start_work + work_at(contact, start),
+            end_work + work_at(contact, end),
+        )
         opening, size, a, b = end[0], contact.size, contact.a, contact.b
         if contact.piece is not None:
             surface = surface_speeds(contact)
             supplied, opening = supplied + work_at(contact, surface), opening - surface[0]
-        contact.depth = depth = -(contact.gap + 0.5 * span * opening if is_pile else contact.start_gap)
+        contact.depth = depth = -(
+            contact.gap + 0.5 * span * opening if is_pile else contact.start_gap
+        )
         if contact.piece is not None:
             in_surface = max(in_surface, depth / size)
         elif contact.normal_impulse > 0.0 or depth > 2.0 * SLOP * size:
             twin = contact.twin
             surplus += i64(a.is_piled) + i64(b.is_piled) - 1
             surplus -= i64(twin is not None and twin.normal_impulse > 0.0)
-            new += i64(start[0] * span < -FLUSH * size)
+            new += i64(not was_loaded and start[0] * span < -FLUSH * size)
             a.is_piled = b.is_piled = True
             in_body = depth / size if depth > in_body * size else in_body
     island.resisted.add((start_work - supplied) * per_span, (end_work - supplied) * per_span)
     island.supplied.add(supplied * per_span, supplied * per_span)
     island.is_overlapping = in_body > DEEP or in_surface > FLUSH
     island.needs_parting = in_body > 2.0 * SLOP or in_surface > TOUCH
-    if is_pile and island.calm_until == math.inf and max(in_body, in_surface) < K[13]:
-        # A pile that is moving is parted now and then, so that the solver's cost is shared.
-        island.needs_parting = max(in_body, in_surface) > 2.0 * SLOP and island.ticks % i64(K[5]) == 0
     island.surplus_contacts = float(max(surplus, i64(0)))
-    island.new_contacts = max(island.new_contacts, float(new))
+    island.new_contacts = min(island.new_contacts + float(new), K[13] * PILE_CONTACTS)
