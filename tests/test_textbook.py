@@ -206,7 +206,9 @@ def test_a_ladder_against_a_smooth_wall():
     wall = [{ name = "wall", points = [[2, 0], [2, 8]], friction = 0 }]
     bar = [{ points = [["2 + 5 * cos(65)", 0], [2, "5 * sin(65)"]], mass = 12, friction = 0.6 }]
     """
-    assert start(text)["forces"]["wall"] == approx([6 * G * cos(65) / sin(65), 0], rel=0.015)
+    # Its round ends touch half a thickness beyond its points, which lengthens friction's arm.
+    push = 12 * G * 2.5 * cos(65) / (5 * sin(65) + 0.025)
+    assert start(text)["forces"]["wall"] == approx([push, 0], rel=1e-3)
 
 
 def test_a_geostationary_satellite():
