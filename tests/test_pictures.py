@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 from pytest import approx
@@ -150,6 +151,25 @@ def test_plot_draws_things_where_they_are_now():
     turned_end = 1 + 2 * math.cos(math.radians(18)), 1 + 2 * math.sin(math.radians(18))
     for point in (turned_end, (8, 1), (12, 8), (5, 3)):  # and the arc's foot, a pulley, the gate
         assert np.hypot(*(corners - point).T).min() < 1e-9
+
+
+def test_a_box_is_drawn_by_its_corners_and_its_hinge_is_marked():
+    text = "box = [{position = [8, 4], size = [4, 2], rotation = 90, name = 'a'}]\n"
+    ax = World(loads(text + "joint = [{bodies = ['a'], position = [8, 5]}]")).plot(
+        Figure().add_subplot()
+    )
+    (outlines,) = (each for each in ax.collections if isinstance(each, PolyCollection))
+    corners = {tuple(corner) for corner in outlines.get_paths()[0].vertices.round(9).tolist()}
+    assert corners == {(7, 2), (9, 2), (9, 6), (7, 6)}
+    assert [line.get_xydata().tolist() for line in ax.lines if line.get_marker() == "o"] == [
+        [[8, 5]]
+    ]
+
+
+def test_axes_and_times_take_units_that_fit(picture):
+    scene = "world = {size = [2e-8, 2e-8], gravity = [0, 0], time_scale = 1e-11}"
+    svg = picture(scene, "out.svg").decode()
+    assert "x (nm)" in svg and ">20<" in svg and "every 1 ps, to 20 ps" in svg
 
 
 def test_a_gate_shows_its_last_time_and_speed():

@@ -160,6 +160,19 @@ def test_tab_visits_everything():
     assert visited == [BALL, WALL, PEG, SWARM, DRAIN, BALL]
 
 
+@pytest.mark.parametrize(("metre", "unit"), [(1e-9, "nm"), (1e10, "Gm")])
+def test_a_world_of_any_size_is_edited_alike(metre, unit):
+    bench = bench_for(f"world = {{size = [{16 * metre}, {9 * metre}], gravity = [0, 0]}}")
+    bench.place("wall")
+    for _ in range(4):
+        bench.step(1, 0)
+    bench.finish()
+    bench.step(-1, 1)
+    bench.place("ball")
+    assert bench.scene.ball[0].position == pytest.approx((9.5 * metre, 4.75 * metre), 1e-9, 0)
+    assert bench.grid.unit.name == unit and bench.selected.describe(0).endswith("m")
+
+
 def drag(mouse, start, end):
     mouse.press(start, reach=0.3)
     mouse.drag((start + end) / 2)

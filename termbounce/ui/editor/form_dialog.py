@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from termbounce.editing.draft import Draft
-from termbounce.editing.fields import Field
+from termbounce.editing.fields import FIELD_WIDTH, Field
 from termbounce.editing.forms import Form
 from termbounce.scene.errors import SceneError
 from termbounce.text import printable
@@ -92,6 +92,7 @@ class FormDialog(Dialog[Draft]):
                 self._problems[field.key] = Static(markup=False, classes="problem at-field")
                 with Horizontal(classes="field") as row:
                     self._rows[field.key], row.display = row, field in shown
+                    row.set_class(len(self._shown[field.key]) > FIELD_WIDTH, "-long")
                     yield Static(field.label, classes="label")
                     yield self._entries[field.key]
                     if field.hint:
@@ -104,6 +105,8 @@ class FormDialog(Dialog[Draft]):
     def on_input_changed(self, event: Input.Changed) -> None:
         """A problem goes as soon as it is put right, but a half-typed value raises none."""
         self._was_warned = False
+        if row := event.input.parent:  # A long expression takes the hint's room.
+            row.set_class(len(event.value) > FIELD_WIDTH, "-long")
         if event.input.has_focus and any(line.display for line in self._problems.values()):
             with suppress(SceneError):
                 self._show(self._form.warnings(self._form.filled(self._texts())), are_warnings=True)

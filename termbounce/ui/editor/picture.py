@@ -235,12 +235,14 @@ def _draw_rulers(cells: Cells, sheet: Sheet) -> None:
     left, bottom = sheet.to_cell(0j)
     left, bottom = max(left, sheet.left), min(bottom + 1, sheet.rows - 1)
     xs, ys = sheet.lines
-    free_from = 0
+    if len(xs) > 1:  # Every one if there is room, or else those at a wider round step.
+        longest = max(len(sheet.grid.label(x)) for x in xs)
+        width = abs(sheet.from_cell(longest + 1, 0) - sheet.from_cell(0, 0))
+        xs = multiples(round_step(max(xs[1] - xs[0], width)), xs[0], xs[-1])
     for x in xs:
         label = sheet.grid.label(x)
         column = min(sheet.to_cell(complex(x))[0] - len(label) // 2, sheet.columns - len(label))
-        if column >= free_from:
-            free_from = cells.write(column, bottom, label, sheet.palette.muted) + 1
+        cells.write(column, bottom, label, sheet.palette.muted)
     for y in filter(None, ys):
         label, row = sheet.grid.label(y), sheet.to_cell(y * 1j)[1]
         if 0 <= row < bottom:

@@ -124,6 +124,36 @@ async def test_the_mouse_draws_selects_and_places(path):
         assert edited(app).peg[0].position == (12, 2)
 
 
+@in_event_loop
+async def test_the_mouse_alone_turns_a_box_and_reaches_every_tool(path):
+    async def click(word, row):
+        await pilot.click(keys, offset=(keys.cells.line(row).index(word), row))
+
+    async def drag(start, end):
+        await pilot.mouse_down(offset=cell_of(app, start))
+        await pilot.mouse_up(offset=cell_of(app, end))
+
+    async with opened(path, "e") as (app, pilot):
+        keys = app.screen.query_one("KeyRows")
+        await click("box", 0)
+        await drag(10 + 4j, 14 + 6j)
+        await drag(12 + 5j, 12 + 5j)
+        await click("turn", 1)
+        await drag(16 + 5j, 12 + 9j)
+        assert edited(app).box[0].rotation == 90
+        await click("more", 0)
+        await click("swarm", 0)
+        assert app.screen.bench.tool == "swarm"
+
+
+@in_event_loop
+async def test_a_param_is_added_and_found_again(path):
+    async with opened(path, "e", "P", "h", "down", "7", "enter", "P") as (app, pilot):
+        await dialog(app, "Params")
+        await pilot.press("down", "enter", "down", "8", "enter")
+        assert edited(app).values == {"h": 8}
+
+
 def canvas_of(app):
     return app.screen.query_one("EditorCanvas")
 
