@@ -67,7 +67,7 @@ def names(simulation: Simulation, view: Viewport, colors: Ints) -> list[Note]:
 
 
 def draw_forces(
-    dots: Dots, view: Viewport, palette: Palette, simulation: Simulation, row: int, color: int
+    dots: Dots, view: Viewport, palette: Palette, simulation: Simulation, row: int
 ) -> list[Note]:
     """A free-body diagram: the body's outline, and each force where it acts, all to one scale.
 
@@ -75,7 +75,7 @@ def draw_forces(
     outline that is moved in.
     """
     rim = rim_of(*outline_of(simulation, row))
-    dots.polyline(view.to_dots(rim), color)
+    dots.polyline(view.to_dots(rim), palette.text)  # a colour that no force has
     forces = simulation.applied_forces(int(simulation.balls.id[row]))
     forces = sorted((f for f in forces if f.force), key=lambda f: -abs(f.force))[:MAX_FORCES]
     if not forces:

@@ -157,8 +157,7 @@ def _draw_marks(
         rows = rows if selected is None else np.append(rows, selected)
         draw_arrows(dots, view, simulation, rows, colors)
     if selected is not None and overlays.forces:
-        color = int(colors[selected])
-        notes += annotations.draw_forces(dots, view, palette, simulation, selected, color)
+        notes += annotations.draw_forces(dots, view, palette, simulation, selected)
     elif selected is not None:
         # In the coarser sets, a ring of the body's own colour would merge with it.
         color = int(colors[selected]) if glyphs == "braille" else palette.accent
