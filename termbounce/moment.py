@@ -13,6 +13,8 @@ from termbounce.physics.readings import JointReading, LinkReading, SurfaceReadin
 from termbounce.physics.simulation import Simulation
 from termbounce.scene.expressions import WORD
 from termbounce.scene.kinds import KIND_NAMES, keys_of, with_points
+from termbounce.scene.limits import MAX_SPIN
+from termbounce.scene.scales import top_speed
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Arc,
@@ -120,9 +122,14 @@ def _body(simulation: Simulation, row: int) -> Body:
     elif angle or centre != body.centre:
         was, turn = body.centre, cmath.rect(1, angle)
         body = with_points(body, lambda point: _pair(centre + turn * (complex(*point) - was)))
+    # An impact can pass the limits of a file, which would then lose the whole world.
+    world = simulation.scene.world
+    velocity /= max(abs(velocity) / top_speed(world), 1)
+    spin = float(balls.spin[row])
+    spin /= max(abs(spin) * world.time_scale / MAX_SPIN, 1)
     if velocity != body.launch_velocity:
         body = replace(body, velocity=_pair(velocity), speed=0.0, angle=None)
-    return _later(replace(body, spin=float(balls.spin[row])), simulation.time, rotation)
+    return _later(replace(body, spin=spin), simulation.time, rotation)
 
 
 def _as_ball(traits: BodyTraits) -> Ball:

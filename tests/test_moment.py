@@ -8,6 +8,7 @@ from termbounce.editing.writing import checked_text, dumps
 from termbounce.moment import moment_of, scene_at
 from termbounce.physics.simulation import Simulation
 from termbounce.scene.demos import demo_paths
+from termbounce.scene.limits import MAX_SPIN
 from termbounce.scene.loading import load, loads
 
 BALL = "[[ball]]\nposition = [7, 6]\nname = 'a'\nrestitution = 0.9\n"
@@ -67,6 +68,13 @@ def test_every_demo_can_be_kept(name):
     moment, scene = moment_of(world), scene_at(world)
     assert document.scene_of(document.draft_at(moment)) == scene
     assert np.allclose(Simulation(scene).kinetic(), world.kinetic())
+
+
+def test_a_spin_past_the_limit_does_not_lose_the_world():
+    text = "ball = [{position = [8, 0.01], radius = 1e-4, velocity = [100, -100], friction = 1}]"
+    world = run(Simulation(loads(text)), 1)
+    assert world.balls.spin[0] < -MAX_SPIN
+    assert scene_at(world).ball[0].spin == pytest.approx(-MAX_SPIN)
 
 
 def test_only_what_play_changed_is_rewritten():

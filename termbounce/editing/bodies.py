@@ -9,8 +9,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from termbounce.editing.draft import Values
-from termbounce.editing.measures import aimed, bearing, measure, pair, rounded
-from termbounce.editing.shapes import SAME, Shape, Surroundings, length_and_angle
+from termbounce.editing.measures import ROUNDING, aimed, bearing, measure, pair, rounded
+from termbounce.editing.shapes import Shape, Surroundings, length_and_angle
 from termbounce.scene.errors import Keys, SceneError
 from termbounce.scene.geometry import nearest_on_segment, sides_of
 from termbounce.scene.kinds import Move, with_points
@@ -199,7 +199,7 @@ def move_between(old: Body, new: Body) -> Move | None:
     )
     factor = after[0] / before[0] if before and before[0] else 1
     pairs = zip(before, after, strict=False)
-    is_similar = all(abs(factor * was - now) <= 100 * SAME * new.reach for was, now in pairs)
+    is_similar = all(abs(factor * was - now) <= 100 * ROUNDING * new.reach for was, now in pairs)
     if len(before) != len(after) or not is_similar or (old.centre, before) == (new.centre, after):
         return None
     return lambda point: pair(new.centre + factor * (complex(*point) - old.centre))
@@ -221,5 +221,5 @@ def joint_following(joint: Joint, body: Body, move: Move) -> Joint:
         return with_points(joint, move)
     sides = pairwise(complex(*point) for point in joint.points)
     gap = min((body.centre - nearest_on_segment(body.centre, *side) for side in sides), key=abs)
-    is_on = abs(gap) <= SAME * body.reach
+    is_on = abs(gap) <= ROUNDING * body.reach
     return joint if is_on else with_points(joint, lambda point: pair(complex(*point) + gap))

@@ -118,7 +118,7 @@ class Document:
                 if row is None or row >= len(written):
                     entries.append(Entry(stated(now)))
                 else:
-                    changes = changes_between(written[row], now, params)
+                    changes = changes_between(written[row], now, params, slack=0)
                     entries.append(draft.things[kind][row].changing(changes))
             draft = draft.holding(kind, tuple(entries))
         return draft

@@ -9,6 +9,7 @@ from termbounce.text import significant
 
 DIGITS = 11  # of a computed value: finer than any scene, coarser than rounding noise
 PRECISION = 10.0 ** (1 - DIGITS)  # the share of a value that rounding can change, at most
+ROUNDING = 100 * PRECISION  # likewise of a length, or of a point's smaller part
 
 
 def rounded(value: float) -> float:

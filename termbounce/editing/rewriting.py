@@ -2,10 +2,11 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from termbounce.editing.draft import KINDS, Draft, Entry, Values
-from termbounce.editing.measures import PRECISION
+from termbounce.editing.measures import ROUNDING
 from termbounce.scene.errors import SceneError
 from termbounce.scene.expressions import WORD, normal_name, program_of
 from termbounce.scene.kinds import keys_of
@@ -13,47 +14,49 @@ from termbounce.scene.schema import REPEATED_TABLES, SINGLE_TABLES, Param, Table
 from termbounce.scene.tables import NUMBER_DEPTHS, Params, stated
 
 
-def changes_between(old: Table, new: Table, params: Params) -> Values:
+def changes_between(old: Table, new: Table, params: Params, slack: float = ROUNDING) -> Values:
     """What turns the values of `old` into those of `new`, and touches no other key."""
-    return {} if old == new else _changes(stated(old), stated(new), params)
+
+    def changes(before: Values, after: Values) -> Values:
+        pairs = ((key, before.get(key), after.get(key)) for key in before | after)
+        return {
+            key: changes(was, now)
+            if isinstance(was, dict) and isinstance(now, dict)
+            else with_expressions(was, now, params, slack)
+            for key, was, now in pairs
+            if was != now
+        }
+
+    return {} if old == new else changes(stated(old), stated(new))
 
 
-def _changes(old: Values, new: Values, params: Params) -> Values:
-    changes: Values = {}
-    for key in old | new:
-        was, now = old.get(key), new.get(key)
-        if was != now:
-            are_tables = isinstance(was, dict) and isinstance(now, dict)
-            changes[key] = (_changes if are_tables else with_expressions)(was, now, params)  # type: ignore[arg-type]
-    return changes
-
-
-def with_expressions(written: Any, value: Any, params: Params) -> Any:
+def with_expressions(written: Any, value: Any, params: Params, slack: float = ROUNDING) -> Any:
     """The value, with each expression of `written` that still gives its part of it."""
+    keep, same = (partial(each, params=params, slack=slack) for each in (with_expressions, gives))
     if isinstance(written, dict) and isinstance(value, dict):
-        return {key: with_expressions(written.get(key), its, params) for key, its in value.items()}
+        return {key: keep(written.get(key), its) for key, its in value.items()}
     if not isinstance(written, list) or not isinstance(value, list | tuple):
-        return written if isinstance(written, str) and gives(written, value, params) else value
+        return written if isinstance(written, str) and same(written, value) else value
     kept, row = [], 0
     for index, item in enumerate(value):
         # Where points were added or removed, the others have other places in the list.
         surplus = len(written) - row - (len(value) - index)
-        if surplus > 0 and not gives(written[row], item, params):
+        if surplus > 0 and not same(written[row], item):
             row += surplus
-        is_new = surplus < 0 and not (row < len(written) and gives(written[row], item, params))
-        kept.append(item if is_new else with_expressions(written[row], item, params))
+        is_new = surplus < 0 and not (row < len(written) and same(written[row], item))
+        kept.append(item if is_new else keep(written[row], item))
         row += not is_new
     return kept
 
 
-def gives(written: Any, value: Any, params: Params) -> bool:
-    """Whether what is written works out to the value, but for rounding."""
+def gives(written: Any, value: Any, params: Params, slack: float = ROUNDING) -> bool:
+    """Whether what is written works out to the value, but for a share `slack` of it."""
     if isinstance(written, list) and isinstance(value, list | tuple):
         pairs = zip(written, value, strict=False)
-        return len(written) == len(value) and all(gives(*pair, params) for pair in pairs)
+        return len(written) == len(value) and all(gives(a, b, params, slack) for a, b in pairs)
     if isinstance(written, str | int | float) and isinstance(value, int | float):
         with suppress(SceneError):
-            return math.isclose(worked_out(written, params), value, rel_tol=100 * PRECISION)
+            return math.isclose(worked_out(written, params), value, rel_tol=slack)
     return bool(written == value)
 
 

@@ -12,7 +12,15 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from termbounce.editing.draft import Values
-from termbounce.editing.measures import aimed, bearing, coordinates, measure, pair, rounded
+from termbounce.editing.measures import (
+    ROUNDING,
+    aimed,
+    bearing,
+    coordinates,
+    measure,
+    pair,
+    rounded,
+)
 from termbounce.scene.errors import Keys, SceneError
 from termbounce.scene.kinds import with_points
 from termbounce.scene.links import link_path
@@ -33,7 +41,6 @@ from termbounce.scene.schema import (
 )
 from termbounce.scene.tables import with_derived
 
-SAME = 1e-8  # the share by which rounding its ends can change a length or an angle
 CHORD = 3.0  # degrees of an arc that one side of its outline spans, at most
 
 T = TypeVar("T", bound=Table)
@@ -188,11 +195,11 @@ class LineShape(Shape[Wall | Gate]):
             return line
         start, end = (complex(*point) for point in line.points)
         length, angle = abs(end - start), bearing(end - start)
-        if line.length and math.isclose(line.length, length, rel_tol=SAME):
+        if line.length and math.isclose(line.length, length, rel_tol=ROUNDING):
             length = line.length
         else:
             length = rounded(length)
-        if line.angle and abs(math.remainder(line.angle - angle, 360)) < 360 * SAME:
+        if line.angle and abs(math.remainder(line.angle - angle, 360)) < 360 * ROUNDING:
             angle = line.angle
         line = replace(line, start=line.points[0], length=length, angle=angle)
         return with_derived(line, {"points": line.points})
