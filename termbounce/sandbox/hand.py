@@ -62,6 +62,8 @@ class Hand:
     def move(self, point: complex, reach: float) -> None:
         has_moved, self.at, self._reach = point != self.at, point, reach
         try:
+            if has_moved:
+                self.take_hold()
             if has_moved and self.drag and not isinstance(self.drag, KeyAim):
                 self.drag.drag_to(point)
         finally:
@@ -77,6 +79,14 @@ class Hand:
         if self.at is not None:
             self._drag = self._drag_from(self.at)
             self._show()
+
+    def take_hold(self) -> None:
+        """A press on a body has turned out to be more than a click."""
+        if isinstance(touch := self._drag, Touch):
+            self._drag = None  # in case it is refused
+            self._drag = touch.take_hold()
+            if self._drag and self.at is not None:
+                self._drag.drag_to(self.at)
 
     def release(self) -> None:
         drag, self._drag = self.drag, None
@@ -123,7 +133,7 @@ class Hand:
             return None
         if sandbox.paused:
             return Aim(viewer, point, body)
-        return ClickOrPour(viewer, point) if body is None else Carry(viewer, body, point)
+        return ClickOrPour(viewer, point) if body is None else Touch(viewer, body, point)
 
     def _show(self) -> None:
         sandbox, pointer = self._viewer.sandbox, None
@@ -148,11 +158,29 @@ class Hold:
         self._viewer.do(commands.LetGo())
 
 
-class Carry(Hold):
-    """The bare hand on a body."""
+class Touch:
+    """The bare hand on a body that it does not hold yet. A mere click must not disturb it."""
 
     def __init__(self, viewer: Viewer, body: int, point: complex) -> None:
-        super().__init__(viewer, commands.Grab(body, pair(point)))
+        self._viewer, self._body = viewer, body
+        self._offset = point - (self._centre() or 0)
+
+    def take_hold(self) -> Hold | None:
+        """Where it was touched, wherever it has gone since."""
+        if (centre := self._centre()) is None:
+            return None
+        return Hold(self._viewer, commands.Grab(self._body, pair(centre + self._offset)))
+
+    def _centre(self) -> complex | None:
+        balls = self._viewer.sandbox.simulation.balls
+        row = balls.row_of(self._body)
+        return None if row is None else complex(balls.position[row])
+
+    def drag_to(self, point: complex) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
 
 
 class ClickOrPour(Hold):

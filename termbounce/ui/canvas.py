@@ -5,6 +5,7 @@ import math
 from functools import partial
 
 from textual import events
+from textual.timer import Timer
 
 from termbounce.render import overlays
 from termbounce.render.cells import Cells
@@ -22,6 +23,7 @@ from termbounce.ui.camera import Camera
 from termbounce.ui.ending import draw_ending
 from termbounce.ui.sandbox_widget import SandboxWidget
 
+CLICK_SECONDS = 0.25
 KEY_STEPS = 21  # presses that take the pointer from the top to the bottom, at most about
 
 
@@ -35,6 +37,7 @@ class Canvas(SandboxWidget):
         self._dragged_on: Viewport | None = None  # it must not follow a ball from under the mouse
         self._panned_from: tuple[int, int] | None = None  # the mouse's cell
         self._mouse: tuple[int, int] | None = None  # its cell, unless the keys have pointed since
+        self._lingering: Timer | None = None  # until a press is too long for a click
         self._painter = Painter()
 
     @property
@@ -117,6 +120,7 @@ class Canvas(SandboxWidget):
         else:
             self._point_by_key(self._pointed_at())
             self.hand.press()
+            self.hand.take_hold()
 
     def take_tool(self, tool: str | None = None) -> None:
         """By default the next."""
@@ -151,6 +155,9 @@ class Canvas(SandboxWidget):
             self.request(self.hand.cancel)
             self._follow_mouse(event)
             self.request(self.hand.press)
+            self._lingering = self.set_timer(
+                CLICK_SECONDS, partial(self.request, self.hand.take_hold)
+            )
         elif was_dragging:
             self.request(self.hand.cancel)
         else:
@@ -189,6 +196,8 @@ class Canvas(SandboxWidget):
         self.request(partial(self.hand.move, viewport.from_cell(*self._mouse), _reach(viewport)))
 
     def _free_mouse(self) -> None:
+        if self._lingering:
+            self._lingering.stop()
         if self._dragged_on or self._panned_from:
             self._dragged_on = self._panned_from = None
             self.release_mouse()

@@ -78,9 +78,17 @@ def test_a_flung_ball_leaves_at_the_speed_of_the_hand():
     assert sandbox.simulation.balls.velocity[0] == pytest.approx(6, rel=0.15)
 
 
+def test_a_click_on_a_ball_selects_it_and_changes_nothing():
+    sandbox = Watched(THROW)
+    hand = pressed(sandbox.viewer, "hand", 13 + 8j)
+    run(sandbox, 5)
+    hand.release()
+    assert (sandbox.viewer.selected, sandbox.is_touched) == (1, False)
+
+
 def test_a_press_beside_a_ball_grips_its_rim():
     sandbox = Watched(parse("ball = [{position = [2, 4]}]"))
-    pressed(sandbox.viewer, "hand", 2.5 + 4j)
+    pressed(sandbox.viewer, "hand", 2.5 + 4j).take_hold()
     assert sandbox.simulation.hands()[0].grip == pytest.approx(2.25 + 4j)
 
 

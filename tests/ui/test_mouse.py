@@ -55,6 +55,21 @@ async def test_holding_the_button_pours_while_time_runs_and_escape_ends_it():
 
 
 @in_event_loop
+async def test_a_ball_is_caught_by_a_long_press_and_carried_while_time_runs():
+    async with playing(DRIFT) as (app, pilot):
+        canvas, view, sandbox = app.playground.canvas, view_of(app), app.sandbox
+        sandbox.change_speed(-9)  # so that the ball waits for the press
+        await pilot.press("space")
+        await pilot.mouse_down(canvas, view.to_cell(8 + 4.5j))
+        await until(sandbox.simulation.hands)
+        sandbox.change_speed(9)
+        await pilot.hover(canvas, view.to_cell(11 + 7j))
+        await until(lambda: abs(sandbox.simulation.balls.position[0] - (11 + 7j)) < 0.8)
+        await pilot.mouse_up(canvas, view.to_cell(11 + 7j))
+        await until(lambda: not sandbox.simulation.hands())
+
+
+@in_event_loop
 async def test_the_keys_draw_a_wall_and_the_mouse_rubs_it_out():
     async with playing(DRIFT) as (app, pilot):
         canvas, cell = app.playground.canvas, view_of(app).cell_size
