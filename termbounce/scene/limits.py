@@ -30,7 +30,9 @@ RAIL_TOLERANCE = 0.05  # the share of its reach by which a body's centre may mis
 FLATTEST = 1e-6  # a polygon's area over its reach squared
 
 # In a second of play, which is time_scale simulated seconds.
-MAX_CROSSINGS = 25_000_000.0  # of the world's shorter side, by a body
+MAX_CROSSINGS = 10_000.0  # of the world's shorter side, by a body
+MAX_TRAVEL = 250_000.0  # m, if that is more, so that a small world needs no time_scale
+MIN_TRAVELLED_SIDE = 0.01  # m; a world smaller than this does need one
 MAX_SURFACE_CROSSINGS = 100_000.0  # by a moving surface's fastest point, or at a kick's speed
 MAX_FALLS = 10_000.0  # sqrt(acceleration / that side), and sqrt(angular acceleration)
 MAX_SPIN = 100_000.0  # rad

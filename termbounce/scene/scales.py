@@ -33,7 +33,9 @@ def least_length(world: WorldSettings) -> float:
 
 
 def top_speed(world: WorldSettings) -> float:
-    return limits.MAX_CROSSINGS * min(world.size) / world.time_scale
+    side = min(world.size)
+    travel = limits.MAX_TRAVEL if side >= limits.MIN_TRAVELLED_SIDE else 0.0
+    return max(limits.MAX_CROSSINGS * side, travel) / world.time_scale
 
 
 def rounded(bound: float, *, up: bool) -> float:
@@ -59,7 +61,8 @@ def check_scales(table: Table, world: WorldSettings, keys: Keys) -> None:
 
 def check_speed(speed: float, world: WorldSettings, keys: Keys, what: str = "a speed") -> None:
     words = f"{what} of {speed:,.6g} m/s"
-    _check_pace(speed / min(world.size), limits.MAX_CROSSINGS, words, world, keys)
+    side = min(world.size)
+    _check_pace(speed / side, top_speed(world) * world.time_scale / side, words, world, keys)
 
 
 def _check_acceleration(value: float, world: WorldSettings, keys: Keys) -> None:

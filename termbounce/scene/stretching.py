@@ -1,5 +1,6 @@
 """Giving a scene the shape of the canvas."""
 
+import math
 from functools import cache
 
 from msgspec.structs import replace
@@ -60,4 +61,4 @@ def _with_bodies_still_on(scene: Scene, wider: Scene) -> Scene:
 
 
 def _growth(wanted: float, side: float) -> float:
-    return max(1.0, min(wanted, MOST_STRETCH, limits.LARGEST / side))
+    return max(1.0, min(wanted, MOST_STRETCH, math.nextafter(limits.LARGEST / side, 0)))

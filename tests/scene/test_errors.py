@@ -157,7 +157,7 @@ MISTAKES = [
     (ROD.replace("name", "method = 'discrete'\nname"), 6, "discrete method"),
     # An escape speed is sqrt(2 G M / r).
     (PEG + "pull = 2e17", 3, "escape speed of 2e+09 m/s"),
-    ("[world]\nattraction = 5e15\n" + BALL * 2 + "mass = 4", 7, "escape speed of 4e+08 m/s"),
+    ("[world]\nattraction = 5e9\n" + BALL * 2 + "mass = 4", 7, "escape speed of 400,000 m/s"),
     # Scales
     ("[world]\nsize = [1e12, 1e12]\n" + BALL, 3, "cannot resolve 0.25 m", "at least 1.01 m"),
     ("[world]\nsize = [1e9, 1e-9]", 2, "cannot resolve"),

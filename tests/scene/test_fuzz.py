@@ -1,6 +1,7 @@
 """Whatever goes in, out comes a scene that runs or a clear error."""
 
 import unicodedata
+import warnings
 
 import numpy as np
 from hypothesis import example, given, settings
@@ -121,8 +122,10 @@ def runs_or_is_refused(make_scene):
         assert not any(map(acts_on_a_terminal, str(error)))
         assert len(str(error)) < 500
         return
-    world.step()
-    world.step()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*cannot hold")  # contradictory links are reported
+        world.step()
+        world.step()
     assert np.isfinite(world.positions).all()
     assert np.isfinite(world.sample(balls=False)["energy"])
 

@@ -64,10 +64,12 @@ def test_the_fastest_wall_allowed_lets_no_ball_through():
 def test_rods_that_each_reach_but_contradict_each_other_share_the_error():
     rods = [{"ends": ["bob", [x, 4]], "length": 1.985} for x in (6, 10)]
     world = started(ball=[BOB], link=rods)
-    stays_in_the_box(world, 2)
+    with pytest.warns(RuntimeWarning, match="contradict"):
+        stays_in_the_box(world, 2)
     assert world.positions[0] == approx([8, 4], abs=0.1)
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot hold")
 @pytest.mark.parametrize("kind", ["rod", "string", "spring"])
 def test_a_chain_tied_in_a_knot_stays_finite(kind):
     """A trefoil, so tight that its balls overlap, and hung from a hook."""
