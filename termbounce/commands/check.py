@@ -27,6 +27,8 @@ def check(scenes: list[str], overrides: list[str]) -> int:
 
 def _contents(simulation: Simulation) -> str:
     counts = {kind: len(getattr(simulation.scene, kind)) for kind in REPEATED_TABLES}
-    counts |= {"ball": len(simulation.balls), "swarm": 0}  # a swarm counts as its balls
-    parts = [f"{count:,} {thing}{'s' * (count > 1)}" for thing, count in counts.items() if count]
+    in_swarms = sum(swarm.count for swarm in simulation.scene.swarm)
+    counts |= {"ball": counts["ball"] + in_swarms, "swarm": 0}
+    plurals = {kind: f"{kind}s" for kind in counts} | {"box": "boxes"}
+    parts = [f"{n:,} {plurals[kind] if n > 1 else kind}" for kind, n in counts.items() if n]
     return ", ".join(parts) or "empty"

@@ -119,7 +119,11 @@ class Runs(NamedTuple):
         simulation = self.setup.simulation(variant)
         stop = self.stop_for(simulation)
         labelled = self.spelling.labelled
-        self.perform(simulation, stop, lambda lines: outbox.put(lines and labelled(lines, variant)))
+        try:
+            self.perform(simulation, stop, lambda out: outbox.put(out and labelled(out, variant)))
+        except SceneError as error:  # a force law that has no value
+            error.source = self._named(number)
+            raise
         if simulation.trouble:
             outbox.remark(f"{self._named(number)}: {simulation.trouble}")
         elif stop and not stop.is_reached:

@@ -64,3 +64,25 @@ def test_the_usual_times_go_with_the_time_scale(termbounce, scene_file):
 def test_a_table_of_small_things_keeps_their_figures(termbounce, scene_file):
     out = termbounce("run", scene_file(SLOW), "--seconds", 1e-4, "--format", "table").out
     assert "-0.000981" in out
+
+
+PINNED = """
+bar = [{ name = "rod", points = [[6, 6], [8, 6]], mass = 4 }]
+joint = [{ name = "pin", bodies = ["rod"], position = [6, 6], breaks = 20 }]
+"""
+
+
+def test_a_joints_columns_stay_after_it_breaks():
+    world = World(loads(PINNED), events=True)
+    table = world.run(0.6, 0.6, columns="joint_pin_y,ay,shape")
+    assert table["joint_pin_y"] == approx([9.81, 0], rel=1e-3)
+    assert table["ay"] == approx([-0.75 * 9.81, -9.81], rel=1e-3)
+    assert list(table["shape"]) == ["bar"] * 2
+    assert [(event["kind"], event["with"]) for event in world.events] == [("break", "pin")]
+
+
+def test_a_law_that_fails_stops_the_run_with_a_message(termbounce, scene_file):
+    path = scene_file(FALL + "force = ['sqrt(0.5 - t)', 0]")
+    status, out, err = termbounce("run", path, "--columns", "t", "--format", "csv")
+    assert (status, out.split()[:2]) == (2, ["t", "0.0"])
+    assert '"sqrt(0.5 - t)" has no value at t = 0.5' in err

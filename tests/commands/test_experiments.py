@@ -225,7 +225,12 @@ def test_a_shelf_and_a_cord_report_the_weights_that_they_hold(run):
     ("option", "more"),
     [
         ("", {}),
-        ("--columns all", {"impulse_edges": 0, "center_of_mass_x": 5, "center_of_mass_y": 9.5 / 3}),
+        (
+            "--columns all",
+            {"impulse_edges": 0, "center_of_mass_x": 5, "center_of_mass_y": 9.5 / 3}
+            | dict.fromkeys(("error", "angular_momentum", "force_edges_x", "force_edges_y"), 0)
+            | {"force_shelf_x": 0, "force_shelf_y": 2 * G},
+        ),
     ],
 )
 def test_measurements_follow_the_released_columns(run, option, more):
@@ -233,7 +238,7 @@ def test_measurements_follow_the_released_columns(run, option, more):
     wanted = {"impulse_shelf": 2 * G, "force_cord": G} | more
     assert cells[13][0] == "asleep"
     assert [(key, float(cell)) for key, cell in cells[14:]] == [
-        (key, approx(value)) for key, value in wanted.items()
+        (key, approx(value, rel=1e-6, abs=1e-9)) for key, value in wanted.items()
     ]
     table = run(SCALES, f"--seconds 1 --no-balls --format table {option}")
     assert table.splitlines()[0].split()[-len(wanted) :] == list(wanted)

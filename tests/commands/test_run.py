@@ -41,6 +41,7 @@ def test_a_sample_holds_free_fall(termbounce, scene_file):
     state = samples(termbounce("run", scene_file(DROP), "--seconds", 0.1))[-1]
     fall, speed = 9.81 * 0.1**2 / 2, 9.81 * 0.1
     ball = {"id": 0, "name": "first", "spin": 0, "radius": 0.25, "mass": 1}
+    ball |= {"shape": "ball", "rotation": 0, "acceleration": [0, -9.81]}
     assert state == {
         "t": 0.1,
         "count": 1,
@@ -58,6 +59,10 @@ def test_a_sample_holds_free_fall(termbounce, scene_file):
         "center_of_mass": approx([3, 8 - fall]),
         "impulses": {"edges": 0},
         "links": [],
+        "error": approx(0),
+        "angular_momentum": approx(-3 * speed),
+        "forces": {"edges": [0, 0]},
+        "joints": [],
         "balls": [ball | {"position": approx([3, 8 - fall]), "velocity": approx([0, -speed])}],
     }
 
