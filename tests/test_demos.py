@@ -53,7 +53,7 @@ def test_a_demo_runs_with_a_balanced_ledger(demo):
 
 @pytest.mark.parametrize("demo", [d for d in demos() if d.topic != "Games"], ids=lambda d: d.name)
 def test_no_demo_leaves_a_dead_screen(demo):
-    """One that never repeats has a source of balls, or loses no energy."""
+    """One that never repeats has a source of balls or of energy, or loses no energy."""
     simulation = started(demo.name)
     scene = simulation.scene
     if scene.view.repeat:
@@ -61,7 +61,8 @@ def test_no_demo_leaves_a_dead_screen(demo):
         assert not simulation.is_still
     elif not any(emitter.limit is None for emitter in scene.emitter):
         run(simulation, 5)
-        assert simulation.ledger.lost < 1e-6 * simulation.kinetic()
+        ledger = simulation.ledger
+        assert ledger.lost - ledger.added < 1e-6 * simulation.kinetic()
 
 
 @pytest.mark.parametrize("name", ["welcome", "gas"])

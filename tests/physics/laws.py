@@ -3,9 +3,8 @@
 import numpy as np
 
 from tests.physics.shapes import outlines, row_of
-from tests.physics.worlds import ERROR, PILE_ERROR, books, is_inside
+from tests.physics.worlds import ERROR, PILE_ERROR, ROUNDING, books, is_inside
 
-ROUNDING = 1e-9  # of the energy in play
 PILE = 6  # pairs of bodies that touch at once
 ROD_ERROR = 0.01  # of its length
 HINGE_ERROR = 0.01  # of its body's radius

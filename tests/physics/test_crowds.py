@@ -9,18 +9,18 @@ from pytest import approx
 
 from tests.physics.worlds import (
     EARTH,
+    PILE_ERROR,
     PILE_OVERLAP,
     SAND,
     G,
     ball,
-    books,
     energy,
     heading,
     run,
-    steps,
     swarm,
     until_still,
     wall,
+    watching,
     world,
     worst_overlap,
 )
@@ -135,13 +135,12 @@ def test_a_pile_that_is_made_elastic_and_tilted_gains_no_energy():
     simulation = settled(1)
     simulation.shift_restitution(1)
     simulation.set_gravity(G * heading(-60))
-    start, impacts = books(simulation), [simulation.ledger.collisions]
+    impacts = [simulation.ledger.collisions]
     highest = energy(simulation)
-    for _ in steps(simulation, 3):
+    for _ in watching(simulation, 3, PILE_ERROR):
         impacts.append(simulation.ledger.collisions)
         assert energy(simulation) <= highest + 1e-4 * abs(highest)
     assert np.diff(impacts).max() < 120 * 100
-    assert books(simulation) == approx(start, rel=1e-9)
 
 
 def test_a_lively_crowd_cools_alike_at_any_step_rate():

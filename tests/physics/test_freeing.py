@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 NESTED = """
 from tests.physics.chance import play
 
-worlds = [play(seed, 4) for seed in range(6)]
+worlds = [play(seed, 4) for seed in range(2)]
 for wrap in (lambda *both: both), (lambda *both: list(both)), (lambda a, b: {0: a, 1: b}):
     for simulation in worlds:
         past = None

@@ -31,7 +31,6 @@ from tests.physics.worlds import (
     until_still,
     wall,
     world,
-    worst_error,
     worst_overlap,
 )
 
@@ -191,12 +190,6 @@ def test_a_tonne_dropped_on_light_balls_crushes_none(wait):
         assert worst_overlap(balls) < 0.15
         assert (balls.position.imag / balls.radius).min() > 0.85
         assert balls.velocity[-1].imag < 0.3
-
-
-def test_a_pile_keeps_its_books_while_it_falls_and_settles():
-    simulation = world(swarm(150, radius=0.12, **SAND), gravity=EARTH, size=(3, 9))
-    assert worst_error(simulation, 3) < PILE_ERROR
-    assert simulation.ledger.added == 0
 
 
 # Sleep

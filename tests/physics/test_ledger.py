@@ -5,7 +5,7 @@ from pytest import approx
 
 from tests.physics.worlds import (
     EARTH,
-    PILE_OVERLAP,
+    PILE_ERROR,
     SAND,
     G,
     ball,
@@ -19,6 +19,7 @@ from tests.physics.worlds import (
     swarm,
     until_still,
     wall,
+    watching,
     world,
 )
 
@@ -47,14 +48,13 @@ def test_where_nothing_gives_energy_none_is_added_and_lost_only_grows(name):
     assert lost > 0.01 * start
 
 
-def test_a_settling_pile_is_given_no_more_than_lifting_it_out_of_its_overlaps_takes():
+def test_a_settling_pile_is_given_nothing_and_keeps_its_books():
     simulation = world(swarm(150, radius=0.12, **SAND), gravity=EARTH, size=(3, 9))
     start, lost = energy(simulation), 0
-    for _ in steps(simulation, 6):
+    for _ in watching(simulation, 6, PILE_ERROR):
         assert simulation.ledger.lost >= lost - 1e-12 * start
         lost = simulation.ledger.lost
-    assert abs(simulation.ledger.added) < PILE_OVERLAP * simulation.potential()
-    assert books(simulation) == approx(start, rel=1e-9)
+    assert simulation.ledger.added == 0
 
 
 def test_an_impulse_wakes_a_sleeper_and_is_booked():

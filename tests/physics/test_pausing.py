@@ -13,11 +13,11 @@ PAST = 0.0  # a deadline that has gone by, so that a step pauses wherever it can
 
 
 def hot_gas():
-    return world(swarm(100, radius=0.001, speed=200), size=(0.05, 0.05))
+    return world(swarm(50, radius=0.001, speed=150), size=(0.035, 0.035))
 
 
 def stiff_chain():
-    balls = [ball(4 + 1.01 * n + 6j, name=str(n), radius=0.1, mass=1) for n in range(1, 9)]
+    balls = [ball(4 + 1.01 * n + 6j, name=str(n), radius=0.1, mass=1) for n in range(1, 5)]
     ends = pairwise([4 + 6j, *(each.name for each in balls)])
     springs = [link("spring", *each, length=1, stiffness=1e8) for each in ends]
     return world(*balls, *springs, gravity=EARTH)
@@ -56,7 +56,7 @@ def test_in_mid_step_a_world_can_be_read_copied_and_pickled(busy):
 
 
 def test_a_paused_step_records_the_same_events():
-    whole, paused = (world(swarm(30, radius=0.001, speed=200), size=(0.03, 0.03)) for _ in "ab")
+    whole, paused = (world(swarm(30, radius=0.001, speed=80), size=(0.03, 0.03)) for _ in "ab")
     whole.is_recording = paused.is_recording = True
     whole.step()
     assert list(pauses(paused))

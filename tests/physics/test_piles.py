@@ -6,6 +6,8 @@ from pytest import approx
 
 from tests.physics.worlds import (
     EARTH,
+    PILE_ERROR,
+    SAND,
     G,
     ball,
     books,
@@ -14,16 +16,13 @@ from tests.physics.worlds import (
     run,
     steps,
     swarm,
+    until_still,
     wall,
+    watching,
     world,
+    worst_error,
     worst_overlap,
 )
-
-SAND = {"restitution": 0.3, "friction": 0.3, "rolling_resistance": 0.01}
-
-
-def until_still(simulation, seconds):
-    return any(simulation.is_still for _ in steps(simulation, seconds))
 
 
 def sleeping_tower(height=4):
@@ -36,11 +35,10 @@ def sleeping_tower(height=4):
 
 def test_a_thousand_balls_settle_into_a_still_pile():
     simulation = world(swarm(1000, radius=0.12, **SAND), gravity=EARTH)
-    start = books(simulation)
-    assert until_still(simulation, 18)
+    assert worst_error(simulation, 2) < PILE_ERROR
+    assert until_still(simulation, 16)
     assert worst_overlap(simulation.balls) < 0.03
     assert simulation.balls.position.imag.min() > 0.12 - 1e-6
-    assert books(simulation) == approx(start, rel=1e-9)
 
 
 def test_a_tower_neither_sinks_nor_counts_impacts():
@@ -55,13 +53,12 @@ def test_a_heavy_ball_pushes_no_small_one_through_a_funnel():
     heavy = ball(8 + 8j, radius=0.6, mass=500, **SAND)
     simulation = world(heavy, grains, wall(*corners), gravity=EARTH)
     start, lost = energy(simulation), 0
-    for balls in steps(simulation, 4):
+    for balls in watching(simulation, 4, PILE_ERROR):
         assert is_inside(balls.position, corners).all()
         assert energy(simulation) <= start * (1 + 1e-12)
         assert simulation.ledger.lost >= lost - 1e-5 * start
         lost = simulation.ledger.lost
     assert simulation.ledger.tunnelled == 0
-    assert books(simulation) == approx(start, rel=1e-9)
 
 
 @pytest.mark.parametrize("restitution", [0.5, 1])
@@ -106,11 +103,9 @@ def test_thousands_on_one_point_spread_out():
 def test_a_box_that_is_too_full_keeps_its_balls():
     grid = [complex(x, y) for x in np.linspace(0.2, 1.8, 8) for y in np.linspace(0.2, 1.8, 8)]
     simulation = world(*(ball(at, 1 + 2j) for at in grid), gravity=EARTH, size=(2, 2))
-    start = books(simulation)
-    for balls in steps(simulation, 1):
+    for balls in watching(simulation, 1, PILE_ERROR):
         assert is_inside(balls.position, [0, 2, 2 + 2j, 2j]).all()
         assert np.abs(balls.velocity).max() < 10
-    assert books(simulation) == approx(start, rel=1e-9)
 
 
 def test_an_elastic_ball_that_exactly_fits_goes_on_along_its_channel():

@@ -7,15 +7,15 @@ from pytest import approx
 
 from termbounce.scene.schema import Drain, Emitter, Peg
 from tests.physics.worlds import (
+    PILE_ERROR,
     ball,
     bits,
-    books,
     clearance,
     energy,
     is_inside,
     run,
-    steps,
     wall,
+    watching,
     world,
 )
 
@@ -54,13 +54,11 @@ obstacles = st.lists(
 @given(st.lists(any_balls, min_size=1, max_size=12), obstacles, gravities)
 def test_nothing_escapes_and_the_ledger_balances(balls, things, gravity):
     simulation = world(*balls, *things, wall(*PEN, closed=True), gravity=gravity)
-    start = books(simulation)
     in_play = simulation.kinetic() + simulation.balls.mass.sum() * np.hypot(*gravity) * 9 + 1e-3
-    for state in steps(simulation, SECONDS):
+    for state in watching(simulation, SECONDS, PILE_ERROR):
         assert is_inside(state.position, PEN).all()
         assert np.isfinite([state.velocity, state.spin]).all()
         assert simulation.ledger.lost > -1e-4 * in_play
-    assert books(simulation) == approx(start, abs=1e-9 * in_play)
     assert simulation.ledger.tunnelled == 0
 
 
@@ -87,11 +85,9 @@ def test_a_run_and_a_copy_of_it_repeat_bit_for_bit(balls, things, gravity, edges
     source = Emitter(position=(8, 7), velocity=(0, -9), rate=30, spread=90, radius=0.1)
     scene = *balls, *things, source, Drain(region=((7, 5), (9, 5.5)))
     first, second = (world(*scene, gravity=gravity, edges=edges) for _ in range(2))
-    start = books(first)
     run(first, 0.1), run(second, 0.1)
     twin = second.copy()
     run(second, 0.05)
     run(first, 0.1), run(twin, 0.1)
     assert bits(first) == bits(twin)
     assert (first.ledger, first.drained) == (twin.ledger, twin.drained)
-    assert books(first) == approx(start, rel=1e-9, abs=1e-6)

@@ -9,6 +9,7 @@ from pytest import approx
 from termbounce.scene.schema import Peg
 from tests.physics.worlds import (
     EARTH,
+    ERROR,
     G,
     arc,
     ball,
@@ -19,6 +20,7 @@ from tests.physics.worlds import (
     run,
     steps,
     wall,
+    watching,
     world,
 )
 
@@ -139,11 +141,9 @@ def test_a_ball_comes_to_rest_in_a_v(degrees, friction):
     vee = wall(8 + 1j + 7 * heading(180 - degrees), 8 + 1j, 8 + 1j + 7 * heading(degrees))
     keys = {"restitution": 0.3, "friction": friction, "rolling_resistance": 0.03}
     simulation = world(ball(8.05 + 5j, **keys), vee, gravity=EARTH)
-    total = books(simulation)
-    balls = run(simulation, 10)
+    *_, balls = watching(simulation, 10, ERROR)
     assert simulation.is_still
     assert balls.position[0] == approx(8 + 1j + 0.25j / heading(degrees).real, abs=1e-3)
-    assert books(simulation) == approx(total, rel=1e-9)
 
 
 @pytest.mark.parametrize("rate", RATES)

@@ -31,6 +31,7 @@ EARTH = (0.0, -G)
 IDEAL = {"restitution": 1.0, "friction": 0.0}
 SAND = {"restitution": 0.3, "friction": 0.3, "rolling_resistance": 0.01}
 PILE_OVERLAP = 0.03  # of a radius: the most that the docs allow at rest
+ROUNDING = 1e-9  # of the energy in play
 ERROR, PILE_ERROR = 1e-3, 1e-2  # of the most kinetic energy: the docs' bounds on the ledger's error
 
 
@@ -191,6 +192,20 @@ def worst_error(simulation, seconds, rate=60):
         worst = max(worst, abs(simulation.ledger.error), abs(books(simulation) - start))
         most = max(most, simulation.kinetic())
     return worst / most
+
+
+def watching(simulation, seconds, bound, rate=60):
+    """As `steps`, and at the end hold the ledger's `error` to a share of the most kinetic energy.
+
+    It stops early if the world comes to rest.
+    """
+    start, worst, most = books(simulation), 0, simulation.kinetic()
+    for balls in steps(simulation, seconds, rate):
+        worst, most = max(worst, abs(books(simulation) - start)), max(most, simulation.kinetic())
+        yield balls
+        if simulation.is_still:
+            break
+    assert worst <= bound * most + ROUNDING * abs(start)
 
 
 def period_of(crossings):

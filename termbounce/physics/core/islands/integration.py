@@ -73,8 +73,9 @@ def _precision(island: Island, span: float) -> float:
 
 
 def _is_rough(island: Island) -> bool:
-    """Where friction takes energy anyway, the last digits need not be kept."""
-    return any(contact.static_friction > 0.0 for contact in island.held)
+    """Where friction takes energy and a surface momentum, the last digits need not be kept."""
+    is_grounded = len(island.held) > 0 and island.held[-1].piece is not None
+    return is_grounded and any(contact.static_friction > 0.0 for contact in island.held)
 
 
 def _contact_precision(island: Island, precision: float) -> float:
@@ -158,7 +159,7 @@ def solve_span(space: Space, island: Island, span: float) -> i64:
             outcome = SOLVED
             break
         for contact in island.held:
-            least = 100.0 * contact.precision / contact.normal_mass
+            least = 4.0 * contact.precision / contact.normal_mass
             is_foreseen &= not revise_friction(contact, attempt == 0, least)
         if is_foreseen:
             outcome = SOLVED

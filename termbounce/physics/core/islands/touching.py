@@ -163,10 +163,11 @@ def revise_friction(contact: Contact, may_stick: bool, precision: float) -> bool
     if contact.static_friction == contact.kinetic_friction or contact.normal_impulse == 0.0:
         return False
     slip = end_speeds(contact)[1] - contact.tangent_target
+    most = (1.0 - FLUSH) * contact.friction * contact.normal_impulse
     if contact.is_slipping:
         if not may_stick or slip * contact.start_slip >= 0.0 or abs(slip) <= precision:
             return False
-    elif abs(slip) <= precision:
+    elif abs(slip) <= precision or abs(contact.friction_impulse) < most:
         return False
     contact.is_slipping = not contact.is_slipping
     contact.friction = contact.kinetic_friction if contact.is_slipping else contact.static_friction
