@@ -6,8 +6,7 @@ from typing import Self
 
 from termbounce.physics.simulation import LinkEnd, Simulation
 from termbounce.scene.errors import SceneError
-from termbounce.scene.joints import check_joint
-from termbounce.scene.links import End, check_link
+from termbounce.scene.links import End, check_joint, check_link
 from termbounce.scene.schema import Arc, Joint, Link, Peg, Scene, Wall, body_at
 from termbounce.scene.validation import check_totals, segment_count
 

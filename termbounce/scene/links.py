@@ -1,18 +1,20 @@
-"""Checking a link against what it joins: that it can reach, and that it can be computed."""
+"""Checking links and joints against the bodies that they join."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple, cast
 
 from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
+from termbounce.scene.geometry import nearest_on_segment
 from termbounce.scene.kinds import balls_named
 from termbounce.scene.scales import least_length, rounded
 from termbounce.scene.schema import (
     Attachment,
+    Joint,
     Link,
     LinkEnd,
     Point,
@@ -33,7 +35,7 @@ class End(NamedTuple):
     reach: float = 0.0
 
 
-class Roll:
+class NamedBodies:
     """The bodies that links and joints may name."""
 
     def __init__(self, scene: Scene) -> None:
@@ -75,12 +77,12 @@ def link_path(link: Link, positions: Mapping[str, Point]) -> Polyline:
 def check_links(scene: Scene) -> None:
     if not scene.link:
         return
-    roll = Roll(scene)
+    bodies = NamedBodies(scene)
     joined: dict[str, End] = {}
     for row, link in enumerate(scene.link):
         keys, names = ("link", row), [*map(body_at, link.ends)]
         for name in (name for name in names if name is not None and name not in joined):
-            joined[name] = roll.end(name, (*keys, "ends"))
+            joined[name] = bodies.end(name, (*keys, "ends"))
         first, last = (
             End(cast(Point, end)) if name is None else joined[name]
             for name, end in zip(names, link.ends, strict=True)
@@ -145,3 +147,28 @@ def _check_spring(spring: Link, ends: tuple[End, End], world: WorldSettings, key
 
 def _with_spring(end: End, spring: Link) -> tuple[float, float]:
     return end.stiffness + spring.actual_stiffness, end.damping + spring.actual_damping
+
+
+def check_joints(scene: Scene) -> None:
+    if not scene.joint:
+        return
+    bodies = NamedBodies(scene)
+    for row, joint in enumerate(scene.joint):
+        keys = ("joint", row)
+        check_joint(joint, [bodies.end(name, (*keys, "bodies")) for name in joint.bodies], keys)
+
+
+def check_joint(joint: Joint, bodies: Sequence[End], keys: Keys = ()) -> None:
+    if joint.kind == "rail":
+        centre, corners = complex(*bodies[0].position), [complex(*p) for p in joint.points]
+        nearest = min(
+            (nearest_on_segment(centre, start, end) for start, end in pairwise(corners)),
+            key=lambda point: abs(point - centre),
+        )
+        if abs(nearest - centre) > limits.RAIL_TOLERANCE * bodies[0].reach:
+            problem = (
+                f"the rail misses the centre of {shown(joint.bodies[0])} "
+                f"by {abs(nearest - centre):.3g} m"
+            )
+            cure = f"Move the rail, or put that centre at [{nearest.real:g}, {nearest.imag:g}]."
+            raise SceneError(problem, keys=(*keys, "points"), cure=cure)

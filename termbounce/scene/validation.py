@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
-from termbounce.scene.joints import check_joints
-from termbounce.scene.links import check_links
+from termbounce.scene.links import check_joints, check_links
 from termbounce.scene.params import params_from_data
 from termbounce.scene.resting import with_bodies_resting
 from termbounce.scene.rules import placed
