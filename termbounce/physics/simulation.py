@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from termbounce.physics import joinery, models, pickling
 from termbounce.physics.balls import Balls, Traits
@@ -40,7 +40,6 @@ from termbounce.physics.scenery import Scenery
 from termbounce.physics.swarms import places_for
 from termbounce.scene import limits, schema
 from termbounce.scene.errors import SceneError
-from termbounce.scene.kinds import keys_of
 from termbounce.scene.schema import (
     Arc,
     Attachment,
@@ -531,7 +530,7 @@ class Simulation:
     def retune(self, scene: Scene) -> None:
         """Take the values in which a scene differs from this one's. It must start as this did."""
         space, before, self.scene = self._changed(), self.scene, scene
-        changes = [*map(_live_changes, before.sources, scene.sources)]
+        changes = [*map(_changes, before.sources, scene.sources)]
         changed = [each for each in self._all_bodies() if each.source >= 0 and changes[each.source]]
         models.revise(space, changed, lambda each: replace(table_of(each), **changes[each.source]))
         for number, (old, new) in enumerate(zip(before.link, scene.link, strict=True)):
@@ -644,12 +643,8 @@ def _present_table(body: bodies.Body) -> models.Traits:
     return table if table.sticky == body.is_sticky else replace(table, sticky=body.is_sticky)
 
 
-def _live_changes(old: schema.BodyTraits, new: schema.BodyTraits) -> dict[str, Any]:
-    names = [name for name, key in keys_of(type(new)).items() if key.live] if old != new else []
-    values = {
-        name: getattr(new, name) for name in names if getattr(new, name) != getattr(old, name)
-    }
-    return values and values | {"formulas": new.formulas}
+def _changes(old: schema.BodyTraits, new: schema.BodyTraits) -> dict[str, Any]:
+    return {key: value for key, value in asdict(new).items() if value != getattr(old, key)}
 
 
 @lru_cache(maxsize=16)

@@ -39,16 +39,10 @@ WEDGED_RATTLES: Final = 256.0  # The same with no room at all: enough to leave a
 MEAN_ANGLE: Final = 0.004  # rad, of an island's swings and orbits on average.
 SPRING_ANGLE: Final = 0.015  # rad. Keeps a spring's period within 2e-5.
 TURN_ANGLE: Final = 0.03  # rad, of the fastest swing, orbit or turning contact.
-PILE_TICK: Final = 0.1  # sqrt(size / g). A loose body falls half a per cent of its size in it.
+PILE_TICK: Final = 0.15  # sqrt(size / g). A loose body falls about one per cent of its size in it.
 
 # Piles and sleep
 
 PILE_CONTACTS: Final = 6.0  # So many new or surplus loaded contacts make an island a pile.
 CALM_SPEED: Final = 0.01  # sqrt(g size). A piled body that is slower may sleep.
 SLEEP_DELAY: Final = 30.0  # of the scene's steps, or half a second of play, that calm must last.
-
-from librt.vecs import vec  # TUNE
-
-K: Final = vec[float](
-    [0.1, 0.5, 0.01, 0.06, 0.1, 0.1, 2.0, 0.5, 0.0, 0.0, 0.3, 0.0, 8.0, 4.0, 0.0, 0.0]
-)  # TUNE

@@ -5,7 +5,6 @@ from typing import Final
 from termbounce.physics.core.forces.drag import slowed
 from termbounce.physics.core.forces.fields import attract, planets_field
 from termbounce.physics.core.forces.laws import mean_drive
-from termbounce.physics.core.shapes.joints import link_length
 from termbounce.physics.core.state.bodies import SPRING, Body, Island, Joint, Member
 from termbounce.physics.core.state.materials import NO_DRIVE
 from termbounce.physics.core.state.space import Hand, Space
@@ -54,7 +53,7 @@ def apply_forces(space: Space, island: Island, start: float, span: float) -> Non
         member.applied, member.applied_spin = body.field, member.driven_spin
     for joint in island.joints:
         if joint.kind == SPRING:
-            _stretch(space, joint, start, span)
+            _stretch(joint, span)
     if space.hands:
         for hand in space.hands.values():
             if hand.body.island is island:
@@ -65,10 +64,10 @@ def apply_forces(space: Space, island: Island, start: float, span: float) -> Non
                 _drag(body, span)
 
 
-def _stretch(space: Space, joint: Joint, start: float, span: float) -> None:
+def _stretch(joint: Joint, span: float) -> None:
     """With the mean of its lengths at the two ends, its work is exactly what it stores."""
-    row, before = joint.rows[0], link_length(space, joint, start)
-    after = link_length(space, joint, start + span)
+    row = joint.rows[0]
+    before, after = joint.runs
     damper = joint.damping * (after - before) / span if span > 0.0 else 0.0
     row.force = joint.stiffness * (0.5 * (before + after) - joint.rest_length) + damper
     _pull(joint.first.body.member, row.linear_a, row.angular_a, row.force, damper)

@@ -16,7 +16,6 @@ from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import Piece
 from termbounce.physics.core.vectors import Vec, add, add_scaled, dot, length, scale, sub, zero
 
-
 PASSING: Final = 0.1  # how much less a pass that hardly bends a path counts than an orbit
 
 

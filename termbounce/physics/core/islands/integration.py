@@ -18,7 +18,6 @@ from termbounce.physics.core.islands.touching import (
     aim_in_pile,
     aim_smoothly,
     aim_to_stop,
-    allowed_sink,
     choose_friction,
     place_members,
     remeasure,
@@ -33,11 +32,11 @@ from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.tolerances import CLOCK, ROUNDING, SLOP, STILL
 from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, scale, sub, zero
 
-from termbounce.physics.core.tolerances import K  # TUNE
-
 MISS: Final = 1e-5  # of the travel; a path that was foreseen worse is solved again
 ROUGH_MISS: Final = 1e-3
 ROUGH: Final = 1e-5  # of what the forces do in a tick: the precision of contacts with friction
+STIR: Final = 0.1  # of its fastest body's speed: the coarsest that a pile is solved
+GAIN: Final = 1e-3  # of a pile's energy, which its contacts may give by the solver's error
 AIMS: Final = 6  # the most tries, after which the tick was too long
 
 SOLVED: Final = 0
@@ -153,7 +152,7 @@ def solve_span(space: Space, island: Island, span: float) -> i64:
         if not solve(space, island, TICK, span, precision):
             return STALLED
         island.resisted.clear()
-        take_forces(island, span)
+        take_forces(island, span, space.step)
         is_foreseen = _take_accelerations(island, span)
         if island.is_pile:
             outcome = SOLVED
@@ -200,14 +199,18 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
 
     Without that, a load which has just stopped a heavy body would go on to throw it back.
     """
-    allowed, intended, per_span, fastest = allowed_sink(island), 0.0, 1.0 / span, 0.0
+    allowed, intended, per_span, fastest = island.allowed_sink, 0.0, 1.0 / span, 0.0
+    energy = 0.0
     for body in island.bodies:
-        start = body.member.start
-        fastest = max(fastest, abs(start[0]) + abs(start[1]) + SLOP * SLOP * body.top_speed)
+        start, field = body.member.start, body.field
+        energy += body.mass * (dot(start, start) + (abs(field[0]) + abs(field[1])) * body.radius)
+        fastest = max(fastest, abs(start[0]) + abs(start[1]) + 0.3 * SLOP * body.top_speed)
+    # Contacts that have been giving energy are fighting each other, and must forget their loads.
+    memory = 0.5 * span if island.gain > GAIN * energy else span
     for contact in island.held:
         choose_friction(contact, span)
-        aim_in_pile(contact, per_span, allowed, K[5] * fastest)
-        warm_start(contact, span)
+        aim_in_pile(contact, per_span, allowed, STIR * fastest)
+        warm_start(contact, memory)
         intended += contact.normal_impulse * contact.normal_target
         intended += contact.friction_impulse * (contact.start_slip + contact.tangent_target)
         intended += contact.rolling_impulse * (contact.a.start_spin - contact.b.start_spin)

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from termbounce.physics.core.islands.integration import end_tick
 from termbounce.physics.core.islands.neighbours import enroll, list_neighbours, note_misplacement
+from termbounce.physics.core.islands.touching import ROOM
 from termbounce.physics.core.shapes.contacts import (
     attach,
     closing_speed,
@@ -34,10 +35,9 @@ from termbounce.physics.core.state.bodies import (
 )
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import box_around
-from termbounce.physics.core.tolerances import FLUSH, SINK
+from termbounce.physics.core.tolerances import FLUSH
 from termbounce.physics.core.vectors import Vec, add, dot, sub
 
-from termbounce.physics.core.tolerances import K  # TUNE
 # Interruptions
 
 
@@ -45,7 +45,7 @@ def interrupt(space: Space, island: Island) -> None:
     """End its tick now, and wake it. It ticks again when the event is over."""
     end_tick(space, island)
     if island.is_asleep:
-        island.is_asleep = False
+        island.is_asleep, island.calm_until = False, math.inf
         for body in island.bodies:
             space.set_mode(body, TICKED)
             body.member.is_threatened = True
@@ -119,7 +119,7 @@ def _host(contact: Contact) -> Island | None:
 def _hasten(space: Space, island: Island | None, contact: Contact, closing: float) -> None:
     """Bring a pile's next tick forward to before a contact has sunk too far."""
     if island is not None and closing > 0.0:
-        room = max(least_gap(contact), 0.0) + K[3] * contact.size
+        room = max(least_gap(contact), 0.0) + ROOM * island.allowed_sink * contact.size
         island.contact_rate = max(island.contact_rate, closing / (2.0 * room))
         due = space.now + room / closing
         if due < island.due and not island.is_asleep:
@@ -206,7 +206,7 @@ def merge(space: Space, island: Island, body: Body) -> None:
 
 
 def unite(space: Space, first: Body, second: Body) -> Island:
-    """Put two bodies, of which the second may be the ground, in one island that is between ticks."""
+    """Put two bodies in one island, between its ticks. The second may be the ground."""
     mine, theirs = first.island, second.island
     if mine is None or (theirs is not None and len(theirs.bodies) > len(mine.bodies)):
         mine = theirs
@@ -244,7 +244,7 @@ def take_in(space: Space, island: Island) -> None:
 
 
 def _merge_touching(space: Space, island: Island, body: Body) -> None:
-    """All at once, or a heap that starts in contact would be solved again for each of its bodies."""
+    """All at once, or a heap that starts in contact would be solved again for each body."""
     now, touching = space.now, dict[int, Body]()
     for n in range(space.grid.search(box_around(body.position, (1.0 + FLUSH) * body.radius))):
         other = space.grid.found[n]

@@ -26,9 +26,7 @@ from termbounce.physics.core.state.surfaces import FIXED, GATE, Box, Piece, box_
 from termbounce.physics.core.tolerances import SINK, SKIN
 from termbounce.physics.core.vectors import add_scaled, dot, length, sub
 
-from termbounce.physics.core.tolerances import K  # TUNE
-
-LOOK_AHEAD: Final = 3.0  # ticks of travel, on each side of the anchor
+LOOK_AHEAD: Final = 2.0  # ticks of travel, on each side of the anchor
 
 
 def is_within_margin(body: Body, time: float) -> bool:
@@ -55,8 +53,8 @@ def list_neighbours(space: Space, island: Island, body: Body, span: float) -> No
     now, member = space.now, body.member
     position, velocity = body.position_at(now), body.path_velocity_at(now)
     travel = (length(velocity) + length(body.acceleration) * span) * span
-    member.anchor = add_scaled(position, velocity, (K[6] - 0.5) * span)
-    member.margin, member.listed_until = K[7] * 0.5 * body.radius + K[6] * travel, math.inf
+    member.anchor = add_scaled(position, velocity, (LOOK_AHEAD - 0.5) * span)
+    member.margin, member.listed_until = SKIN * body.radius + LOOK_AHEAD * travel, math.inf
     box, reach = bounds_of(body), body.radius + member.margin
     space.grid.move(body, member.anchor, 2.0 * reach)
     member.is_exposed, body.is_near_mover = is_beyond_lists(space, box), False

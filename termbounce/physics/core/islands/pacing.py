@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from termbounce.physics.core.forces.applied import HAND_RATE
 from termbounce.physics.core.forces.drag import drag_rate
 from termbounce.physics.core.forces.fields import planets_depth, to_planet
-from termbounce.physics.core.islands.direct import coupling
+from termbounce.physics.core.islands.direct import coupling, start_rate_of
 from termbounce.physics.core.islands.law_pacing import law_rate
 from termbounce.physics.core.shapes.contacts import curvature
 from termbounce.physics.core.shapes.joints import run_of
@@ -31,9 +31,8 @@ from termbounce.physics.core.tolerances import (
 )
 from termbounce.physics.core.vectors import cross, dot, is_zero, length, sub
 
-from termbounce.physics.core.tolerances import K  # TUNE
-
 TWANG_ANGLE: Final = 0.25  # rad, of a taut link's sideways vibration, which need only be stable
+MEMORY: Final = 0.995  # of how its springs have been ringing, at each tick
 
 Rates = tuple[float, float]  # ticks a second, and the square of a rate of turning
 
@@ -61,13 +60,13 @@ def tick_rate(space: Space, island: Island) -> float:
         each, square = _joint_rates(space, joint)
         rate, squares, count = max(rate, each), squares + square, count + 1.0
     if count > 0.0:
-        rate = max(rate, math.sqrt(squares / count) / MEAN_ANGLE)
+        rate = max(max(rate, _spring_rate(island)), math.sqrt(squares / count) / MEAN_ANGLE)
     if space.hands:
         for hand in space.hands.values():
             if hand.body.island is island:
                 mobility = 1.0 + dot(hand.arm, hand.arm) / hand.body.outline.gyration
                 rate = max(rate, 2.0 * mobility * HAND_RATE / (space.step * TWANG_ANGLE))
-    return max(rate, math.sqrt(math.sqrt(falling)) / (PILE_TICK + K[8]))
+    return max(rate, math.sqrt(math.sqrt(falling)) / PILE_TICK)
 
 
 def _orbit_rate(space: Space, body: Body) -> float:
@@ -90,19 +89,14 @@ def _joint_rates(space: Space, joint: Joint) -> Rates:
     rate, square = max(rate, other[0]), max(square, other[1])
     if joint.kind >= HINGE:
         return rate, square
-    row, first, last = joint.rows[0], joint.first.body, joint.last.body
+    row = joint.rows[0]
     mobility = coupling(row, row)
-    if joint.kind == SPRING:
-        # A body's other springs stiffen it too.
-        shared = mobility * float(max(len(first.joints), len(last.joints)))
-        ringing = math.sqrt(joint.stiffness * shared)
-        rate = max(rate, max(ringing, 0.25 * joint.damping * shared) / SPRING_ANGLE)
     if row.is_engaged and joint.rest_length > 0.0:
-        for end in (joint.first, joint.last):
-            other = _run_rates(space, joint, end, force * mobility)
+        other = _run_rates(space, joint, joint.first, force * mobility)
+        rate, square = max(rate, other[0]), max(square, other[1])
+        if joint.last.pulley is not None:
+            other = _run_rates(space, joint, joint.last, force * mobility)
             rate, square = max(rate, other[0]), max(square, other[1])
-            if end.pulley is None:
-                break
     return rate, square
 
 
@@ -121,21 +115,51 @@ def _arm_rates(space: Space, end: End, force: float) -> Rates:
 
 def _run_rates(space: Space, joint: Joint, end: End, pull: float) -> Rates:
     """Of a straight part of a link. `pull` is the acceleration that its tension gives."""
-    body, run = end.body, run_of(space, joint, end, space.now)
+    body, row = end.body, joint.rows[0]
     if body is space.ground:
         return 0.0, 0.0
     velocity, acceleration = body.velocity, body.acceleration
-    size = max(length(run), SLOP * body.radius if end.pulley is None else body.radius)
     if end.pulley is None:
-        other = joint.other(body)
+        other, size = joint.last.body, max(joint.runs[0], SLOP * body.radius)
         velocity, acceleration = (
             sub(velocity, other.velocity),
             sub(acceleration, other.acceleration),
         )
-    turning = cross(run, velocity) / (size * size)
-    square = turning * turning + abs(cross(run, acceleration)) / (size * size)
-    fastest = max(max(square, length(body.field) / size), dot(velocity, velocity) / (size * size))
-    return max(math.sqrt(fastest) / TURN_ANGLE, math.sqrt(pull / size) / TWANG_ANGLE), square
+    else:
+        size = max(length(run_of(space, joint, end, space.now)), body.radius)
+    way, per_size = row.linear_a if end is joint.first else row.linear_b, 1.0 / size
+    turning = cross(way, velocity) * per_size
+    square = turning * turning + abs(cross(way, acceleration)) * per_size
+    fastest = max(square, max(length(body.field), dot(velocity, velocity) * per_size) * per_size)
+    twang = pull * per_size * (TURN_ANGLE * TURN_ANGLE / (TWANG_ANGLE * TWANG_ANGLE))
+    return math.sqrt(max(fastest, twang)) / TURN_ANGLE, square
+
+
+def _spring_rate(island: Island) -> float:
+    """From how fast its springs are seen to ring. A net seldom does so as fast as it could."""
+    ringing, damping, gains, speeds = 0.0, 0.0, 0.0, 0.0
+    for joint in island.joints:
+        if joint.kind == SPRING:
+            row, first, last = joint.rows[0], joint.first.body, joint.last.body
+            # A body's other springs stiffen it too.
+            shared = coupling(row, row) * float(max(len(first.joints), len(last.joints)))
+            ringing, damping = (
+                max(ringing, joint.stiffness * shared),
+                max(damping, joint.damping * shared),
+            )
+            speed = start_rate_of(row)
+            change, joint.stretch_rate = speed - joint.stretch_rate, speed
+            gains += joint.stiffness * change * change
+            speeds += joint.stiffness * speed * speed
+    if ringing == 0.0:
+        return 0.0
+    if island.last_span > 0.0:
+        gains = MEMORY * island.ringing[0] + gains / (island.last_span * island.last_span)
+        island.ringing = gains, MEMORY * island.ringing[1] + speeds
+    gains, speeds = island.ringing
+    if gains > 0.0 and 2.0 * gains < ringing * speeds:
+        ringing = max(2.0 * gains / speeds, SLOP * ringing)
+    return max(math.sqrt(ringing), 0.25 * damping) / SPRING_ANGLE
 
 
 def _mover_rate(space: Space, number: i64) -> float:

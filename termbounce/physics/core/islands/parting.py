@@ -10,7 +10,7 @@ from typing import Final
 from termbounce.physics.core.islands.solver import PARTING, solve
 from termbounce.physics.core.state.bodies import SPRING, Island
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.tolerances import FLUSH, SKIN, SLOP, TOUCH, K
+from termbounce.physics.core.tolerances import FLUSH, SKIN, SLOP, TOUCH
 from termbounce.physics.core.vectors import add, clamp, dot, length, scale, zero
 
 PATIENCE: Final = 32  # ticks in which joints that can be mended get nearer to it
@@ -20,7 +20,7 @@ def part_overlaps(space: Space, island: Island, span: float) -> None:
     error, island.drift_power = _aim_joints(space, island, span), zero()
     if not island.needs_parting and error == 0.0:
         return
-    is_misplaced = _aim_contacts(island, span)
+    is_misplaced, island.parted = _aim_contacts(island, span), space.now
     for body in island.bodies:
         body.member.velocity, body.member.spin = zero(), 0.0
     solve(space, island, PARTING, span, FLUSH * error / span)
@@ -61,13 +61,13 @@ def _aim_contacts(island: Island, span: float) -> bool:
         contact.is_misplaced &= depth > 2.0 * SLOP * size
         is_misplaced |= contact.is_misplaced
         if is_pair and depth > 0.0:
-            depth = max(depth - K[2] * size, 0.0) * (K[1] if island.is_pile else 1.0)
+            depth = max(depth - SLOP * size, 0.0) * (0.5 if island.is_pile else 1.0)
         contact.normal_target = (
             min(depth, SKIN * size) * per_span if contact.gap < math.inf else -math.inf
         )
         contact.normal_impulse = contact.friction_impulse = contact.rolling_impulse = 0.0
         contact.precision = (
-            (K[10] * SLOP if island.is_pile else TOUCH) * size * per_span * contact.normal_mass
+            (0.3 * SLOP if island.is_pile else TOUCH) * size * per_span * contact.normal_mass
         )
     return is_misplaced
 
@@ -86,6 +86,10 @@ def _aim_joints(space: Space, island: Island, span: float) -> float:
         joint.is_misplaced &= share > TOUCH
         if share > worst:
             worst, culprit = share, joint.name or "a weld"
+    for contact in island.held if island.joints and island.is_overlapping else []:
+        joints = contact.first.joints
+        if contact.is_misplaced and joints and contact.depth > worst * contact.size:
+            worst, culprit = contact.depth / contact.size, joints[0].name or "a weld"
     if worst < 10.0 * FLUSH:
         island.misfit_ticks = 0
     elif not space.misfit:

@@ -7,7 +7,7 @@ import math
 
 from termbounce.physics.core.state.bodies import ASLEEP, Body, Island
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.tolerances import CALM_SPEED, ROUNDING, SLEEP_DELAY, STILL
+from termbounce.physics.core.tolerances import CALM_SPEED, FLUSH, ROUNDING, SLEEP_DELAY, STILL
 from termbounce.physics.core.vectors import add_scaled, dot, length, zero
 
 
@@ -38,6 +38,8 @@ def _stir(island: Island) -> float:
         limit = STILL * STILL * body.top_speed * body.top_speed
         if island.is_pile and not body.joints:  # a pile is solved coarsely, and never quite stops
             limit = max(limit, CALM_SPEED * CALM_SPEED * length(body.field) * body.outline.size)
+        elif not island.joints and island.held:  # and friction is solved to a few digits
+            limit = FLUSH * FLUSH * body.top_speed * body.top_speed
         if square > limit:
             return math.inf
         if square > 0.0:
@@ -51,8 +53,8 @@ def _stir(island: Island) -> float:
 
 def _is_driven(space: Space, island: Island) -> bool:
     """Whether the forces on it may change with the time alone."""
-    for contact in island.held:
-        if contact.piece is not None and space.is_moving(contact.piece):
+    for contact in island.contacts:
+        if contact.is_held and contact.piece is not None and space.is_moving(contact.piece):
             return True
     for joint in island.joints:
         if joint.last.piece is not None and space.is_moving(joint.last.piece):

@@ -26,8 +26,6 @@ from termbounce.physics.core.vectors import (
     unit,
 )
 
-from termbounce.physics.core.tolerances import K  # TUNE
-
 Speeds = tuple[float, float, float]  # of opening, slipping and rolling
 
 # What is being solved.
@@ -36,7 +34,8 @@ TICK: Final = 1
 PARTING: Final = 2
 
 MOST_SWEEPS: Final = 2000
-PATIENCE: Final = 12  # sweeps, between looks at whether they are getting anywhere
+PARTING_SWEEPS: Final = 8  # in a pile that is moving
+PATIENCE: Final = 32  # sweeps. From here on, each doubling of them must bring progress.
 
 
 def prepare(contact: Contact) -> None:
@@ -184,7 +183,7 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
         return True
     most = i64(MOST_SWEEPS)
     if task == PARTING:  # what is left, the next tick takes up
-        most = i64(K[12]) if island.is_pile and island.calm_until == math.inf else i64(4 * K[12])
+        most = PARTING_SWEEPS * (1 if island.is_pile and island.calm_until == math.inf else 4)
     momentum, last, checked, best = 0.0, 0.0, math.inf, math.inf
     for number in range(i64(1), most + 1):
         is_braked = _brake(braked, span, precision) or island.is_pile
@@ -192,17 +191,16 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
             for body in island.bodies:
                 body.member.swept, body.member.swept_spin = body.member.velocity, body.member.spin
         is_settled, square = sweep(contacts, momentum, True, task != PARTING)
-        K[15] += float(len(contacts))  # TUNE
         space.effort += 1 + (len(contacts) + len(island.rows)) // 16
         is_settled, best = (is_settled and is_braked) or number == most, min(best, square)
-        if (is_settled or number % PATIENCE == 0) and task != PARTING:
-            if is_squeezed(space, island, span):
-                return False
-            if best > 0.5 * checked and not island.is_pile:
-                # Friction, or a ball that just fits, can leave a problem with no exact solution.
-                precision *= 4.0
+        is_round = number >= 8 and number & (number - 1) == 0
+        if (is_settled or is_round) and task != PARTING and is_squeezed(space, island, span):
+            return False
+        if is_round and number >= PATIENCE and not island.is_pile:
+            if best > 0.25 * checked:  # friction, or a ball that just fits, has left no solution
+                precision *= PATIENCE
                 for contact in contacts:
-                    contact.precision *= 4.0
+                    contact.precision *= PATIENCE
             checked = best
         if not is_settled:
             following = square / last if square < last else 0.5 if momentum == 0.0 < last else 0.0

@@ -26,11 +26,10 @@ from termbounce.physics.core.state.surfaces import FIXED
 from termbounce.physics.core.tolerances import DEEP, FLUSH, PILE_CONTACTS, SINK, SLOP, STILL, TOUCH
 from termbounce.physics.core.vectors import length, sub
 
-from termbounce.physics.core.tolerances import K  # TUNE
-
+ROOM: Final = 0.625  # of the sink that is allowed, which a closing contact may take in a tick
 STRANDS: Final = 4  # contacts this far apart in their list seldom share a body
 NEAR: Final = 0.1  # sizes. A gap that would stay wider than this is left out of the tick.
-GIVE: Final = 0.25  # of the overlap that it may still take, by which a pile's contact may be out
+GIVE: Final = 0.15  # of the overlap that it may still take, by which a pile's contact may be out
 
 
 def place_members(island: Island, time: float, is_coasting: bool) -> None:
@@ -74,7 +73,7 @@ def choose_contacts(space: Space, island: Island, time: float, span: float) -> N
             if _is_lasting(space, contact, point, is_pile, span):
                 chosen.append(point)
                 count += 1
-                room = max(point.gap, 0.0) + K[3] * point.size
+                room = max(point.gap, 0.0) + ROOM * island.allowed_sink * point.size
                 if -point.start_opening > 2.0 * rate * room:
                     rate = -point.start_opening / (2.0 * room)
             else:
@@ -85,9 +84,8 @@ def choose_contacts(space: Space, island: Island, time: float, span: float) -> N
             point = twin
         contact.is_held, contact.held_points = count > 0, count
     del contacts[kept:]
-    K[14] += float(len(held))  # TUNE
     island.held = _interleaved(held) + on_surfaces
-    island.contact_rate = rate
+    island.contact_rate, island.allowed_sink = rate, _allowed_sink(island)
     island.may_split |= len(island.held) > 0
 
 
@@ -217,11 +215,11 @@ def aim_in_pile(contact: Contact, per_span: float, allowed: float, most: float) 
         contact.tangent_target, contact.rolling_target = surface[1], surface[2]
     else:
         contact.tangent_target = 0.0
-    left = max(allowed * size + gap, K[4] * SINK * size)
-    contact.precision = min(K[0] * left * per_span, most) * contact.normal_mass
+    left = max(allowed * size + gap, NEAR * SINK * size)
+    contact.precision = min(GIVE * left * per_span, most) * contact.normal_mass
 
 
-def allowed_sink(island: Island) -> float:
+def _allowed_sink(island: Island) -> float:
     """Little between a moving surface and another, so that crushing is soon seen."""
     mover, is_first = i64(FIXED), True
     for contact in reversed(island.held):
@@ -244,8 +242,8 @@ def warm_start(contact: Contact, span: float) -> None:
         exert(contact, force * span, friction * span, torque * span)
 
 
-def take_forces(island: Island, span: float) -> None:
-    """Keep each contact's forces. Note their work, who presses on whom, and what overlap is left."""
+def take_forces(island: Island, span: float, step: float) -> None:
+    """Keep each contact's forces. Note their work, which bodies are piled, and any overlap."""
     per_span, is_pile = 1.0 / span, island.is_pile
     start_work, end_work, supplied = 0.0, 0.0, 0.0
     surplus, new, in_body, in_surface = i64(0), i64(0), 0.0, 0.0
@@ -275,9 +273,12 @@ def take_forces(island: Island, span: float) -> None:
             new += i64(not was_loaded and start[0] * span < -FLUSH * size)
             a.is_piled = b.is_piled = True
             in_body = depth / size if depth > in_body * size else in_body
+    island.gain = max(island.gain + 0.5 * (start_work + end_work) - supplied, 0.0)
     island.resisted.add((start_work - supplied) * per_span, (end_work - supplied) * per_span)
     island.supplied.add(supplied * per_span, supplied * per_span)
     island.is_overlapping = in_body > DEEP or in_surface > FLUSH
     island.needs_parting = in_body > 2.0 * SLOP or in_surface > TOUCH
+    if is_pile and island.since < island.parted + 0.25 * step and max(in_body, in_surface) < SINK:
+        island.needs_parting = False  # very short ticks share one parting
     island.surplus_contacts = float(max(surplus, i64(0)))
-    island.new_contacts = min(island.new_contacts + float(new), K[13] * PILE_CONTACTS)
+    island.new_contacts = min(island.new_contacts + float(new), 4.0 * PILE_CONTACTS)

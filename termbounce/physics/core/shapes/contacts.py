@@ -45,8 +45,6 @@ from termbounce.physics.core.vectors import (
     sub,
 )
 
-from termbounce.physics.core.tolerances import K  # TUNE
-
 GOLDEN_ANGLE: Final = 2.399963229728653  # rad
 BEYOND_ELASTIC: Final = 1.03  # so that elastic bodies come to rest on each other too
 
@@ -399,9 +397,7 @@ def gentle_speed(contact: Contact) -> float:
         max(_weight(first), _weight(second)),
     )
     is_piled = is_first_piled and (is_second_piled or contact.piece is not None)
-    share = (PILED_SPEED + K[9] if is_piled else GENTLE_SPEED) * (
-        BEYOND_ELASTIC - contact.restitution
-    )
+    share = (PILED_SPEED if is_piled else GENTLE_SPEED) * (BEYOND_ELASTIC - contact.restitution)
     if is_first_piled or is_second_piled:
         share = max(share, GENTLE_SPEED)
     return share * math.sqrt(pressing * contact.size)

@@ -132,21 +132,29 @@ def _mean_direction(space: Space, joint: Joint, end: End, start: float, span: fl
     """In which the end would lengthen the link."""
     before = run_of(space, joint, end, start)
     after = before if span == 0.0 else run_of(space, joint, end, start + span)
-    lengths = length(before) + length(after)
-    return scale(add(before, after), -1.0 / lengths) if lengths > 0.0 else zero()
+    near = math.sqrt(dot(before, before))
+    far = near if span == 0.0 else math.sqrt(dot(after, after))
+    joint.runs = near, far
+    return scale(add(before, after), -1.0 / (near + far)) if near + far > 0.0 else zero()
 
 
 def _aim_link(space: Space, joint: Joint, start: float, span: float) -> None:
     first, last, row = joint.first, joint.last, joint.rows[0]
+    if first.pulley is not None:
+        row.linear_b = _mean_direction(space, joint, last, start, span)
     row.linear_a = _mean_direction(space, joint, first, start, span)
     if first.pulley is None:
         row.linear_b = scale(row.linear_a, -1.0)
-    else:
-        row.linear_b = _mean_direction(space, joint, last, start, span)
-    row.angular_a = first.drum + cross(_mean_arm(space, first, start, span), row.linear_a)
-    row.angular_b = last.drum + cross(_mean_arm(space, last, start, span), row.linear_b)
+    row.angular_a, row.angular_b = first.drum, last.drum
+    if not is_zero(first.arm):
+        row.angular_a += cross(_mean_arm(space, first, start, span), row.linear_a)
+    if not is_zero(last.arm):
+        row.angular_b += cross(_mean_arm(space, last, start, span), row.linear_b)
     if span == 0.0:
-        row.error = link_length(space, joint, start) - joint.rest_length
+        is_plain = first.pulley is None and first.drum == 0.0 == last.drum
+        row.error = (
+            joint.runs[0] if is_plain else link_length(space, joint, start)
+        ) - joint.rest_length
 
 
 # Hinges, welds and rails

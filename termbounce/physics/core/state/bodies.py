@@ -11,6 +11,7 @@ from termbounce.physics.core.state.matrices import Factorization
 from termbounce.physics.core.state.outlines import Outline
 from termbounce.physics.core.state.queue import Timer
 from termbounce.physics.core.state.surfaces import Piece
+from termbounce.physics.core.tolerances import DEEP
 from termbounce.physics.core.vectors import Vec, add_scaled, dot, heading, rotate, sub, zero
 
 # How a body moves. `Space.set_mode` is the one place that changes it.
@@ -259,6 +260,8 @@ class Joint:
         self.table: object = None
         self.rows: list[Row] = []
         self.rest_length, self.rest_angle = 0.0, 0.0
+        self.runs = 0.0, 0.0  # of a link: its first straight part, at the start and end of a span
+        self.stretch_rate = 0.0  # of a spring, at the last tick
         self.fixed_length = 0.0  # of a string, between its pulleys
         self.stiffness, self.damping = 0.0, 0.0
         self.track = vec[float]()  # a rail's corners, as x, y, x, y and so on
@@ -313,6 +316,10 @@ class Island(Timer):
         self.resisted = Work()  # by contacts, dampers and drag
         self.supplied = Work()  # by moving surfaces, drives and hands
         self.drift_power = 0.0, 0.0  # the part of each of those from parting
+        self.allowed_sink = DEEP
+        self.parted = -math.inf  # when its overlaps last were
+        self.ringing = 0.0, 0.0  # the mean squares of its springs' accelerations and speeds
+        self.gain = 0.0  # the energy that its contacts have given, and not taken again
         self.is_pile = False
         self.is_jolted = True  # something other than its own ticks has changed it
         self.is_predictable = False  # its forces are following their trends
