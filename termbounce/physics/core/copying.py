@@ -195,6 +195,7 @@ def _copy_member(old: Member) -> Member:
     new.jerk, new.spin_jerk = old.jerk, old.spin_jerk
     new.drift, new.spin_drift = old.drift, old.spin_drift
     new.anchor, new.margin, new.listed_until = old.anchor, old.margin, old.listed_until
+    new.is_hub = old.is_hub
     new.is_exposed, new.is_threatened = old.is_exposed, old.is_threatened
     new.is_piled, new.bound_until, new.top_force = old.is_piled, old.bound_until, old.top_force
     new.jump_span = old.jump_span

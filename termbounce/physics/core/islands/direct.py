@@ -9,12 +9,13 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from termbounce.physics.core.state.bodies import SPRING, Island, Member, Row
+from termbounce.physics.core.state.bodies import SPRING, Body, Island, Member, Row
 from termbounce.physics.core.state.matrices import Factorization, elimination_order
 from termbounce.physics.core.vectors import Vec, add_scaled, dot
 
 BOLD_ROUNDS: Final = 6  # in which all strings that would push are let go at once
 SPARE_ROUNDS: Final = 8
+HUB_ROWS: Final = 24  # on one body. Each of them meets every other, which costs their cube.
 
 
 def factorization_of(island: Island) -> Factorization:
@@ -33,9 +34,16 @@ def factorization_of(island: Island) -> Factorization:
                         on_body.setdefault(body.id, []).append(len(rows))
                 rows.append(row)
     neighbours = [set[int]() for _ in rows]
-    for numbers in on_body.values():
-        for number in numbers:
+    for body in island.bodies:
+        numbers = on_body.get(body.id, [])
+        body.member.is_hub = len(numbers) > HUB_ROWS
+        for number in numbers if not body.member.is_hub else []:
             neighbours[number].update([each for each in numbers if each != number])
+        for axis in range(3 if body.member.is_hub else 0):
+            for number in numbers:
+                neighbours[number].add(len(rows))
+            neighbours.append(set(numbers))
+            rows.append(_axis_of(body, axis))
     filled = [each.copy() for each in neighbours]
     order = elimination_order(filled)
     places = {order[place]: place for place in range(len(order))}
@@ -46,6 +54,14 @@ def factorization_of(island: Island) -> Factorization:
     island.rows = [rows[number] for number in order]
     island.factorization = factorization = Factorization(below, coupled)
     return factorization
+
+
+def _axis_of(hub: Body, axis: int) -> Row:
+    """Stands for one part of the whole impulse on a hub, so that its rows meet only these."""
+    row = Row(False)
+    row.a, row.is_axis, row.is_active, row.is_engaged = hub.member, True, False, False
+    row.linear_a, row.angular_a = (float(axis == 0), float(axis == 1)), float(axis == 2)
+    return row
 
 
 def rate_of(row: Row) -> float:
@@ -69,13 +85,15 @@ def _pull(row: Row, impulse: float) -> None:
     b.spin -= impulse * row.angular_b * b.inverse_moment
 
 
-def coupling(row: Row, other: Row) -> float:
-    """How much a unit impulse in one changes the other's rate."""
-    total = _through(row.a, row.linear_a, row.angular_a, other)
-    return total + _through(row.b, row.linear_b, row.angular_b, other)
+def coupling(row: Row, other: Row, is_whole: bool) -> float:
+    """How much a unit impulse in one changes the other's rate. If not whole, but for hubs."""
+    total = _through(row.a, row.linear_a, row.angular_a, other, is_whole)
+    return total + _through(row.b, row.linear_b, row.angular_b, other, is_whole)
 
 
-def _through(member: Member, linear: Vec, angular: float, other: Row) -> float:
+def _through(member: Member, linear: Vec, angular: float, other: Row, is_whole: bool) -> float:
+    if member.is_hub and not is_whole:
+        return 0.0
     if member is other.a:
         moving, turning = dot(linear, other.linear_a), angular * other.angular_a
     elif member is other.b:
@@ -90,12 +108,21 @@ def _factorize(rows: list[Row], factorization: Factorization) -> None:
     factorization.clear()
     factorization.is_current = True
     for number in range(i64(len(rows))):
-        row, diagonal = rows[number], 0.0
-        if row.is_active:
-            diagonal = coupling(row, row)
-            for entry in range(starts[number], starts[number + 1]):
-                work[coupled[entry]] = coupling(row, rows[coupled[entry]])
-        factorization.eliminate(number, diagonal)
+        row = rows[number]
+        if not row.is_active and not row.is_axis:
+            factorization.eliminate(number, 0.0, 0.0)
+            continue
+        for entry in range(starts[number], starts[number + 1]):
+            other = rows[coupled[entry]]
+            work[coupled[entry]] = coupling(row, other, row.is_axis or other.is_axis)
+        whole = coupling(row, row, True)
+        if row.is_axis:
+            factorization.eliminate(number, -whole, -whole)
+        else:
+            is_shared = row.a.is_hub or row.b.is_hub
+            factorization.eliminate(
+                number, coupling(row, row, False) if is_shared else whole, whole
+            )
 
 
 def relax_joints(island: Island, precision: float) -> None:
@@ -133,7 +160,7 @@ def _take_step(rows: list[Row], factorization: Factorization, is_bold: bool) -> 
         row, change = rows[n], share * work[n]
         if row.is_one_sided and work[n] < 0.0 and -row.impulse / work[n] <= share:
             change, row.is_active, factorization.is_current = -row.impulse, False, False
-        _pull(row, change)
+        _pull(row, 0.0 if row.is_axis else change)
 
 
 def _tighten(rows: list[Row], factorization: Factorization, precision: float) -> bool:

@@ -90,7 +90,7 @@ def _joint_rates(space: Space, joint: Joint) -> Rates:
     if joint.kind >= HINGE:
         return rate, square
     row = joint.rows[0]
-    mobility = coupling(row, row)
+    mobility = coupling(row, row, True)
     if row.is_engaged and joint.rest_length > 0.0:
         other = _run_rates(space, joint, joint.first, force * mobility)
         rate, square = max(rate, other[0]), max(square, other[1])
@@ -142,7 +142,7 @@ def _spring_rate(island: Island) -> float:
         if joint.kind == SPRING:
             row, first, last = joint.rows[0], joint.first.body, joint.last.body
             # A body's other springs stiffen it too.
-            shared = coupling(row, row) * float(max(len(first.joints), len(last.joints)))
+            shared = coupling(row, row, True) * float(max(len(first.joints), len(last.joints)))
             ringing, damping = (
                 max(ringing, joint.stiffness * shared),
                 max(damping, joint.damping * shared),

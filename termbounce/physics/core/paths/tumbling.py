@@ -109,7 +109,8 @@ def _bounds(
     pull = length(sub(body.acceleration, other.acceleration))
     speed = length(sub(body.path_velocity_at(time), other.path_velocity_at(time))) + pull * ahead
     spin, spin_rate, reach, shaking = 0.0, 0.0, body.radius + other.radius, 0.0
-    for each in (body, other):
+    for number in range(i64(2)):
+        each = body if number == 0 else other
         if each.is_polygon:
             most = abs(each.path_spin_at(time)) + abs(each.spin_rate) * ahead
             speed, spin = speed + most * each.radius, spin + most

@@ -65,6 +65,7 @@ class Member:
         self.is_exposed = False  # something from outside its island is near
         self.is_threatened = False  # it may strike a neighbour in this tick
         self.is_piled = False  # it presses on another body
+        self.is_hub = False  # very many joints hold it
         self.is_gathered = False  # by the search that is under way
         self.bound_until = 0.0  # it is taken to be unable to leave by an open edge
         self.top_force = 0.0  # the most that its force laws have given, as an acceleration
@@ -235,6 +236,7 @@ class Row:
         self.error = 0.0
         self.size = 1.0  # what its error is a share of
         self.is_one_sided = is_one_sided  # it may go below zero, as a string goes slack
+        self.is_axis = False  # it is no joint's, and stands for a hub
         self.is_engaged = True  # it is at zero
         self.is_active = True  # it is holding there
 

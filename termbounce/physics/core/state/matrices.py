@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-SOFTNESS: Final = 1e-10  # of a row's diagonal, so that redundant rows share their load
+SOFTNESS: Final = 1e-10  # of a row's scale, so that redundant rows share their load
 
 
 def elimination_order(neighbours: list[set[int]]) -> list[int]:
@@ -62,8 +62,8 @@ class Factorization:
         for row in range(i64(len(work))):
             work[row] = 0.0
 
-    def eliminate(self, row: i64, diagonal: float) -> None:
-        """A row with no diagonal is left out, and its unknown is zero."""
+    def eliminate(self, row: i64, diagonal: float, scale: float) -> None:
+        """Its pivot has the sign of `scale`. With no scale it is left out, and solves to zero."""
         work, values, rows, starts = self.work, self._values, self._rows, self._column_starts
         pivot = diagonal
         for entry in range(self._row_starts[row], self._row_starts[row + 1]):
@@ -73,8 +73,8 @@ class Factorization:
                 work[rows[above]] -= values[above] * value
             values[place] = factor = value * self._inverse_pivots[column]
             pivot -= factor * value
-        pivot = max(pivot, 0.0) + SOFTNESS * diagonal
-        self._inverse_pivots[row] = 1.0 / pivot if diagonal > 0.0 else 0.0
+        pivot = (max(pivot, 0.0) if scale > 0.0 else min(pivot, 0.0)) + SOFTNESS * scale
+        self._inverse_pivots[row] = 1.0 / pivot if scale != 0.0 else 0.0
 
     def solve(self) -> None:
         """Turn `work` from the right-hand side into the solution."""
