@@ -142,7 +142,7 @@ class _Copier:
         new.level, new.entry, new.column, new.row = old.level, old.entry, old.column, old.row
         new.touched, new.rattle, new.gate_time = old.touched, old.rattle, old.gate_time
         new.impact_time, new.impact_speed_in = old.impact_time, old.impact_speed_in
-        new.impact_speed_out = old.impact_speed_out
+        new.impact_speed_out, new.patience = old.impact_speed_out, old.patience
         new.label, new.source, new.table = old.label, old.source, old.table
         new.island, new.member = self._twin(old.island), self._twin(old.member)
         new.partner, new.support = self._twin(old.partner), self._twin(old.support)

@@ -29,7 +29,7 @@ from termbounce.physics.core.state.bodies import (
 from termbounce.physics.core.state.motion import Mover
 from termbounce.physics.core.state.space import WRAP, Emitter, Space, moves
 from termbounce.physics.core.state.surfaces import DRAIN, GATE
-from termbounce.physics.core.tolerances import CLOCK
+from termbounce.physics.core.tolerances import CLOCK, SLOP
 
 BURST: Final = 4096  # of effort, where an event is one; Python has a turn only between calls
 
@@ -114,9 +114,12 @@ def _carry_out(space: Space, body: Body) -> None:
         remove_body(space, body)
     if not body.is_pending:
         forecast(space, body)
-        if body.due <= space.now and body.event == event and body.partner is partner:
-            # What was a near miss now would be one again at the same instant.
-            space.queue.schedule(body, space.now + CLOCK * max(space.now, 60.0 * space.step))
+        is_again = body.due <= space.now and body.event == event and body.partner is partner
+        # What was a near miss now would be one again at the same instant. Wait ever longer.
+        least = CLOCK * max(space.now, space.step)
+        body.patience = min(max(2.0 * body.patience, least), SLOP * space.step) if is_again else 0.0
+        if is_again:
+            space.queue.schedule(body, space.now + max(body.patience, least))
 
 
 def _is_tied(space: Space, body: Body) -> bool:

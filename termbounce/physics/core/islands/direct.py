@@ -11,6 +11,7 @@ from mypy_extensions import i64
 
 from termbounce.physics.core.state.bodies import SPRING, Body, Island, Member, Row
 from termbounce.physics.core.state.matrices import Factorization, elimination_order
+from termbounce.physics.core.tolerances import FLUSH
 from termbounce.physics.core.vectors import Vec, add_scaled, dot
 
 BOLD_ROUNDS: Final = 6  # in which all strings that would push are let go at once
@@ -119,10 +120,10 @@ def _factorize(rows: list[Row], factorization: Factorization) -> None:
         if row.is_axis:
             factorization.eliminate(number, -whole, -whole)
         else:
+            # A row that meets a hub may have no other diagonal, so it needs more softness.
             is_shared = row.a.is_hub or row.b.is_hub
-            factorization.eliminate(
-                number, coupling(row, row, False) if is_shared else whole, whole
-            )
+            diagonal = coupling(row, row, False) if is_shared else whole
+            factorization.eliminate(number, diagonal, whole / FLUSH if is_shared else whole)
 
 
 def relax_joints(island: Island, precision: float) -> None:

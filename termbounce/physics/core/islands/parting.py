@@ -56,12 +56,13 @@ def book_drift(island: Island) -> None:
 def _aim_contacts(island: Island, span: float) -> bool:
     """Say whether any overlap was there from the start."""
     is_misplaced, per_span = False, 1.0 / span
+    share = 0.0 if not island.is_sunk else 0.5 if island.is_pile else 1.0  # of a pair's overlap
     for contact in island.held:
         size, depth, is_pair = contact.size, contact.depth, contact.piece is None
         contact.is_misplaced &= depth > 2.0 * SLOP * size
         is_misplaced |= contact.is_misplaced
         if is_pair and depth > 0.0:
-            depth = max(depth - SLOP * size, 0.0) * (0.5 if island.is_pile else 1.0)
+            depth = max(depth - SLOP * size, 0.0) * share
         contact.normal_target = (
             min(depth, SKIN * size) * per_span if contact.gap < math.inf else -math.inf
         )

@@ -196,7 +196,7 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
         is_round = number >= 8 and number & (number - 1) == 0
         if (is_settled or is_round) and task != PARTING and is_squeezed(space, island, span):
             return False
-        if is_round and number >= PATIENCE and not island.is_pile:
+        if is_round and number >= PATIENCE and not island.is_pile and _is_overdue(island, number):
             if best > 0.25 * checked:  # friction, or a ball that just fits, has left no solution
                 precision *= PATIENCE
                 for contact in contacts:
@@ -210,6 +210,14 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
         if is_settled:
             break
     return True
+
+
+def _is_overdue(island: Island, sweeps: i64) -> bool:
+    """A load needs more sweeps the heavier it is, and the more bodies it must pass through."""
+    total, least = 0.0, math.inf
+    for body in island.bodies:
+        total, least = total + body.mass, min(least, body.mass)
+    return float(sweeps * sweeps) > 4.0 * float(len(island.bodies)) * total / least
 
 
 def _extrapolate(bodies: list[Body], last_momentum: float, momentum: float) -> None:

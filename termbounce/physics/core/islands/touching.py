@@ -277,8 +277,11 @@ def take_forces(island: Island, span: float, step: float) -> None:
     island.resisted.add((start_work - supplied) * per_span, (end_work - supplied) * per_span)
     island.supplied.add(supplied * per_span, supplied * per_span)
     island.is_overlapping = in_body > DEEP or in_surface > FLUSH
-    island.needs_parting = in_body > 2.0 * SLOP or in_surface > TOUCH
-    if is_pile and island.since < island.parted + 0.25 * step and max(in_body, in_surface) < SINK:
+    # A pile that is moving sinks a little in every tick, and is let off that until it is calm.
+    is_moving = is_pile and island.calm_until == math.inf
+    island.is_sunk = in_body > (DEEP if is_pile else 2.0 * SLOP)
+    island.needs_parting = island.is_sunk or in_surface > (SLOP if is_moving else TOUCH)
+    if is_moving and island.since < island.parted + 0.25 * step and max(in_body, in_surface) < SINK:
         island.needs_parting = False  # very short ticks share one parting
     island.surplus_contacts = float(max(surplus, i64(0)))
     island.new_contacts = min(island.new_contacts + float(new), 4.0 * PILE_CONTACTS)

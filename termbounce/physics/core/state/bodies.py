@@ -128,6 +128,7 @@ class Body(Timer):
         self.rattle = 0.0  # at 1 it has had too many quick impacts
         self.impact_time, self.impact_speed_in, self.impact_speed_out = math.nan, 0.0, 0.0
         self.gate_time = 0.0
+        self.patience = 0.0  # how long it last waited after a near miss
 
         # For the scene's side: its name and colour, its table, and that table's number.
         self.label: i64 = 0
@@ -335,7 +336,8 @@ class Island(Timer):
 
         self.calm_since, self.calm_until = now, math.inf
         self.stir, self.last_stir = 0.0, 0.0  # its top speeds in this spell of calm, and the last
-        self.needs_parting = False
+        self.is_sunk = False  # two of its bodies are too far in each other
+        self.needs_parting = False  # for that, or as one is in a surface
         self.is_overlapping = False  # too deeply to sleep
         self.misfit, self.misfit_ticks = 0.0, 0  # its joints' worst error, so many ticks ago
 
