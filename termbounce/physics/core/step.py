@@ -31,7 +31,7 @@ from termbounce.physics.core.state.space import WRAP, Emitter, Space, moves
 from termbounce.physics.core.state.surfaces import DRAIN, GATE
 from termbounce.physics.core.tolerances import CLOCK, SLOP
 
-BURST: Final = 4096  # of effort, where an event is one; Python has a turn only between calls
+BURST: Final = 4096  # the effort, at about one an event, after which `run` returns to Python
 
 
 def begin_step(space: Space, duration: float) -> None:
@@ -60,14 +60,17 @@ def settle(space: Space) -> None:
 
 
 def _look_afresh(space: Space, body: Body) -> None:
-    """The surfaces near it are not as it last saw them."""
+    """Surfaces near the body have changed, so its neighbours and its forecast are stale."""
     if body.island is not None:
         body.member.listed_until = min(body.member.listed_until, space.now)
     space.look_again(body)
 
 
 def run(space: Space, until: float, is_watched: bool) -> bool:
-    """Say whether it has got there. It stops early now and then, and at each record if watched."""
+    """Carry out the events up to a time, and return whether that was reached.
+
+    It returns early after a `BURST`, so that Python hears signals, and if watched at each record.
+    """
     queue, records = space.queue, len(space.records)
     space.effort = 0
     while space.effort < BURST:
@@ -115,7 +118,7 @@ def _carry_out(space: Space, body: Body) -> None:
     if not body.is_pending:
         forecast(space, body)
         is_again = body.due <= space.now and body.event == event and body.partner is partner
-        # What was a near miss now would be one again at the same instant. Wait ever longer.
+        # If the same event is forecast for this same instant, put it off, by longer each time.
         least = CLOCK * max(space.now, space.step)
         body.patience = min(max(2.0 * body.patience, least), SLOP * space.step) if is_again else 0.0
         if is_again:
@@ -123,11 +126,12 @@ def _carry_out(space: Space, body: Body) -> None:
 
 
 def _is_tied(space: Space, body: Body) -> bool:
+    """Whether another event falls at the same instant, as in a dead heat."""
     return body.is_tied or space.queue.second_due() <= space.now + space.instant(body)
 
 
 def _steer(space: Space, mover: Mover) -> None:
-    """Ticks that lean on it end first, while they can still see how it has been moving."""
+    """Start a surface's next motion. Ticks that depend on its last motion are ended first."""
     if any(moves(mover, planet) for planet, _ in space.planets):
         wake_all(space)
     near = [body for body in space.bodies if body.is_near_mover and body.mode != GONE]
@@ -160,6 +164,7 @@ def _plan(space: Space) -> None:
 
 
 def _set_off(space: Space, body: Body) -> None:
+    """Give a lone body an exact path if it has one, and else an island that ticks it."""
     if body.is_discrete:
         launch_discrete(space, body)
     elif not launch(space, body):

@@ -87,7 +87,7 @@ def _pull(row: Row, impulse: float) -> None:
 
 
 def coupling(row: Row, other: Row, is_whole: bool) -> float:
-    """How much a unit impulse in one changes the other's rate. If not whole, but for hubs."""
+    """How much a unit impulse in one changes the other's rate. Only `is_whole` counts hubs."""
     total = _through(row.a, row.linear_a, row.angular_a, other, is_whole)
     return total + _through(row.b, row.linear_b, row.angular_b, other, is_whole)
 
@@ -151,7 +151,7 @@ def relax_joints(island: Island, precision: float) -> None:
 
 
 def _take_step(rows: list[Row], factorization: Factorization, is_bold: bool) -> None:
-    """Letting all go at once is quick, but can go round in circles. One at a time cannot."""
+    """Apply the solution. If bold, release all rows that would push: quick, but it can cycle."""
     work, share = factorization.work, 1.0
     if not is_bold:
         for n in range(i64(len(rows))):

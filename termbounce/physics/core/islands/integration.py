@@ -3,6 +3,7 @@
 A path has a constant acceleration, so a body moves at the mean of its first and last velocities.
 Every force acts along its direction in the middle of the tick. That depends on where the bodies
 will go, so it is foreseen from the last tick, and found again if the solution shows a miss.
+To aim a joint or a contact is to set that direction, and the speed that the solver must reach.
 """
 
 import math
@@ -33,7 +34,7 @@ from termbounce.physics.core.tolerances import CLOCK, ROUNDING, SLOP, STILL
 from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, scale, sub, zero
 
 MISS: Final = 1e-5  # of the travel; a path that was foreseen worse is solved again
-ROUGH_MISS: Final = 1e-3
+ROUGH_MISS: Final = 1e-3  # the same where there is friction with a surface
 ROUGH: Final = 1e-5  # of what the forces do in a tick: the precision of contacts with friction
 STIR: Final = 0.1  # of its fastest body's speed: the coarsest that a pile is solved
 GAIN: Final = 1e-3  # of a pile's energy, which its contacts may give by the solver's error
@@ -72,7 +73,7 @@ def _precision(island: Island, span: float) -> float:
 
 
 def _is_rough(island: Island) -> bool:
-    """Where friction takes energy and a surface momentum, the last digits need not be kept."""
+    """Whether it has friction and lies on a surface. Nothing is then conserved to be kept exact."""
     is_grounded = len(island.held) > 0 and island.held[-1].piece is not None
     return is_grounded and any(contact.static_friction > 0.0 for contact in island.held)
 
@@ -100,7 +101,7 @@ def stop_closing(space: Space, island: Island, span: float) -> bool:
         return True
     is_solved = solve(space, island, IMPACT, 0.0, precision)
     if is_solved:
-        # With no cause for a jerk, its work is the integrator's error, which is never booked.
+        # With no jolt or contact, the joints' work is the integrator's error, and is not booked.
         jerks = take_jerks(space, island)
         book_impulses(space, island, jerks if island.is_jolted or held else 0.0, 0.0)
         for contact in island.held:
@@ -114,6 +115,7 @@ def stop_closing(space: Space, island: Island, span: float) -> bool:
 
 
 def _note_stopped(contact: Contact) -> None:
+    """Bring its speeds at the start of the tick up to date with the impact."""
     a, b, normal = contact.a, contact.b, contact.normal
     change = sub(sub(a.velocity, a.start), sub(b.velocity, b.start))
     spin_a, spin_b = a.spin - a.start_spin, b.spin - b.start_spin
@@ -138,7 +140,7 @@ def take_jerks(space: Space, island: Island) -> float:
 
 
 def solve_span(space: Space, island: Island, span: float) -> i64:
-    """Give each body the accelerations of a tick so long, starting from those that it has."""
+    """Find each body's accelerations over this span. Its present ones are the first guess."""
     start, outcome = island.since, i64(TOO_LONG)
     for attempt in range(i64(AIMS)):
         aim_joints(space, island, start, span)
@@ -276,7 +278,7 @@ def end_tick(space: Space, island: Island) -> None:
     now, span = space.now, island.span
     elapsed = now - island.since
     if not island.is_pile and STILL * span < elapsed < (1.0 - STILL) * span:
-        # Its forces were aimed at a middle that it has not reached, and would have done work.
+        # The tick was cut short. Solve the part that passed, or its constraints would do work.
         begin_members(island)
         solve_span(space, island, elapsed)
         book_drift(island)

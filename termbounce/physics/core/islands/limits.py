@@ -81,7 +81,7 @@ def time_to_limit(space: Space, island: Island, span: float) -> float:
                 middle = overshoot(space, joint, now + 0.5 * span) - row.error
                 rate, gain = (4.0 * middle - end) / span, 4.0 * (end - 2.0 * middle) / (span * span)
                 wait = time_to_close(-row.error, -rate, -gain)
-                if joint.kind != RAIL:  # a net's many jerks are gathered, or they would never end
+                if joint.kind != RAIL:  # a net's strings go taut in batches, to bound its ticks
                     wait = max(wait, span * min(float(len(island.rows)) / 256.0, 0.25))
                 soonest = min(soonest, wait)
     return soonest

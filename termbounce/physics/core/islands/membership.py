@@ -80,7 +80,7 @@ def ready_for_impact(space: Space, body: Body) -> None:
 
 
 def change_velocity(space: Space, body: Body, change: Vec, spin: float) -> None:
-    """Of a body that is ready for an impact."""
+    """Call `ready_for_impact` first."""
     body.velocity, body.spin = add(body.velocity, change), body.spin + spin
     island = body.island
     if island is not None and island.span > 0.0:
@@ -92,7 +92,7 @@ def change_velocity(space: Space, body: Body, change: Vec, spin: float) -> None:
 
 
 def review_contacts(space: Space, body: Body) -> None:
-    """After a change, let go of those that have become impacts, and mind those that would sink."""
+    """After a change, release held contacts that close fast enough to bounce. Hasten the rest."""
     for contact in body.contacts:
         if contact.is_held:
             point = contact
@@ -108,6 +108,7 @@ def review_contacts(space: Space, body: Body) -> None:
 
 
 def _host(contact: Contact) -> Island | None:
+    """The larger of its bodies' islands."""
     mine, theirs = contact.first.island, contact.second.island
     return (
         theirs
@@ -127,7 +128,7 @@ def _hasten(space: Space, island: Island | None, contact: Contact, closing: floa
 
 
 def hold(space: Space, met: Contact, closing: float) -> None:
-    """Make two things that have met too gently to bounce the solver's business."""
+    """Two things have met too gently to bounce. Give them a lasting contact, in an island."""
     contact = find(met.first, met.second, met.piece)
     if contact is None:
         contact = met
@@ -244,7 +245,7 @@ def take_in(space: Space, island: Island) -> None:
 
 
 def _merge_touching(space: Space, island: Island, body: Body) -> None:
-    """All at once, or a heap that starts in contact would be solved again for each body."""
+    """Merge all that the body touches. One by one, a heap would be solved again for each body."""
     now, touching = space.now, dict[int, Body]()
     for n in range(space.grid.search(box_around(body.position, (1.0 + FLUSH) * body.radius))):
         other = space.grid.found[n]

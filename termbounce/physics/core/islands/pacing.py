@@ -1,7 +1,7 @@
 """How short an island's tick must be.
 
 The error of a tick grows as the square of the angle that anything turns or swings through in it.
-So each force gives its rate, and the tick keeps every angle small. No cost is ever weighed.
+So each force gives its rate, and the tick keeps every angle small. Cost never lengthens a tick.
 """
 
 import math
@@ -32,7 +32,7 @@ from termbounce.physics.core.tolerances import (
 from termbounce.physics.core.vectors import cross, dot, is_zero, length, sub
 
 TWANG_ANGLE: Final = 0.25  # rad, of a taut link's sideways vibration, which need only be stable
-MEMORY: Final = 0.995  # of how its springs have been ringing, at each tick
+MEMORY: Final = 0.995  # the share of the record of its springs' ringing that outlasts a tick
 
 Rates = tuple[float, float]  # ticks a second, and the square of a rate of turning
 

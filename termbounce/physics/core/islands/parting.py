@@ -13,7 +13,7 @@ from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.tolerances import FLUSH, SKIN, SLOP, TOUCH
 from termbounce.physics.core.vectors import add, clamp, dot, length, scale, zero
 
-PATIENCE: Final = 32  # ticks in which joints that can be mended get nearer to it
+PATIENCE: Final = 32  # ticks. Joints whose error has not shrunk in so many have no solution.
 
 
 def part_overlaps(space: Space, island: Island, span: float) -> None:

@@ -77,7 +77,7 @@ def put_to_sleep(space: Space, body: Body, calm_since: float) -> None:
 
 
 def put_island_to_sleep(space: Space, island: Island) -> None:
-    """It keeps its forces, and bears on its surfaces as before."""
+    """Its contacts keep their forces, so that its surfaces still read their loads."""
     island.is_asleep, island.is_predictable = True, False
     space.queue.schedule(island, math.inf)
     for body in island.bodies:

@@ -1,4 +1,4 @@
-"""Sequential impulses: each contact in turn is given what it lacks, until none lacks anything.
+"""Sequential impulses: a sweep gives each contact in turn the impulse that it still needs.
 
 Between sweeps the joints are solved directly. Each member's `velocity` and `spin` hold the result.
 """
@@ -79,7 +79,7 @@ def surface_speeds(contact: Contact) -> Speeds:
 
 
 def work_at(contact: Contact, speeds: Speeds) -> float:
-    """Of its impulses so far."""
+    """The work that its impulses so far do at these speeds."""
     work = contact.normal_impulse * speeds[0] + contact.friction_impulse * speeds[1]
     return work + contact.rolling_impulse * speeds[2]
 
@@ -106,7 +106,8 @@ def sweep(
 ) -> tuple[bool, float]:
     """Visit each contact once. Gives whether all were within their precision, and the change.
 
-    Each first takes its share of the `momentum`, which its bodies have already been given.
+    `momentum` is the iteration's, and no body's: the share of the last search direction that is
+    kept. `_extrapolate` has moved the velocities by it, and here the impulses follow.
     """
     is_settled, square = True, 0.0
     for contact in contacts:
@@ -193,10 +194,15 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
         is_settled, square = sweep(contacts, momentum, True, task != PARTING)
         space.effort += 1 + (len(contacts) + len(island.rows)) // 16
         is_settled, best = (is_settled and is_braked) or number == most, min(best, square)
-        is_round = number >= 8 and number & (number - 1) == 0
-        if (is_settled or is_round) and task != PARTING and is_squeezed(space, island, span):
+        is_checkpoint = number >= 8 and number & (number - 1) == 0  # at each power of two
+        if (is_settled or is_checkpoint) and task != PARTING and is_squeezed(space, island, span):
             return False
-        if is_round and number >= PATIENCE and not island.is_pile and _is_overdue(island, number):
+        if (
+            is_checkpoint
+            and number >= PATIENCE
+            and not island.is_pile
+            and _is_overdue(island, number)
+        ):
             if best > 0.25 * checked:  # friction, or a ball that just fits, has left no solution
                 precision *= PATIENCE
                 for contact in contacts:
@@ -221,6 +227,7 @@ def _is_overdue(island: Island, sweeps: i64) -> bool:
 
 
 def _extrapolate(bodies: list[Body], last_momentum: float, momentum: float) -> None:
+    """Move the velocities on along the search direction, which the last sweep has changed."""
     for body in bodies:
         member = body.member
         way = add_scaled(sub(member.velocity, member.swept), member.heading, last_momentum)

@@ -1,4 +1,9 @@
-"""One tick of an island, from the end of the last to a new path for each of its bodies."""
+"""One tick of an island, from the end of the last to a new path for each of its bodies.
+
+A tick's length is its span. An island is jolted when anything but its own ticks has changed it,
+so that its last forces are no guide. A pile is an island with many new or redundant contacts:
+it is solved once a tick, to first order, where other islands are solved to second order.
+"""
 
 import math
 from typing import Final
@@ -41,12 +46,13 @@ from termbounce.physics.core.tolerances import CLOCK, PILE_CONTACTS, STILL
 from termbounce.physics.core.vectors import add_scaled, dot, length, scale, sub
 
 SPLIT_TICKS: Final = 64  # the most between searches for parts that have come apart
-PROBE_RATE: Final = 4096.0  # ticks a step
-FADING: Final = 0.97  # of an island's count of new contacts, at each tick
-HALVINGS: Final = 12  # of a tick whose paths could not be foreseen
+PROBE_RATE: Final = 4096.0  # ticks a step, in a copy that is run only to read its forces
+FADING: Final = 0.97  # the share of an island's count of new contacts that outlasts a tick
+HALVINGS: Final = 12  # the most times that a tick is halved because its paths were foreseen badly
 
 
 def tick(space: Space, island: Island) -> None:
+    # Finish the last tick, and see which bodies the island now has.
     end_tick(space, island)
     take_in(space, island)
     if not _goes_on(space, island):
@@ -54,6 +60,8 @@ def tick(space: Space, island: Island) -> None:
     if is_ready_to_sleep(space, island):
         put_island_to_sleep(space, island)
         return
+
+    # Choose a span, and the contacts that last through it.
     _begin(space, island)
     rate = tick_rate(space, island)
     span, due = _fitted(space, max(rate, contact_rate(space, island)))
@@ -63,15 +71,19 @@ def tick(space: Space, island: Island) -> None:
     choose_contacts(space, island, space.now + 0.5 * lead, span)
     if not stop_closing(space, island, span):
         return
-    if not island.is_pile:
+    if not island.is_pile:  # those contacts, and the new velocities, may need a shorter span
         rate = tick_rate(space, island) if island.is_jolted else rate
         span, due = _fitted(space, max(1.0 / span, max(rate, contact_rate(space, island))))
+
+    # Find the forces, which give the paths. A stall or a break has the island tick again at once.
     solved = _solve(space, island, span)
     if solved == 0.0 or break_weakest(space, island):
         return
     island.span = span = solved
     due = min(due, space.now + span)
     part_overlaps(space, island, span)
+
+    # The next tick comes early if a string goes taut, or a rail or a surface ends.
     wait = min(time_to_limit(space, island, span), _note_support(island))
     if wait < span:
         due = min(due, space.now + max(wait, STILL * span + CLOCK * space.now))
@@ -98,6 +110,7 @@ def _goes_on(space: Space, island: Island) -> bool:
 
 
 def _can_go_alone(space: Space, body: Body) -> bool:
+    """Whether it has an exact path, and so needs no island. If on a surface, it notes which."""
     held = [contact for contact in body.contacts if contact.is_held and contact.is_enrolled]
     if not held:
         return body.is_discrete or has_exact_path(space, body, False)
@@ -111,7 +124,7 @@ def _can_go_alone(space: Space, body: Body) -> bool:
 
 
 def _begin(space: Space, island: Island) -> None:
-    """Measure its joints as they are now, and after a jolt its forces too."""
+    """Decide whether it is a pile. Measure its joints, and after a jolt its forces too."""
     is_pile = island.surplus_contacts + island.new_contacts >= PILE_CONTACTS
     island.is_jolted |= island.is_pile and not is_pile
     island.is_pile, island.new_contacts = is_pile, FADING * island.new_contacts
@@ -172,6 +185,7 @@ def _solve(space: Space, island: Island, span: float) -> float:
 
 
 def _forget_forces(island: Island) -> float:
+    """After a stall, crushing forces must not be the next warm start. Gives a span of zero."""
     for contact in island.held:
         contact.normal_force = min(
             contact.normal_force, contact.first.mass * length(contact.a.applied)
@@ -216,13 +230,13 @@ def _note_support(island: Island) -> float:
 
 
 def _look_ahead(space: Space, island: Island) -> None:
-    """Renew the lists that will soon run out, and have those forecast that may meet something."""
+    """Renew lists of neighbours that run out soon, and forecast bodies that may meet something."""
     now, span = space.now, island.span
     is_all = island.is_jolted and not island.is_pile
     for body in island.bodies:
         member, size = body.member, body.outline.size
         stray = add_scaled(member.drift, body.acceleration, 0.5 * span)
-        # A contact was left out of the tick in the trust that its bodies would about coast.
+        # Contacts were chosen as if it coasted. If it strays far from that, it may strike one.
         is_due = (
             is_all
             or member.is_threatened

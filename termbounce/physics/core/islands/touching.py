@@ -29,7 +29,7 @@ from termbounce.physics.core.vectors import length, sub
 ROOM: Final = 0.625  # of the sink that is allowed, which a closing contact may take in a tick
 STRANDS: Final = 4  # contacts this far apart in their list seldom share a body
 NEAR: Final = 0.1  # sizes. A gap that would stay wider than this is left out of the tick.
-GIVE: Final = 0.15  # of the overlap that it may still take, by which a pile's contact may be out
+GIVE: Final = 0.15  # a pile's contact is solved to this share of the overlap that is still allowed
 
 
 def place_members(island: Island, time: float, is_coasting: bool) -> None:
@@ -99,7 +99,7 @@ def _interleaved(contacts: list[Contact]) -> list[Contact]:
 
 
 def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span: float) -> bool:
-    """Whether a point is the solver's business for this tick, and not an impact's."""
+    """Whether this tick solves a point. If not, a body that may strike there is marked."""
     gap, size = point.gap, point.size
     if gap == math.inf:
         if point is pair and pair.clearance < _travel(pair, span):
@@ -132,7 +132,7 @@ def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span
 
 
 def _travel(pair: Contact, span: float) -> float:
-    """The most that a point of one could move toward the other."""
+    """The most that a point of one body could move toward the other in the span."""
     a, b, first, second = pair.a, pair.b, pair.first, pair.second
     speed = length(sub(a.start, b.start)) + length(pair.surface_velocity)
     speed += abs(a.start_spin) * first.radius if first.is_polygon else 0.0

@@ -26,7 +26,7 @@ MOST_TURN: Final = 0.2  # rad; in more, a corner that is not in the manifold cou
 def time_to_touch(
     space: Space, body: Body, other: Body, piece: Piece | None, horizon: float
 ) -> tuple[float, bool]:
-    """Also whether it then touches, or has only come as far as can be foreseen."""
+    """Gives a wait, and whether it ends in a touch. If not, the body must look again then."""
     resting = _resting_points(body, other, piece)
     if resting == 2:
         return math.inf, False
@@ -77,7 +77,7 @@ def time_to_touch(
 
 
 def _resting_points(body: Body, other: Body, piece: Piece | None) -> i64:
-    """How many of the pair's two points are the solver's business. In a pile both are."""
+    """How many of the pair's two points are held by an island. In a pile both are."""
     contact = find(body, other, piece) if body.contacts else None
     if contact is None or not contact.is_held:
         return 0
@@ -103,8 +103,7 @@ def _opening(
 def _bounds(
     space: Space, body: Body, other: Body, piece: Piece | None, time: float, ahead: float
 ) -> tuple[float, float, float, float]:
-    """The most that a point's speed toward the other can be, its acceleration by turning, and
-    their spin; and for how long those hold."""
+    """Bounds on closing speed, acceleration by turning and spin, and how long they hold."""
     ahead = min(ahead, 4.0 * space.step)
     pull = length(sub(body.acceleration, other.acceleration))
     speed = length(sub(body.path_velocity_at(time), other.path_velocity_at(time))) + pull * ahead

@@ -46,7 +46,7 @@ from termbounce.physics.core.vectors import (
 )
 
 GOLDEN_ANGLE: Final = 2.399963229728653  # rad
-BEYOND_ELASTIC: Final = 1.03  # so that elastic bodies come to rest on each other too
+BEYOND_ELASTIC: Final = 1.03  # the 1 in `1 - restitution`, so that elastic bodies can rest too
 
 
 def new_contact(space: Space, body: Body, other: Body, piece: Piece | None) -> Contact:
@@ -429,12 +429,12 @@ def is_rattling(contact: Contact, closing: float, now: float) -> bool:
 
 
 def _rattle(body: Body, speed: float, now: float) -> float:
-    """Its gauge empties as it finds room."""
+    """The body's `rattle` now. It falls by one for each size travelled since its last impact."""
     return body.rattle - (now - body.touched) * speed / body.outline.size
 
 
 def note_touch(body: Body, contact: Contact, speed: float, now: float) -> None:
-    """Fill the body's gauge of rattling, if it had little room before this impact."""
+    """Raise the body's `rattle`, if it had little room before this impact."""
     size, piece = body.outline.size, contact.piece
     room, rattle = (now - body.touched) * speed / size, max(_rattle(body, speed, now), 0.0)
     if room < QUICK:

@@ -40,16 +40,16 @@ RAIL: Final = 5
 
 @final
 class Member:
-    """A body as its island sees it. The fields that a sweep reads come first, for the cache."""
+    """A body's state in its island's tick. The solver's fields come first, for the cache."""
 
     def __init__(self, inverse_mass: float, inverse_moment: float) -> None:
         self.velocity, self.spin = zero(), 0.0  # at the end of the tick, as far as it is solved
         self.inverse_mass, self.inverse_moment = inverse_mass, inverse_moment
         self.swept, self.swept_spin = zero(), 0.0  # before the last sweep
-        self.heading, self.heading_spin = zero(), 0.0  # where the sweeps have been taking it
-        self.start, self.start_spin = zero(), 0.0  # at its start
+        self.heading, self.heading_spin = zero(), 0.0  # the solver's search direction
+        self.start, self.start_spin = zero(), 0.0  # its velocities at the start of the tick
         self.centre, self.rotation = zero(), (1.0, 0.0)  # where its contacts are measured
-        self.free, self.free_spin = zero(), 0.0  # at its end, were nothing to hold the body
+        self.free, self.free_spin = zero(), 0.0  # those at the end, if nothing held it
         self.applied, self.applied_spin = zero(), 0.0  # the accelerations of forces that are known
         self.driven, self.driven_spin = zero(), 0.0  # the part of those from its drive and hands
         self.damped, self.damped_spin = zero(), 0.0  # and from drag and dampers
@@ -67,7 +67,7 @@ class Member:
         self.is_piled = False  # it presses on another body
         self.is_hub = False  # very many joints hold it
         self.is_gathered = False  # by the search that is under way
-        self.bound_until = 0.0  # it is taken to be unable to leave by an open edge
+        self.bound_until = 0.0  # until then, it is taken to be unable to leave by an open edge
         self.top_force = 0.0  # the most that its force laws have given, as an acceleration
         self.jump_span = 0.0  # the tick in which it would cross a jump of those laws
 
@@ -84,7 +84,7 @@ class Support:
 
 @final
 class Body(Timer):
-    """The fields that a neighbour's forecast reads come first, for the cache."""
+    """A ball or a polygon. Fields that a neighbour's forecast reads come first, for the cache."""
 
     def __init__(self, outline: Outline, material: Material, mass: float) -> None:
         super().__init__(0)
@@ -95,7 +95,7 @@ class Body(Timer):
         self.stamp: i64 = 0  # counts its paths, so that others can tell a stale forecast
         self.mode: i64 = GONE
         self.island: Island | None = None
-        self.top_speed = 0.0  # which its rounding errors are shares of
+        self.top_speed = 0.0  # its greatest so far, which sets the scale of its rounding errors
         self.is_polygon = outline.count > 0
         self.is_pending = False  # it is waiting for a new path
         self.is_discrete, self.is_sticky = False, False
@@ -151,7 +151,7 @@ class Body(Timer):
         return add_scaled(self.position_at(time), rotate(arm, heading(self.angle_at(time))), 1.0)
 
     def path_velocity_at(self, time: float) -> Vec:
-        """With any drift."""
+        """With any drift out of an overlap, which `velocity_at` leaves out."""
         return add_scaled(self.velocity, self.acceleration, time - self.since)
 
     def path_spin_at(self, time: float) -> float:
@@ -170,7 +170,7 @@ class Body(Timer):
 
 @final
 class Contact:
-    """A point at which a body may touch another or, if there is a piece, that and the ground.
+    """A point at which two bodies may touch. For a piece of a surface, the second is the ground.
 
     It holds three rows for the solver: along the normal, across it, and against rolling.
     """
@@ -184,6 +184,7 @@ class Contact:
         self.normal_mass, self.tangent_mass, self.rolling_mass = 0.0, 0.0, 0.0
         self.normal_target, self.tangent_target, self.rolling_target = 0.0, 0.0, 0.0
         self.normal_impulse, self.friction_impulse, self.rolling_impulse = 0.0, 0.0, 0.0
+        # The solver's search direction in each of those impulses.
         self.normal_heading, self.friction_heading, self.rolling_heading = 0.0, 0.0, 0.0
         self.friction = 0.0  # the coefficient in force
         self.rolling_arm = 0.0  # the most braking torque for each newton of load
@@ -196,16 +197,17 @@ class Contact:
         self.size = first.outline.size  # the length that its tolerances are shares of
         if piece is None:
             self.size = min(self.size, second.outline.size)
+        # Whether it is between two balls, which are quicker to measure.
         self.is_round = piece is None and not first.is_polygon and not second.is_polygon
         self.is_listed = False  # in its bodies' `contacts`
-        self.is_enrolled = False  # in their island's
-        self.is_held = False  # it is the solver's business, and makes no impacts
-        self.held_points: i64 = 0
+        self.is_enrolled = False  # in their island's `contacts`
+        self.is_held = False  # it lasts: each tick solves it, and it makes no impacts
+        self.held_points: i64 = 0  # of itself and its twin
         self.held_until = -math.inf  # once met, it is held for a whole tick whatever it does
         self.is_misplaced = False  # its bodies were put into each other
         self.is_slipping = False
-        self.is_inside = False  # of an arc
-        self.is_counted = False  # as an impact
+        self.is_inside = False  # the ball is on the inner side of an arc
+        self.is_counted = False  # it has been counted as an impact
         self.twin: Contact | None = None  # a polygon's second point
 
         self.first, self.second, self.piece = first, second, piece
@@ -213,7 +215,7 @@ class Contact:
         self.surface_velocity, self.surface_spin = zero(), 0.0
         self.start_gap, self.start_opening, self.start_slip = 0.0, 0.0, 0.0  # as the tick began
         self.depth = 0.0  # of the overlap that is to be parted
-        self.clearance = 0.0  # a distance within which it cannot touch, if it has no gap
+        self.clearance = 0.0  # how far it can move without touching, where the gap is infinite
 
     def other(self, body: Body) -> Body:
         return self.second if body is self.first else self.first
@@ -232,14 +234,14 @@ class Row:
         self.linear_a, self.angular_a, self.linear_b, self.angular_b = zero(), 0.0, zero(), 0.0
         self.bias = 0.0  # the rate that a moving surface gives it
         self.target = 0.0
-        self.impulse = 0.0  # which works to reduce it
+        self.impulse = 0.0  # a positive one reduces the measure
         self.force, self.trend = 0.0, 0.0  # in the middle of the last tick, and its rate of change
         self.error = 0.0
         self.size = 1.0  # what its error is a share of
         self.is_one_sided = is_one_sided  # it may go below zero, as a string goes slack
-        self.is_axis = False  # it is no joint's, and stands for a hub
-        self.is_engaged = True  # it is at zero
-        self.is_active = True  # it is holding there
+        self.is_axis = False  # it belongs to no joint, and stands for one axis of a hub
+        self.is_engaged = True  # it has reached zero, as a string that is taut
+        self.is_active = True  # it bears a load there
 
 
 @final
@@ -318,17 +320,17 @@ class Island(Timer):
         self.last_span = 0.0
         self.resisted = Work()  # by contacts, dampers and drag
         self.supplied = Work()  # by moving surfaces, drives and hands
-        self.drift_power = 0.0, 0.0  # the part of each of those from parting
+        self.drift_power = 0.0, 0.0  # the part of each of those that removes overlap
         self.allowed_sink = DEEP
-        self.parted = -math.inf  # when its overlaps last were
+        self.parted = -math.inf  # when its overlaps were last removed
         self.ringing = 0.0, 0.0  # the mean squares of its springs' accelerations and speeds
         self.gain = 0.0  # the energy that its contacts have given, and not taken again
-        self.is_pile = False
+        self.is_pile = False  # it has many new or redundant contacts, and is solved more coarsely
         self.is_jolted = True  # something other than its own ticks has changed it
         self.is_predictable = False  # its forces are following their trends
         self.is_asleep = False
         self.may_split = False
-        self.new_contacts = 0.0  # lately loaded; it fades
+        self.new_contacts = 0.0  # a fading count of those that have lately taken a load
         self.surplus_contacts = 0.0  # loaded ones, beyond one for each piled body
         self.contact_rate = 0.0  # 1/s; how often its contacts want to be solved
         self.mean_field_rate, self.top_field_rate = 0.0, 0.0  # rad/s, of orbits and passes

@@ -1,4 +1,4 @@
-"""All the state of a world, and the few changes to it that every stage makes."""
+"""All the state of a world, and the few changes to it that every part of the step makes."""
 
 import math
 from collections.abc import Callable
@@ -105,9 +105,9 @@ class Space:
         self.is_tree_new = False  # the bodies have not yet looked at it
         self.planets: list[tuple[Piece, float]] = []  # each with its pull
         self.hits_left: list[int] = []  # for each surface: 0 if it has gone, under 0 for no limit
-        self.materials: list[Material] = []  # likewise
-        self.broken: i64 = 0
-        self.nearby: list[Piece] = []
+        self.materials: list[Material] = []  # for each surface
+        self.broken: i64 = 0  # how many surfaces have gone
+        self.nearby: list[Piece] = []  # scratch for `find_pieces`
         self.grid = Grid(size if edges == WRAP else zero(), has_collisions)
         self.least_cell = STILL * max(size[0], size[1])  # so that a speck need not look so often
         self.queue = Queue()
@@ -180,7 +180,7 @@ class Space:
         return ROUNDING * body.top_speed + CLOCK * self.now * pull
 
     def stall(self, mover: Mover) -> None:
-        """Stop it for a moment."""
+        """Stop a moving surface for about a step, because it would crush a body."""
         mover.stalled_until = max(mover.stalled_until, self.now + min(self.step, mover.period))
         self.queue.schedule(mover, self.now)
 
@@ -203,7 +203,7 @@ class Space:
         return count
 
     def find_obstacles(self, body: Body, box: Box) -> i64:
-        """Likewise, with the pulleys that a body's strings could draw it into."""
+        """As `find_pieces`, with the pulleys that a body's strings could draw it into."""
         count = self.find_pieces(box)
         for joint in body.joints:
             end = joint.first if body is joint.first.body else joint.last
