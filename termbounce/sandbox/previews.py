@@ -19,6 +19,8 @@ def path_of_throw(
     state: State, start: complex, ball_id: int | None, velocity: complex, budget: float
 ) -> Vectors:
     """Where a ball, or else a new one at `start`, would be after each step."""
+    if state.simulation.is_mid_step:  # only for a guest, whose aim does not hold up time
+        return np.zeros(0, np.complex128)
     state = state.copy()
     simulation = state.simulation
     if ball_id is None:

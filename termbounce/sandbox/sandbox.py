@@ -3,7 +3,6 @@
 import time
 from typing import Protocol
 
-import numpy as np
 from msgspec.structs import replace
 
 from termbounce.moment import scene_at
@@ -174,8 +173,6 @@ class Sandbox:
 
     def preview(self, start: complex, body: int | None, velocity: complex) -> Vectors:
         """The path of a throw."""
-        if self.simulation.is_mid_step:  # only for a guest, whose aim does not hold up time
-            return np.zeros(0, complex)
         return path_of_throw(self.state, start, body, velocity, PREVIEW_BUDGET)
 
     def is_down(self, hand: int) -> bool:

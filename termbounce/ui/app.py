@@ -101,8 +101,10 @@ class TermbounceApp(ViewerApp):
     def is_working(self) -> bool:
         return self.editor.is_working
 
-    def keep_unsaved_edits(self) -> None:
-        self.farewell = self.editor.keep_unsaved() or self.farewell
+    def keep_unsaved_work(self) -> None:
+        """Call once the app has ended."""
+        lines = self.editor.keep_unsaved() or self.farewell, self.editor.keep_play()
+        self.farewell = "\n".join(filter(None, lines)) or None
 
     def commands_on(self, screen: Screen[object]) -> Iterator[SystemCommand]:
         if isinstance(screen, Playground) or not self.editor.is_open:
@@ -181,7 +183,7 @@ class TermbounceApp(ViewerApp):
         self.editor.when_safe(visit)
 
     def action_leave(self) -> None:
-        self.editor.when_safe(self.exit)
+        self.editor.when_edits_are_safe(self.exit)  # play is kept once the terminal is back
 
     def _open(self, scene: Scene, path: Path) -> None:
         try:

@@ -40,7 +40,7 @@ def launch(
         app.invitation = invitation
         app.run()
     finally:
-        app.keep_unsaved_edits()
+        app.keep_unsaved_work()
         app.sandbox.end_script()
         if app.stats:
             app.stats.close()

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from textual.app import App, SystemCommand
 
-from termbounce.editing import recovery
+from termbounce.editing import played, recovery
 from termbounce.editing.document import Document, Original
 from termbounce.editing.draft import Draft
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.errors import SceneError
-from termbounce.scene.loading import errors_in
+from termbounce.scene.loading import errors_in, load
 from termbounce.scene.schema import Scene
 from termbounce.text import printable
 from termbounce.ui.editor.play import LateMoment, Play
@@ -96,6 +96,9 @@ class EditorController:
         if recovery.kept_files():
             offer = partial(self.when_safe, partial(self._file, self._offer_kept))
             yield SystemCommand("Restore kept work", "From a run that was cut off", offer)
+        for each in played.kept():
+            title = f"Resume {each.name}, {each.left_at:%b %d %H:%M:%S}"
+            yield SystemCommand(title, "A world as you left it", partial(self._resume, each.file))
 
     # Entering and leaving
 
@@ -151,6 +154,19 @@ class EditorController:
         self._original = Original.read(scene, path)
 
     def when_safe(self, then: Callable[[], object]) -> None:
+        """Call `then`, which leaves this scene, once edits are settled. Play is kept."""
+
+        async def keep(job: Callable[[], str]) -> None:
+            self._app.notify(await asyncio.to_thread(job), markup=False)
+
+        def leave() -> None:
+            if job := self._keeping_play():
+                self._app.run_worker(keep(job))
+            then()
+
+        self.when_edits_are_safe(leave)
+
+    def when_edits_are_safe(self, then: Callable[[], object]) -> None:
         """Call `then` once no edits would be lost by it, unless the user cancels."""
 
         async def ask_first() -> None:
@@ -211,22 +227,54 @@ class EditorController:
         Raises SceneError if it cannot run.
         """
         assert self._document and newer.path
-        played = self._unsaved_play()
+        draft = self._unsaved_play()
         with errors_in(newer.path):
             self._run(newer)
-        self._document.adopt(newer, played)
+        self._document.adopt(newer, draft)
         self._catch_up()
-        return played is not None
+        return draft is not None
 
     def keep_unsaved(self, *, play_too: bool = False) -> str | None:
         """Put unsaved work aside for the next start, and return a line that says so."""
-        return self._keeper.keep(self._document, self._unsaved_play if play_too else lambda: None)
+        line = self._keeper.keep(self._document, self._unsaved_play if play_too else lambda: None)
+        self._play.is_unsaved &= not play_too
+        return line
+
+    def keep_play(self) -> str | None:
+        """Keep a changed world that is being left, and return a line that says so."""
+        job = self._keeping_play()
+        return job() if job else None
+
+    @property
+    def _has_unsaved_play(self) -> bool:
+        return self._play.is_unsaved and not self.is_open  # Whoever is editing has chosen already.
 
     def _unsaved_play(self) -> Draft | None:
-        if not self._play.is_unsaved or self.is_open:  # Whoever is editing has chosen already.
+        if not self._has_unsaved_play:
             return None
         document = self._document or self._original.document()
-        return document.draft_at(self._play.worth_keeping())
+        return document.draft_at(self._play.worth_keeping()())
+
+    def _keeping_play(self) -> Callable[[], str] | None:
+        """The slow part of `keep_play`, which a thread may do."""
+        sandbox = self.host.sandbox
+        is_game_over = sandbox.state.game and sandbox.state.game.outcome
+        if not self._has_unsaved_play or is_game_over or sandbox.script:  # it gets its world back
+            return None
+        self._play.is_unsaved = False
+        name = sandbox.scene.title or (self._path.stem if self._path else "Untitled")
+        return partial(_keep_play, self._play.worth_keeping(), name)
+
+    def _resume(self, file: Path) -> None:
+        async def read() -> None:
+            scene = await asyncio.to_thread(load, file)
+            self._after_filing = partial(self.when_safe, partial(self._file, partial(run, scene)))
+
+        async def run(scene: Scene) -> None:
+            self.host.run_scene(scene, None)
+            self.opened(scene, None)
+
+        self._file(read)
 
     def _show(self, document: Document) -> None:
         from termbounce.ui.editor.screen import EditorScreen
@@ -296,3 +344,11 @@ class EditorController:
         while self._screen and self._screen in self._app.screen_stack:
             self._app.pop_screen()
         self._screen = None
+
+
+def _keep_play(moment: LateMoment, name: str) -> str:
+    try:
+        played.keep(moment(), name)
+    except Exception as error:  # The app goes on, or ends well, without it.
+        return printable(f"Your play could not be kept: {getattr(error, 'strerror', error)}")
+    return 'Your play is kept. To go back to it, press ctrl+p in termbounce and type "resume".'

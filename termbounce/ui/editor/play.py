@@ -45,11 +45,10 @@ class Play:
     def now(self) -> LateMoment:
         return partial(moment_of, self._sandbox.simulation.copy())
 
-    def worth_keeping(self) -> Moment:
+    def worth_keeping(self) -> LateMoment:
+        """This moment or, if only sliders have moved, the start."""
         sandbox = self._sandbox
-        return (
-            moment_of(sandbox.simulation) if sandbox.is_touched else start_of(sandbox.state.scene)
-        )
+        return self.now() if sandbox.is_touched else partial(start_of, sandbox.state.scene)
 
     def ask(
         self,

@@ -1,6 +1,7 @@
 """What was played is offered when saving, editing, and starting again after a hang-up."""
 
-from termbounce.editing import recovery
+from termbounce.editing import played, recovery
+from termbounce.moment import start_of
 from termbounce.scene.loading import load
 from tests.terminal.harness import TERMBOUNCE, Terminal
 from tests.ui.driving import in_event_loop, until
@@ -59,6 +60,33 @@ async def test_play_that_a_reload_ends_can_be_had_back(path):
         assert has_the_play(edited(app))
 
 
+@in_event_loop
+async def test_play_that_is_left_for_another_scene_can_be_resumed(path):
+    async with opened(path, *PLAY, "N") as (app, _):
+        await toast(app, "Your play is kept")
+        assert app.scene_name == "welcome.toml"
+        (resume,) = (each for each in app.editor.commands() if "Resume Ramp" in each.title)
+        resume.callback()
+        await until(lambda: app.sandbox.scene.title == "Ramp")
+        assert has_the_play(app.sandbox.scene) and app.editor.keep_play() is None
+
+
+def test_only_the_newest_few_worlds_are_kept(path):
+    for number in range(7):
+        played.keep(start_of(load(path)), f"../ball {number}")
+    assert [each.name for each in played.kept()] == [f"ball {n}" for n in (6, 5, 4, 3, 2)]
+
+
+def test_quitting_keeps_play_and_says_so(path):
+    with Terminal([*TERMBOUNCE, str(path), "--paused"]) as terminal:
+        terminal.wait_for_text("PAUSED")
+        terminal.send("".join(PLAY) + "q")
+        assert terminal.wait_for_exit() == 0
+        assert "Your play is kept" in terminal.text
+    (kept,) = played.kept()
+    assert has_the_play(load(kept.file)) and recovery.kept_files() == []
+
+
 def test_a_changed_world_outlasts_a_hang_up_as_a_scene_file(path):
     command = [*TERMBOUNCE, str(path), "--paused"]
     with Terminal(command) as terminal:
@@ -68,7 +96,7 @@ def test_a_changed_world_outlasts_a_hang_up_as_a_scene_file(path):
         terminal.hang_up()
         terminal.wait_for_exit()
     (file,) = recovery.kept_files()
-    assert has_the_play(load(file))
+    assert has_the_play(load(file)) and played.kept() == []
 
     with Terminal(command) as terminal:
         terminal.wait_for_text("World kept")
