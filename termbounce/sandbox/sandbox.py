@@ -30,6 +30,8 @@ SLICES_UNSEEN = 20  # of one step, between pictures of it
 
 
 class Watcher(Protocol):
+    """Hears of every change: a `Viewer`, or the broadcast to guests."""
+
     def on_start(self, is_new_scene: bool) -> None:
         """The world has started afresh, with a new history."""
 
@@ -134,7 +136,7 @@ class Sandbox:
     def do(self, command: Command, hand: int | None = 0) -> int | None:
         """Carry out the command of a person or, with no hand, one that does not count as play.
 
-        Returns what the command does, and raises what its check does.
+        Returns what its `apply` returns, and raises what its `check` raises.
         """
         if isinstance(command, Gesture):
             command = replace(command, hand=hand)
@@ -150,7 +152,7 @@ class Sandbox:
         command.check(self.state)
         self._failure = None
         if self.history.now < self.history.latest:
-            self._let_go()  # in the new future, nobody is there to do it
+            self._let_go()  # the recorded release is in the future that this command replaces
         result = self.history.do(command)
         self.is_touched |= hand is not None
         self._note_change()
@@ -213,7 +215,7 @@ class Sandbox:
 
     @property
     def is_running(self) -> bool:
-        """Whether the world needs ticks: time passes, and something can move."""
+        """Whether the world needs `run_due`: time passes, and something can move."""
         return self.simulation.is_mid_step or not (self.is_stopped or self.history.is_at_rest)
 
     @property
@@ -223,12 +225,12 @@ class Sandbox:
 
     @property
     def shown_step(self) -> int:
-        """The present; in a rest, when that began, since the screen does not change during one."""
+        """The present step or, in a rest, its first: the screen does not change during one."""
         return self.state.last_active_step if self.is_resting else self.history.now
 
     @property
     def repeats_at(self) -> float | None:
-        """The time when the scene starts again. A world that someone has changed is theirs."""
+        """The time when the scene starts again. None once someone has changed the world."""
         return None if self.is_touched else self.repeat
 
     @property
@@ -239,7 +241,7 @@ class Sandbox:
         self.catch_up()
         return (self.repeats_at - self.simulation.time) / (self.clock.speed * self.state.time_scale)
 
-    def tick(self) -> None:
+    def run_due(self) -> None:
         """Take the steps that the wall clock asks for."""
         if self.is_stopped and self.simulation.is_mid_step:
             self._advance()  # the step that `travel` has begun
@@ -319,7 +321,7 @@ class Sandbox:
         return is_done
 
     def _advance_if_quick(self) -> bool:
-        """A slow step is left under way, for the ticks to finish."""
+        """A slow step is left under way, for `run_due` to finish."""
         deadline = time.thread_time() + LONGEST_SKIP / 40
         while not self._advance():
             if self._failure or time.thread_time() > deadline:
@@ -340,7 +342,7 @@ class Sandbox:
 
     def _reset_clock(self) -> None:
         self.clock.stop()
-        self.catch_up()  # in a rest, no tick would come to start it again
+        self.catch_up()  # in a rest, nothing else would start it again
 
 
 def _resized(scene: Scene, size: Point) -> Scene:

@@ -18,13 +18,14 @@ from termbounce.scene.schema import Scene, View
 BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
 SHORTEST_FORMER_RUN = 20  # steps
 
-# Each may do all that those before it may. Who leads also pauses, rewinds and moves sliders.
+# Each role may do all that those before it may. "play" changes the world. "lead" also pauses,
+# rewinds and moves sliders: guests have it where there is no host. "host" also reaches files.
 Role = Literal["watch", "play", "lead", "host"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
 class Viewer:
-    """It follows the sandbox until it is closed. `hand` tells this person from the others."""
+    """It follows the sandbox until it is closed. `hand` is the person's number: 0 for the host."""
 
     def __init__(self, sandbox: Sandbox, hand: int = 0, role: Role = "host") -> None:
         self.sandbox = sandbox
@@ -64,7 +65,7 @@ class Viewer:
         self.on_change()
 
     def _keep_former_run(self, is_changed: bool) -> None:
-        """The longest with the last values. A slider on its way starts many that are too short."""
+        """Keep the longest run with the last values. A dragged slider starts many short ones."""
         run = self.series.finished()
         if run.end >= (self._longest_run.end if self._longest_run else SHORTEST_FORMER_RUN):
             self._longest_run = run if self._scene.params else None

@@ -1,4 +1,7 @@
-"""What each key does. The bindings, the help screen and the command palette all read this."""
+"""What each key does. The bindings, the help screen and the command palette all read this.
+
+An action is a function of the main screen, `s`.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,8 +13,8 @@ from termbounce.sandbox.aiming import KeyAim
 from termbounce.sandbox.commands import HANDFUL, Command
 from termbounce.sandbox.hand import TOOLS
 from termbounce.sandbox.viewer import Role
+from termbounce.ui.panel_screen import PanelScreen
 from termbounce.ui.plots import PLOTS
-from termbounce.ui.stage import Stage
 
 TILT_STEP = 15.0  # degrees
 BOUNCE_STEP = 0.1  # of restitution
@@ -21,14 +24,14 @@ class Action(NamedTuple):
     id: str
     keys: str  # as Textual names them, with commas between alternatives; "" for the palette alone
     title: str
-    run: Callable[[Stage], object]
-    needs: Role = "watch"
+    run: Callable[[PanelScreen], object]
+    needs: Role = "watch"  # the least that may use it
     keeps_aim: bool = False  # whether a throw that is being aimed outlasts it
-    steps: int = 0  # that it moves through time; presses that queue up are then done as one
+    steps: int = 0  # how far it moves through time; presses that queue up are added together
 
-    def perform(self, stage: Stage) -> None:
-        stage.viewer.require(self.needs)
-        self.run(stage)
+    def perform(self, screen: PanelScreen) -> None:
+        screen.viewer.require(self.needs)
+        self.run(screen)
 
     @property
     def key_label(self) -> str:
@@ -45,6 +48,7 @@ class Topic:
 
 
 def _do(action_id: str, keys: str, title: str, command: Command) -> Action:
+    """One that gives the world a command."""
     return Action(action_id, keys, title, lambda s: s.viewer.do(command), "play")
 
 
@@ -57,7 +61,8 @@ def _travel(action_id: str, keys: str, title: str, steps: int) -> Action:
     return Action(action_id, keys, title, lambda s: s.sandbox.travel(steps), "lead", steps=steps)
 
 
-def _look(action_id: str, keys: str, title: str, run: Callable[[Stage], object]) -> Action:
+def _look(action_id: str, keys: str, title: str, run: Callable[[PanelScreen], object]) -> Action:
+    """One that anybody may use, even while aiming."""
     return Action(action_id, keys, title, run, keeps_aim=True)
 
 
@@ -118,11 +123,11 @@ ESSENTIALS: dict[str, tuple[Topic, ...]] = {
     "Time": (
         Topic("pause / restart",
             Action("pause", "space", "Pause or resume", lambda s: s.sandbox.toggle_pause(), "lead"),
-            Action("restart", "r", "Restart the scene", Stage.restart, "lead")),
+            Action("restart", "r", "Restart the scene", PanelScreen.restart, "lead")),
         Topic("rewind a second", _travel("second-back", "j", "Rewind one second", -STEP_RATE)),
         Topic("why? explain an impact",
             Action("explain", "y", "Explain the selected body's last impact",
-                   Stage.explain_impact, "host")),
+                   PanelScreen.explain_impact, "host")),
     ),
     "Scenes": (
         Topic("next demo / any scene",
@@ -205,16 +210,16 @@ OTHERS: dict[str, tuple[Topic, ...]] = {
                   lambda s: s.viewer.next_strobe()),
             _switch("center_of_mass", "C", "the centre of mass")),
         Topic("plots / the next one",
-            _look("plots", "p", "Show or hide the plots", Stage.toggle_plots),
-            _look("next-plot", "P", "Enlarge the next plot", Stage.enlarge_next_plot)),
+            _look("plots", "p", "Show or hide the plots", PanelScreen.toggle_plots),
+            _look("next-plot", "P", "Enlarge the next plot", PanelScreen.enlarge_next_plot)),
         Topic("sidebar / inspector",
-            Action("sidebar", "|", "Show or hide the sidebar", Stage.toggle_sidebar),
-            _look("inspector", "i", "Show or hide the inspector", Stage.toggle_inspector)),
+            Action("sidebar", "|", "Show or hide the sidebar", PanelScreen.toggle_sidebar),
+            _look("inspector", "i", "Show or hide the inspector", PanelScreen.toggle_inspector)),
         Topic("the canvas alone",
-            Action("bare", "M", "Bare mode: the canvas alone", Stage.toggle_bare)),
+            Action("bare", "M", "Bare mode: the canvas alone", PanelScreen.toggle_bare)),
         Topic("glyphs / dark or light",
-            _look("glyphs", "@", "Next glyphs: braille, blocks, ASCII", Stage.next_glyphs),
-            _look("theme", "*", "Switch the theme: dark or light", Stage.switch_theme)),
+            _look("glyphs", "@", "Next glyphs: braille, blocks, ASCII", PanelScreen.next_glyphs),
+            _look("theme", "*", "Switch the theme: dark or light", PanelScreen.switch_theme)),
     ),
     "More": (
         Topic("previous / next slider",
@@ -233,7 +238,7 @@ NOT_IN_HELP = (
     _look("redraw", "ctrl+l", "Redraw the screen", lambda s: s.linked_app.action_redraw()),
     _of_app("tour", "", "Tour the demos", "tour", "host"),
     *map(_take, TOOLS),
-    *(_look(f"plot-{plot}", "", f"Plot {kind.subject}", partial(Stage.show_plot, plot=plot))
+    *(_look(f"plot-{plot}", "", f"Plot {kind.subject}", partial(PanelScreen.show_plot, plot=plot))
       for plot, kind in PLOTS.items()),
 )
 # fmt: on

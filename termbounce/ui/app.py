@@ -49,7 +49,7 @@ class TermbounceApp(ViewerApp):
         self.viewer = Viewer(self.sandbox)
         self._tour: Tour | None = None
         self.set_reactive(TermbounceApp.scene_path, path)
-        self.editor: EditorController = EditorController(self, scene, path, host=self)
+        self.editor: EditorController = EditorController(self, scene, path, owner=self)
         self.stats: StatsFeed | None = None
         if options.stats:
             on_fault = partial(self.notify, severity="error", timeout=ERROR_SECONDS)  # thread-safe

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from termbounce.ui.actions import ESSENTIALS, OTHERS, Topic
-from termbounce.ui.host import Host
+from termbounce.ui.owner import Owner
 from termbounce.ui.popup import Popup
 
 KEYS_WIDTH = 14  # columns
@@ -59,7 +59,7 @@ class HelpScreen(Popup[None]):
         self.action_go_on()
 
     def _fill(self) -> None:
-        viewer, is_first = cast(Host, self.app).viewer, self._is_first_page
+        viewer, is_first = cast(Owner, self.app).viewer, self._is_first_page
         page: Mapping[str, Iterable[Topic]] = ESSENTIALS if is_first else OTHERS
         groups: dict[str, Lines] = {
             name: [

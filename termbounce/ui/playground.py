@@ -1,4 +1,4 @@
-"""The main screen: the stage, with the keys that act on it and the passing of time."""
+"""The main screen: the canvas and its panels, with the keys and the passing of time."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,10 +16,10 @@ from termbounce.scene.errors import SceneError
 from termbounce.ui.actions import ACTIONS, WHILE_AIMING, WHILE_STEERING
 from termbounce.ui.held_keys import HeldKeys
 from termbounce.ui.hints import hints_for
-from termbounce.ui.host import Host
+from termbounce.ui.owner import Owner
+from termbounce.ui.panel_screen import PanelScreen
 from termbounce.ui.runner import Runner
 from termbounce.ui.sandbox_widget import SandboxWidget
-from termbounce.ui.stage import Stage
 
 ADVICE_SECONDS = 15.0  # that a toast stays
 RESIZE_WAIT = 0.15  # s
@@ -28,7 +28,7 @@ ARROWS = ("left", "right", "up", "down")
 QUIT_KEYS = ("q", "ctrl+c")
 
 
-class Playground(Stage):
+class Playground(PanelScreen):
     # With priority, a key is done before the next is read.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(action.keys, f"press('{action.id}')", action.title, id=action.id, priority=True)
@@ -36,8 +36,8 @@ class Playground(Stage):
         if action.keys
     ]
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, owner: Owner) -> None:
+        super().__init__(owner)
         self.held_keys = HeldKeys()
         self._steps_owed = 0  # by presses of the keys for time that came faster than they are done
         self._refitting: Timer | None = None
@@ -45,10 +45,10 @@ class Playground(Stage):
         self._owes_advice = not compiled.is_compiled()
         self._runner = Runner(
             self.sandbox,
-            host.options.fps,
+            owner.options.fps,
             show_picture=self.canvas.invalidate,
             show_readouts=self.show_readouts,
-            repeat=partial(self.change, host.repeat_scene),
+            repeat=partial(self.change, owner.repeat_scene),
         )
 
     def on_mount(self) -> None:
@@ -66,7 +66,7 @@ class Playground(Stage):
         self._refitting = self.set_timer(RESIZE_WAIT, self._refit_if_shown)
 
     def _refit_if_shown(self) -> None:
-        if self.is_current and not self.host.is_editing:
+        if self.is_current and not self.owner.is_editing:
             self.change(self.refit)
 
     def on_screen_suspend(self) -> None:
@@ -137,15 +137,15 @@ class Playground(Stage):
         try:
             change()
         except (RefusalError, SceneError) as refusal:
-            self.host.refuse(str(refusal))
+            self.owner.refuse(str(refusal))
         self.show_changes()
 
     def show_changes(self) -> None:
         if self.viewer.may("host"):
-            self.sandbox.hold(self.host.is_editing or self.canvas.hand.aim is not None)
+            self.sandbox.hold(self.owner.is_editing or self.canvas.hand.aim is not None)
         self.canvas.invalidate()
         self.show_readouts()
-        self.host.note_change()
+        self.owner.note_change()
         self._runner.wake()
 
     def _travel_as_owed(self) -> None:
@@ -154,8 +154,8 @@ class Playground(Stage):
             self.change(partial(self.sandbox.travel, steps))
 
     def show_readouts(self) -> None:
-        self.header.scene_name = self.host.scene_name
-        self.header.is_unsaved = self.host.has_unsaved_edits
+        self.header.scene_name = self.owner.scene_name
+        self.header.is_unsaved = self.owner.has_unsaved_edits
         self.header.tool = self.canvas.hand.tool
         self.key_bar.show(hints_for(self.canvas, self.panels.plots))
         for widget in (self.header, self.sidebar, self.plots):

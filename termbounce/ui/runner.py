@@ -9,9 +9,9 @@ from termbounce.sandbox.sandbox import Sandbox
 
 LONGEST_NAP = 0.05  # s: the physics keeps up however low --fps is
 READOUT_TIME = 0.1  # s between updates of numbers and plots: nobody reads faster
-BREATH = 0.004  # s left to keys between ticks, however busy the physics is
+BREATH = 0.004  # s left to keys between bursts of steps, however busy the physics is
 KEY_BREATH = 0.05  # s left to the answer to a key in a slow step: a dialog takes many turns
-BREATH_SHARE = 0.1  # of a long tick: a key that misses the breath waits for another such tick
+BREATH_SHARE = 0.1  # of a long burst: a key that misses the breath waits out the next one
 
 
 class Runner:
@@ -67,7 +67,7 @@ class Runner:
         next_frame = next_readout = monotonic()
         while sandbox.is_running:
             started = monotonic()
-            sandbox.tick()
+            sandbox.run_due()
             self._repeat_if_due()
             if (now := monotonic()) >= next_frame:
                 next_frame = max(next_frame + self._frame_time, now)

@@ -31,10 +31,10 @@ def wall(monkeypatch):
 
 
 def run(sandbox, wall, seconds):
-    """As the app does: no ticks come while nothing can move."""
+    """As the app does: no steps are taken while nothing can move."""
     for _ in range(10 * seconds + 1):
         if sandbox.is_running:
-            sandbox.tick()
+            sandbox.run_due()
         wall.time += 0.1
     wall.time -= 0.1
 

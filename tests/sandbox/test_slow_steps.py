@@ -33,7 +33,7 @@ def stepping(monkeypatch):
 
 def finished(sandbox):
     while sandbox.is_running:
-        sandbox.tick()
+        sandbox.run_due()
     assert sandbox.simulation.steps == 1
     return json_line(sample(sandbox.simulation))
 

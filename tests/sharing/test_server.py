@@ -217,7 +217,7 @@ async def test_a_crowd_takes_turns_and_each_gets_the_same_steps(path, monkeypatc
         guests = [RawGuest(path) for _ in range(3)]
         for guest in guests:
             await guest.hear(Moment, lambda moment: moment.guests == 3)
-        await until(lambda: host.sandbox.tick() or host.sandbox.simulation.steps >= 10)
+        await until(lambda: host.sandbox.run_due() or host.sandbox.simulation.steps >= 10)
         for guest in guests:
             steps = [(await guest.hear(Moment, lambda m: m.steps)).steps for _ in range(3)]
             assert steps == [3, 6, 9]
@@ -230,7 +230,7 @@ async def test_a_guest_carries_a_box_and_others_see_the_grip(path):
         a.do(commands.Grab(body=0, at=(8, 5)))
         a.do(commands.Move((4, 3)))
         await until(
-            lambda: host.sandbox.tick() or abs(b.simulation.balls.position[0] - 4 - 3j) < 0.1
+            lambda: host.sandbox.run_due() or abs(b.simulation.balls.position[0] - 4 - 3j) < 0.1
         )
         assert [(hand.body, hand.target) for hand in b.simulation.hands().values()] == [(0, 4 + 3j)]
 

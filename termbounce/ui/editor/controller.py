@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from termbounce.ui.editor.screen import EditorScreen
 
 
-class Host(Protocol):
+class EditorOwner(Protocol):
     cell_aspect: float
     sandbox: Sandbox
     scene_path: Path | None
@@ -41,15 +41,15 @@ class Host(Protocol):
 class EditorController:
     """Owns the open document: edits it, saves it, reloads it, and never drops it unasked."""
 
-    def __init__(self, app: App[Any], scene: Scene, path: Path | None, host: Host) -> None:
+    def __init__(self, app: App[Any], scene: Scene, path: Path | None, owner: EditorOwner) -> None:
         self._app = app
-        self.host = host
+        self.owner = owner
         self.reloader = Reloader(app, self)
         self._document: Document | None = None  # Most scenes are never edited.
         self._screen: EditorScreen | None = None
         self._is_filing = False  # a save, or a question about one, is under way
         self._after_filing: Callable[[], object] | None = None
-        self._play = Play(host.sandbox)
+        self._play = Play(owner.sandbox)
         self._keeper = recovery.Keeper()
         self.opened(scene, path)
 
@@ -137,7 +137,7 @@ class EditorController:
         """Run the scene from its start. Raises SceneError, and stays, if it cannot run."""
         assert self._document
         self._run(self._document)
-        self.host.resume()
+        self.owner.resume()
         self._close_screen()
 
     def reload(self) -> None:
@@ -257,7 +257,7 @@ class EditorController:
 
     def _keeping_play(self) -> Callable[[], str] | None:
         """The slow part of `keep_play`, which a thread may do."""
-        sandbox = self.host.sandbox
+        sandbox = self.owner.sandbox
         is_game_over = sandbox.state.game and sandbox.state.game.outcome
         if not self._has_unsaved_play or is_game_over or sandbox.script:  # it gets its world back
             return None
@@ -271,7 +271,7 @@ class EditorController:
             self._after_filing = partial(self.when_safe, partial(self._file, partial(run, scene)))
 
         async def run(scene: Scene) -> None:
-            self.host.run_scene(scene, None)
+            self.owner.run_scene(scene, None)
             self.opened(scene, None)
 
         self._file(read)
@@ -297,7 +297,7 @@ class EditorController:
         if not self._document.is_modified:
             self._keeper.forget_restored()
         if self._document.scene == self._running:
-            self.host.scene_path = self._path
+            self.owner.scene_path = self._path
         if self._screen:
             self._screen.show(self._document)
 
@@ -337,7 +337,7 @@ class EditorController:
             self._app.run_worker(run())
 
     def _run(self, document: Document) -> None:
-        self.host.run_scene(document.scene, document.path)
+        self.owner.run_scene(document.scene, document.path)
         self._running = document.scene
 
     def _close_screen(self) -> None:

@@ -34,7 +34,7 @@ class Controller(Protocol):
     """Does what concerns the file or the rest of the app."""
 
     @property
-    def host(self) -> Window: ...
+    def owner(self) -> Window: ...
 
     def leave(self) -> None: ...
 
@@ -60,7 +60,7 @@ class EditorScreen(Screen[None]):
         self.bench = Workbench(document)
         self._mouse = Mouse(self.bench)
         self._status = StatusLine(self.bench)
-        self._canvas = EditorCanvas(self.bench, controller.host)
+        self._canvas = EditorCanvas(self.bench, controller.owner)
 
     @property
     def is_busy(self) -> bool:

@@ -1,4 +1,4 @@
-"""What the main screen needs from the app around it."""
+"""What the main screen needs from the app around it, which is the host's or a guest's."""
 
 from typing import Protocol
 
@@ -7,7 +7,7 @@ from termbounce.sandbox.viewer import Viewer
 from termbounce.ui.layout import Panels
 
 
-class Host(Protocol):
+class Owner(Protocol):
     options: AppOptions
     viewer: Viewer
     panels: Panels

@@ -11,9 +11,9 @@ from termbounce.scene.schema import Plot
 from termbounce.terminal.app import LinkedApp
 from termbounce.ui.canvas import Canvas
 from termbounce.ui.header import Header
-from termbounce.ui.host import Host
 from termbounce.ui.key_bar import KeyBar
 from termbounce.ui.layout import lay_out
+from termbounce.ui.owner import Owner
 from termbounce.ui.plots import PLOTS, Plots
 from termbounce.ui.sidebar import Sidebar
 from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
@@ -21,18 +21,18 @@ from termbounce.ui.themes import DARK_THEME, LIGHT_THEME
 NOTE_SECONDS = 2.5  # that a toast stays
 
 
-class Stage(Screen[None]):
+class PanelScreen(Screen[None]):
     """What the actions work on. The playground adds the keys and the passing of time."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, owner: Owner) -> None:
         super().__init__()
-        viewer = host.viewer
-        self.host = host
+        viewer = owner.viewer
+        self.owner = owner
         self.viewer = viewer
         self.sandbox = viewer.sandbox
-        self.panels = host.panels
+        self.panels = owner.panels
         self.header = Header(viewer)
-        self.canvas = Canvas(viewer, host.options.cell_aspect)
+        self.canvas = Canvas(viewer, owner.options.cell_aspect)
         self.camera = self.canvas.camera
         self.plots = Plots(viewer)
         self.sidebar = Sidebar(viewer)
@@ -65,7 +65,7 @@ class Stage(Screen[None]):
         self.header.stands_in_for_sidebar = not self.sidebar.display
 
     def restart(self) -> None:
-        self.sandbox.restart(self.host.canvas_aspect())
+        self.sandbox.restart(self.owner.canvas_aspect())
 
     def explain_impact(self) -> None:
         from termbounce.ui.explainer.explanation import explain_to
@@ -75,7 +75,7 @@ class Stage(Screen[None]):
         if self.viewer.may("host"):
             self.sandbox.travel(0)  # which pauses it
         self.app.push_screen(
-            ExplainerScreen(simulation, explanation, self.host.options.cell_aspect)
+            ExplainerScreen(simulation, explanation, self.owner.options.cell_aspect)
         )
 
     def toggle_sidebar(self) -> None:
@@ -133,11 +133,11 @@ class Stage(Screen[None]):
             self.viewer.select_if_none()
 
     def _show_panels(self) -> None:
-        self.host.end_tour()
+        self.owner.end_tour()
         self.panels.bare = False
         self.arrange_panels()
 
     def refit(self) -> None:
         """Stretch the scene to the canvas's shape, if it asks for that."""
         if self.viewer.may("host"):
-            self.sandbox.reshape(self.host.canvas_aspect())
+            self.sandbox.reshape(self.owner.canvas_aspect())
