@@ -55,10 +55,9 @@ def test_a_pendulums_period_grows_with_its_swing(kind, degrees):
     assert third.t - first.t == approx(pendulum_period(2, degrees), rel=1e-4)
 
 
-def test_a_pendulum_keeps_its_energy():
-    """A tenth of the error that ten minutes are allowed, in one."""
+def test_a_pendulum_keeps_its_energy_for_ten_minutes():
     simulation = world(*chain([HOOK + 2]), gravity=EARTH)
-    assert worst_drift(simulation, 60) < 1e-6 * G * 2
+    assert worst_drift(simulation, 600) < 1e-5 * G * 2
     assert (simulation.ledger.lost, simulation.ledger.added) == (0, 0)
 
 

@@ -102,7 +102,8 @@ def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span
     """Whether this tick solves a point. If not, a body that may strike there is marked."""
     gap, size = point.gap, point.size
     if gap == math.inf:
-        if point is pair and pair.clearance < _travel(pair, span):
+        give = DEEP * size if is_pile else 0.0
+        if point is pair and pair.clearance + give < _travel(pair, span):
             pair.a.is_threatened = True
         return False
     opening, slip, _ = start_speeds(point)
@@ -113,7 +114,7 @@ def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span
     if pair.is_held and point.normal_force > 0.0:
         return True
     if gap > NEAR * size - min(opening, 0.0) * span:
-        if not point.is_round and gap < NEAR * size + _travel(pair, span):
+        if not point.is_round and not is_pile and gap < NEAR * size + _travel(pair, span):
             pair.a.is_threatened = True
         return False
     is_met = space.now < pair.held_until and (pair.twin is None or gap <= FLUSH * size)

@@ -7,6 +7,7 @@ from termbounce.physics.core.paths.impulses import bounce, bounce_together, kick
 from termbounce.physics.core.paths.sliding import take_support, turn
 from termbounce.physics.core.population import remove_surface, stick
 from termbounce.physics.core.shapes.contacts import (
+    approach_speed,
     arm_of,
     closing_speed,
     find,
@@ -86,10 +87,7 @@ def _is_held(pair: Contact, is_fast: bool) -> bool:
 
 def _is_touching(space: Space, contact: Contact) -> bool:
     first, second = contact.first, contact.second
-    drift = dot(sub(second.member.drift, first.member.drift), contact.normal)
-    drift += second.member.spin_drift * contact.normal_lever_b
-    drift -= first.member.spin_drift * contact.normal_lever_a
-    closing = closing_speed(contact, space.now) + drift
+    closing = approach_speed(contact, space.now)
     within = TOUCH * contact.size + closing * (space.instant(first) + space.instant(second))
     return closing >= -space.creep(first) - space.creep(second) and contact.gap <= within
 

@@ -195,11 +195,12 @@ def find_manifold(
     first: Body,
     second: Body,
     piece: Piece | None,
-    poses: tuple[Pose, Pose],
+    mine: Pose,
+    theirs: Pose,
     time: float,
 ) -> Manifold:
     """Of two things of which one is a polygon. It holds until the next call."""
-    manifold, (mine, theirs) = MANIFOLD, poses
+    manifold = MANIFOLD
     manifold.clear()
     if piece is None:
         theirs = _beside(space, mine, theirs)
@@ -233,7 +234,7 @@ def _measure_polygon(
     space: Space, contact: Contact, twin: Contact, first: Pose, second: Pose, time: float
 ) -> None:
     piece = contact.piece
-    manifold = find_manifold(space, contact.first, contact.second, piece, (first, second), time)
+    manifold = find_manifold(space, contact.first, contact.second, piece, first, second, time)
     contact.gap = twin.gap = math.inf
     contact.clearance = manifold.clearance
     if manifold.count == 0:
@@ -325,14 +326,21 @@ def closing_speed(contact: Contact, time: float) -> float:
     return theirs - mine - first.spin_at(time) * contact.normal_lever_a
 
 
+def approach_speed(contact: Contact, time: float) -> float:
+    """Along their paths, and so with any drift."""
+    a, b = contact.first.member, contact.second.member
+    turning = b.spin_drift * contact.normal_lever_b - a.spin_drift * contact.normal_lever_a
+    return closing_speed(contact, time) + dot(sub(b.drift, a.drift), contact.normal) + turning
+
+
 def leading_point(space: Space, pair: Contact) -> Contact:
     """Of a polygon's two, the one that touches, or if both do the one that closes faster."""
     twin = pair.twin
     if twin is None:
         return pair
-    if max(pair.gap, twin.gap) > TOUCH * pair.size:
+    if max(pair.gap, twin.gap) > TOUCH * pair.size or least_gap(pair) < -DEEP * pair.size:
         return pair if pair.gap <= twin.gap else twin
-    return pair if closing_speed(pair, space.now) >= closing_speed(twin, space.now) else twin
+    return pair if approach_speed(pair, space.now) >= approach_speed(twin, space.now) else twin
 
 
 def curvature(contact: Contact) -> float:
