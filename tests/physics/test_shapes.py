@@ -369,6 +369,15 @@ def test_a_belt_carries_a_box_and_a_press_waits_for_it():
     assert simulation.surfaces()[1].offset == approx(-1.5j, abs=0.02)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_press_waits_for_a_body_that_has_stuck_to_it(kind):
+    press = wall(2j, 16 + 2j, motion=motion("once", 1, -2j))
+    simulation = world(body(kind, 8 + 1.3j, 9j, degrees=80, sticky=True), press)
+    run(simulation, 1.5)
+    assert least_gap(simulation) == approx(0, abs=0.01)
+    assert simulation.surfaces()[0].offset.imag > -1.5
+
+
 def heap():
     return [
         body(

@@ -24,6 +24,12 @@ def is_squeezed(space: Space, island: Island, span: float) -> bool:
             if advance > 0.0 and moves(mover, contact.piece):
                 thrust = add_scaled(thrust, contact.normal, contact.normal_impulse)
                 fastest = max(fastest, advance)
+        for joint in island.joints:
+            if moves(mover, joint.last.piece):  # a body that has stuck to it
+                for row in joint.rows:
+                    if row.impulse * row.bias > 0.0:
+                        thrust = add_scaled(thrust, row.linear_a, -row.impulse)
+                        fastest = max(fastest, abs(row.bias))
         if fastest > 0.0 and _exceeds_need(island, length(thrust), fastest, span):
             space.stall(mover)
             is_any = True
