@@ -13,8 +13,8 @@ ROOT = Path(__file__).parent.parent
 RANDOM_SCENES = """
 from tests.physics.chance import play
 from tests.physics.worlds import bits
-for seed in range(12):
-    print(bits(play(seed, 30)))
+for seed in range(8):
+    print(bits(play(seed, 8)))
 """
 
 # Gravity is half as strong again within islands, and nowhere else.

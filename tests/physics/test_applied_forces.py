@@ -63,6 +63,14 @@ def test_a_force_wakes_a_sleeper_and_acts_until_it_is_changed(kind):
     assert run(simulation, 0.5).velocity == approx([3j - 0.5j * G], abs=1e-3)
 
 
+def test_parting_bodies_that_a_force_presses_together_leaves_no_error():
+    boxes = [box(MIDDLE + side * 0.3, 1 + 1j, force=(-50 * side, 0), **WOOD) for side in (1, -1)]
+    simulation = world(*boxes)
+    run(simulation, 1)
+    assert least_gap(simulation) > -0.02
+    assert simulation.ledger.error == approx(0, abs=1e-6)
+
+
 # Laws
 
 

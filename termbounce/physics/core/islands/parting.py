@@ -11,7 +11,7 @@ from termbounce.physics.core.islands.solver import PARTING, solve
 from termbounce.physics.core.state.bodies import SPRING, Island
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.tolerances import FLUSH, SKIN, SLOP, TOUCH
-from termbounce.physics.core.vectors import add, clamp, dot, length, scale, zero
+from termbounce.physics.core.vectors import add, clamp, dot, length, scale, sub, zero
 
 PATIENCE: Final = 32  # ticks. Joints whose error has not shrunk in so many have no solution.
 
@@ -35,8 +35,11 @@ def part_overlaps(space: Space, island: Island, span: float) -> None:
         share = min(most / (speed * span), 1.0)
         member.drift, member.spin_drift = scale(member.velocity, share), member.spin * share
         body.velocity, body.spin = add(body.velocity, member.drift), body.spin + member.spin_drift
-        moment = member.applied_spin * member.spin_drift * body.outline.gyration
-        work -= body.mass * (dot(member.applied, member.drift) + moment)
+        # Drift changes the energy only against forces that have a potential.
+        pull = sub(member.applied, add(member.driven, member.damped))
+        turning = member.applied_spin - member.driven_spin - member.damped_spin
+        moment = turning * member.spin_drift * body.outline.gyration
+        work -= body.mass * (dot(pull, member.drift) + moment)
     for joint in island.joints:
         is_misplaced |= joint.is_misplaced
     if is_misplaced:
