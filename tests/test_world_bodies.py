@@ -93,3 +93,13 @@ def test_a_key_drops_a_box_in_free_space_but_not_among_discrete_balls():
     assert (balls.velocity[2:], balls.spin[2:]) == (approx(-9.81j / 60), approx(0))  # all fall free
     with pytest.raises(RefusalError, match="only balls"):
         sandbox.do(commands.SwitchMethod())
+
+
+def test_a_disc_on_a_wound_string_falls_as_a_yo_yo():
+    world = World()
+    disc = world.add_ball((8, 6), radius=0.5)
+    world.add_link([(7.5, 8.5), {"body": disc, "at": (7.5, 6), "wound": True}], kind="string")
+    world.run(1)
+    speed = 2 / 3 * 9.81
+    assert world.velocities[0] == approx([0, -speed], abs=1e-4)
+    assert world.spins[0] == approx(-speed / 0.5, rel=1e-4)

@@ -69,7 +69,7 @@ class TermbounceApp(ViewerApp):
         return self.playground
 
     def on_mount(self) -> None:
-        self.editor.start()
+        self.editor.start(may_ask=not self.options.tour)  # nobody may be there to answer
         if self.invitation:
             show = self.playground.show_changes
             self._server = Server(self.sandbox, self.invitation, lambda: self.scene_name, show)

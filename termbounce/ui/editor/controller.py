@@ -81,9 +81,9 @@ class EditorController:
                 self._document = self._document or document
         return self._document
 
-    def start(self) -> None:
+    def start(self, *, may_ask: bool) -> None:
         self.reloader.start()
-        if recovery.kept_files():
+        if may_ask and recovery.kept_files():
             self._file(self._offer_kept)
 
     def commands(self) -> Iterator[SystemCommand]:
@@ -97,8 +97,8 @@ class EditorController:
             offer = partial(self.when_safe, partial(self._file, self._offer_kept))
             yield SystemCommand("Restore kept work", "From a run that was cut off", offer)
         for each in played.kept():
-            title = f"Resume {each.name}, {each.left_at:%b %d %H:%M:%S}"
-            yield SystemCommand(title, "A world as you left it", partial(self._resume, each.file))
+            title = f"Reopen {each.name}, {each.left_at:%b %d %H:%M:%S}"
+            yield SystemCommand(title, "A world as you left it", partial(self._reopen, each.file))
 
     # Entering and leaving
 
@@ -265,7 +265,7 @@ class EditorController:
         name = sandbox.scene.title or (self._path.stem if self._path else "Untitled")
         return partial(_keep_play, self._play.worth_keeping(), name)
 
-    def _resume(self, file: Path) -> None:
+    def _reopen(self, file: Path) -> None:
         async def read() -> None:
             scene = await asyncio.to_thread(load, file)
             self._after_filing = partial(self.when_safe, partial(self._file, partial(run, scene)))
@@ -351,4 +351,4 @@ def _keep_play(moment: LateMoment, name: str) -> str:
         played.keep(moment(), name)
     except Exception as error:  # The app goes on, or ends well, without it.
         return printable(f"Your play could not be kept: {getattr(error, 'strerror', error)}")
-    return 'Your play is kept. To go back to it, press ctrl+p in termbounce and type "resume".'
+    return 'Your play is kept: in termbounce, press ctrl+p and type "reopen".'

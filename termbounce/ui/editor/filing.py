@@ -78,6 +78,8 @@ async def settle_edits(app: App[Any], document: Document) -> bool:
     """True once the edits are saved, or their author has given them up."""
     while document.is_modified:
         message = f"The edits to {document.name} are not saved."
+        if document.path is None:  # a new scene, or a world that was restored
+            message = f"{printable(document.scene.title) or 'The new scene'} is not saved."
         question = Question("Unsaved edits", message, {"s": "Save", "d": "Discard"})
         answer = await app.push_screen_wait(question)
         if answer != "s":

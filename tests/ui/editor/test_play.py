@@ -61,12 +61,12 @@ async def test_play_that_a_reload_ends_can_be_had_back(path):
 
 
 @in_event_loop
-async def test_play_that_is_left_for_another_scene_can_be_resumed(path):
+async def test_play_that_is_left_for_another_scene_can_be_reopened(path):
     async with opened(path, *PLAY, "N") as (app, _):
         await toast(app, "Your play is kept")
         assert app.scene_name == "welcome.toml"
-        (resume,) = (each for each in app.editor.commands() if "Resume Ramp" in each.title)
-        resume.callback()
+        (reopen,) = (each for each in app.editor.commands() if "Reopen Ramp" in each.title)
+        reopen.callback()
         await until(lambda: app.sandbox.scene.title == "Ramp")
         assert has_the_play(app.sandbox.scene) and app.editor.keep_play() is None
 
