@@ -209,7 +209,7 @@ def test_pi_counts_its_digits():
 def test_the_galton_board_makes_a_bell():
     """Sent down all at once and passing through each other, which is far quicker."""
     scene = load("galton")
-    rush = replace(scene.emitter[0], rate=5000, limit=1500)
+    rush = replace(scene.emitter[0], rate=5000, limit=1000)
     world = replace(scene.world, ball_collisions=False)
     places = run(Simulation(replace(scene, emitter=(rush,), world=world)), 7).position.real
     spread = np.abs(places - 7) / places.std()

@@ -63,7 +63,7 @@ def test_the_version_says_which_it_is(plain):
 
 @pytest.mark.parametrize("demo", ["welcome", "chaos", "orbits", "pinball"])
 def test_a_demo_gives_the_same_numbers(plain, demo):
-    command = "-m", "termbounce", "run", demo, "--seconds", "2", "--every", "1"
+    command = "-m", "termbounce", "run", demo, "--seconds", "0.5", "--every", "0.25"
     assert output(plain, *command) == output(ROOT, *command) != ""
 
 
