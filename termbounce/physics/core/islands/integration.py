@@ -37,7 +37,9 @@ MISS: Final = 1e-5  # of the travel; a path that was foreseen worse is solved ag
 ROUGH_MISS: Final = 1e-3  # the same where there is friction with a surface
 ROUGH: Final = 1e-5  # of what the forces do in a tick: the precision of contacts with friction
 STIR: Final = 0.1  # of its fastest body's speed: the coarsest that a pile is solved
-GAIN: Final = 1e-3  # of a pile's energy, which its contacts may give by the solver's error
+RINGING: Final = 0.05  # of a pile's kinetic energy
+FIGHTING: Final = 1e-3  # of that, and what its bodies would gain by falling a radius
+FINEST: Final = 1 / 32
 AIMS: Final = 6  # the most tries, after which the tick was too long
 
 SOLVED: Final = 0
@@ -196,23 +198,36 @@ def _ready_smoothly(
         warm_start(contact, span)
 
 
+def _pile_precision(island: Island) -> tuple[float, float]:
+    """The coarsest speed to which it may be solved, and the share of its loads to start from.
+
+    Contacts only take energy. Any that they have given is the solver's error, and makes it finer.
+    """
+    fastest, kinetic, weight = 0.0, 0.0, 0.0
+    for body in island.bodies:
+        start, field = body.member.start, body.field
+        kinetic += 0.5 * body.mass * dot(start, start)
+        weight += body.mass * (abs(field[0]) + abs(field[1])) * body.radius
+        fastest = max(fastest, abs(start[0]) + abs(start[1]) + 0.3 * SLOP * body.top_speed)
+    is_ringing = island.gain > RINGING * kinetic + STILL * weight
+    island.fineness = (
+        max(0.5 * island.fineness, FINEST) if is_ringing else min(1.02 * island.fineness, 1.0)
+    )
+    # Much gain means that they are fighting each other, as in a tangle, and must let go.
+    return STIR * fastest, 0.5 if island.gain > FIGHTING * (kinetic + weight) else 1.0
+
+
 def _ready_pile(island: Island, span: float, precision: float) -> None:
     """Warm start, and then scale all its impulses by the one factor that suits them best.
 
     Without that, a load which has just stopped a heavy body would go on to throw it back.
     """
-    allowed, intended, per_span, fastest = island.allowed_sink, 0.0, 1.0 / span, 0.0
-    energy = 0.0
-    for body in island.bodies:
-        start, field = body.member.start, body.field
-        energy += body.mass * (dot(start, start) + (abs(field[0]) + abs(field[1])) * body.radius)
-        fastest = max(fastest, abs(start[0]) + abs(start[1]) + 0.3 * SLOP * body.top_speed)
-    # Contacts that have been giving energy are fighting each other, and must forget their loads.
-    memory = 0.5 * span if island.gain > GAIN * energy else span
+    coarsest, memory = _pile_precision(island)
+    intended, per_span = 0.0, 1.0 / span
     for contact in island.held:
         choose_friction(contact, span)
-        aim_in_pile(contact, per_span, allowed, STIR * fastest)
-        warm_start(contact, memory)
+        aim_in_pile(contact, per_span, island.allowed_sink, island.fineness, coarsest)
+        warm_start(contact, memory * span)
         intended += contact.normal_impulse * contact.normal_target
         intended += contact.friction_impulse * (contact.start_slip + contact.tangent_target)
         intended += contact.rolling_impulse * (contact.a.start_spin - contact.b.start_spin)

@@ -202,7 +202,9 @@ def aim_smoothly(contact: Contact, span: float, precision: float) -> None:
         contact.normal_target = -math.inf
 
 
-def aim_in_pile(contact: Contact, per_span: float, allowed: float, most: float) -> None:
+def aim_in_pile(
+    contact: Contact, per_span: float, allowed: float, fineness: float, most: float
+) -> None:
     """Let it close its gap by the middle of the next tick, and no more.
 
     The nearer it has sunk to what is `allowed`, the more exactly it must be solved.
@@ -217,7 +219,7 @@ def aim_in_pile(contact: Contact, per_span: float, allowed: float, most: float) 
     else:
         contact.tangent_target = 0.0
     left = max(allowed * size + gap, NEAR * SINK * size)
-    contact.precision = min(GIVE * left * per_span, most) * contact.normal_mass
+    contact.precision = fineness * min(GIVE * left * per_span, most) * contact.normal_mass
 
 
 def _allowed_sink(island: Island) -> float:

@@ -324,6 +324,7 @@ class Island(Timer):
         self.allowed_sink = DEEP
         self.parted = -math.inf  # when its overlaps were last removed
         self.ringing = 0.0, 0.0  # the mean squares of its springs' accelerations and speeds
+        self.fineness = 1.0  # by which a pile's precision has been sharpened
         self.gain = 0.0  # the energy that its contacts have given, and not taken again
         self.is_pile = False  # it has many new or redundant contacts, and is solved more coarsely
         self.is_jolted = True  # something other than its own ticks has changed it
