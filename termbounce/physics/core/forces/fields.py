@@ -64,7 +64,8 @@ def attract(space: Space, island: Island | None, start: float, span: float) -> N
         total, top = total + found[3 * n + 2], max(top, found[3 * n + 2])
     space.effort += count * count // 64
     if island is not None:
-        island.mean_field_rate = math.sqrt(total / float(count))
+        # The more bodies there are, the less the timing of any one orbit can be relied on.
+        island.mean_field_rate = math.sqrt(total / (float(count) * math.sqrt(float(count))))
         island.top_field_rate = max(
             math.sqrt(top), PASSING * math.sqrt(passing) / span if span > 0.0 else 0.0
         )

@@ -187,6 +187,7 @@ def merge(space: Space, island: Island, body: Body) -> None:
         if support is not None:
             support.normal_force = support.friction_force = 0.0
         island.bodies.append(body)
+        island.top_field_rate = math.inf if space.attraction > 0.0 else 0.0  # not yet known
         return
     interrupt(space, other)
     space.queue.cancel(other)

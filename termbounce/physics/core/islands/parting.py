@@ -10,9 +10,10 @@ from typing import Final
 from termbounce.physics.core.islands.solver import PARTING, solve
 from termbounce.physics.core.state.bodies import SPRING, Island
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.tolerances import FLUSH, SKIN, SLOP, TOUCH
+from termbounce.physics.core.tolerances import DEEP, FLUSH, SKIN, SLOP, TOUCH
 from termbounce.physics.core.vectors import add, clamp, dot, length, scale, sub, zero
 
+LEFT: Final = 0.8  # of a deep overlap, which parting leaves, so that it lifts a pile but little
 PATIENCE: Final = 32  # ticks. Joints whose error has not shrunk in so many have no solution.
 
 
@@ -62,10 +63,10 @@ def _aim_contacts(island: Island, span: float) -> bool:
     share = 0.0 if not island.is_sunk else 0.5 if island.is_pile else 1.0  # of a pair's overlap
     for contact in island.held:
         size, depth, is_pair = contact.size, contact.depth, contact.piece is None
-        contact.is_misplaced &= depth > 2.0 * SLOP * size
+        contact.is_misplaced &= depth > DEEP * size
         is_misplaced |= contact.is_misplaced
         if is_pair and depth > 0.0:
-            depth = max(depth - SLOP * size, 0.0) * share
+            depth = max(depth - LEFT * DEEP * size, 0.0) * share
         contact.normal_target = (
             min(depth, SKIN * size) * per_span if contact.gap < math.inf else -math.inf
         )

@@ -136,7 +136,8 @@ def _begin(space: Space, island: Island) -> None:
     engage(island)
     if island.is_jolted:
         island.braked = [body for body in island.bodies if body.material.deceleration > 0.0]
-        if not is_pile or island.last_span == 0.0:
+        is_cheap = not is_pile and space.attraction == 0.0
+        if is_cheap or island.last_span == 0.0 or island.top_field_rate == math.inf:
             apply_forces(space, island, space.now, 0.0)
 
 

@@ -269,7 +269,7 @@ def take_forces(island: Island, span: float, step: float) -> None:
         )
         if contact.piece is not None:
             in_surface = max(in_surface, depth / size)
-        elif contact.normal_impulse > 0.0 or depth > 2.0 * SLOP * size:
+        elif contact.normal_impulse > 0.0 or depth > DEEP * size:
             twin = contact.twin
             surplus += i64(a.is_piled) + i64(b.is_piled) - 1
             surplus -= i64(twin is not None and twin.normal_impulse > 0.0)
@@ -282,7 +282,7 @@ def take_forces(island: Island, span: float, step: float) -> None:
     island.is_overlapping = in_body > DEEP or in_surface > FLUSH
     # A pile that is moving sinks a little in every tick, and is let off that until it is calm.
     is_moving = is_pile and island.calm_until == math.inf
-    island.is_sunk = in_body > (DEEP if is_pile else 2.0 * SLOP)
+    island.is_sunk = in_body > DEEP
     island.needs_parting = island.is_sunk or in_surface > (SLOP if is_moving else TOUCH)
     if is_moving and island.since < island.parted + 0.25 * step and max(in_body, in_surface) < SINK:
         island.needs_parting = False  # very short ticks share one parting
