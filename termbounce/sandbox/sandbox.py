@@ -27,6 +27,7 @@ from termbounce.scene.stretching import stretched
 LONGEST_SKIP = 1.0  # CPU seconds that a jump may spend on time not simulated before
 SLICE = 0.02  # s: a slower step is taken in parts, so that keys are answered in between
 SLICES_UNSEEN = 20  # of one step, between pictures of it
+MOST_SEARCHED_SLICES = 20  # of one step; a search through slower ones would only run out of time
 
 
 class Watcher(Protocol):
@@ -108,7 +109,7 @@ class Sandbox:
         self.is_touched = is_touched  # whether anyone has changed the world since it started
         self._failure: str | None = None  # why the last step could not be taken
         self._moves: dict[int, Move] = {}  # by hand: the latest of those that wait for a step's end
-        self._slices = 0
+        self._slices = self._last_slices = 0  # of the step under way, and of the one before
         self._reset_clock()
         self.revision += 1
         for watcher in self.watchers:
@@ -241,6 +242,11 @@ class Sandbox:
         self.catch_up()
         return (self.repeats_at - self.simulation.time) / (self.clock.speed * self.state.time_scale)
 
+    def check_searchable(self) -> None:
+        """Raises RefusalError if a search for an impact would hold up the keys for nothing."""
+        if max(self._slices, self._last_slices) > MOST_SEARCHED_SLICES:
+            raise RefusalError("These steps are too slow to be searched for an impact.")
+
     def run_due(self) -> None:
         """Take the steps that the wall clock asks for."""
         if self.is_stopped and self.simulation.is_mid_step:
@@ -290,6 +296,8 @@ class Sandbox:
         target = history.now + steps
         was_at_start = history.now == history.earliest
         history.go_to(target)
+        if steps < 0:
+            self._slices = self._last_slices = 0
         self._note_change()
         deadline = time.thread_time() + LONGEST_SKIP
         while history.now < target and time.thread_time() < deadline and self._advance_if_quick():
@@ -309,7 +317,9 @@ class Sandbox:
             self._failure, self.paused = str(failure), True
             self._note_change()
             return False
-        self._slices = 0 if is_done else self._slices + 1
+        self._slices += 1
+        if is_done:
+            self._slices, self._last_slices = 0, self._slices
         self.revision += self._slices % SLICES_UNSEEN == 0
         if is_done:
             self._failure = None

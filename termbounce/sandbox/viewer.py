@@ -182,6 +182,7 @@ class Viewer:
     def rewind_to_impact(self) -> None:
         """Go to the step of the last impact or gate crossing; from there, to the one before."""
         sandbox = self.sandbox
+        sandbox.check_searchable()
         sandbox.catch_up()
         sighting = self._last_sighting(sandbox.history.now - 1, ("impact", "tunnel", "gate"))
         sandbox.travel(sighting.step - sandbox.history.now)
@@ -190,7 +191,7 @@ class Viewer:
         """Of the selected body or else of any, which is then selected."""
         sighting = impacts.last_sighting(self.sandbox.history, end, self.selected, kinds)
         if sighting is None:
-            subject = "There is" if self.selected is None else "The selected ball has"
+            subject = "There is" if self.selected is None else "The selected body has"
             raise RefusalError(f"{subject} no earlier impact in the recorded past.")
         if self.selected is None:
             self.selected = sighting.event.ball

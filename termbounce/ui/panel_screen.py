@@ -71,6 +71,7 @@ class PanelScreen(Screen[None]):
         from termbounce.ui.explainer.explanation import explain_to
         from termbounce.ui.explainer.screen import ExplainerScreen
 
+        self.sandbox.check_searchable()
         simulation, explanation = explain_to(self.viewer)
         if self.viewer.may("host"):
             self.sandbox.travel(0)  # which pauses it

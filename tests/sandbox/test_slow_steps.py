@@ -38,10 +38,19 @@ def finished(sandbox):
     return json_line(sample(sandbox.simulation))
 
 
-def test_ticks_finish_it_with_the_same_bits(stepping):
+def test_it_is_finished_later_with_the_same_bits(stepping):
     whole = World(HOT_GAS)
     whole.step()
     assert finished(stepping) == json_line(sample(whole._simulation))
+
+
+def test_no_impact_is_searched_for_among_such_steps(stepping, monkeypatch):
+    monkeypatch.setattr("termbounce.sandbox.sandbox.MOST_SEARCHED_SLICES", 1)
+    finished(stepping)
+    with pytest.raises(commands.RefusalError, match="too slow"):
+        stepping.check_searchable()
+    stepping.travel(-1)
+    stepping.check_searchable()
 
 
 def test_a_command_is_done_at_once_at_the_start_of_the_step(stepping):
