@@ -54,6 +54,6 @@ $(BIN)/pip:
 
 $(COMPILED): .venv/.app
 	@rm -f .venv/.compiled-*
-	@echo 'Compiling the physics and the drawing. This takes a minute or so.' >&2
+	@echo 'Compiling the physics and the drawing. This takes a minute or two.' >&2
 	@$(BIN)/python setup.py --quiet build_ext --inplace >&2
 	@touch $@

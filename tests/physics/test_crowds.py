@@ -132,13 +132,16 @@ def test_elastic_balls_under_drag_settle_without_endless_impacts(drag):
 
 
 def test_a_pile_that_is_made_elastic_and_tilted_gains_no_energy():
-    simulation = settled(1)
+    simulation = world(swarm(120, radius=0.12, **SAND), gravity=EARTH, size=(3.5, 8))
+    most_kinetic = max(simulation.kinetic() for _ in watching(simulation, 16, PILE_ERROR))
+    assert simulation.is_still
     simulation.shift_restitution(1)
     simulation.set_gravity(G * heading(-60))
     impacts = [simulation.ledger.collisions]
     highest = energy(simulation)
-    for _ in watching(simulation, 3, PILE_ERROR):
+    for _ in steps(simulation, 3):
         impacts.append(simulation.ledger.collisions)
+        assert abs(simulation.ledger.error) < PILE_ERROR * most_kinetic
         assert energy(simulation) <= highest + 1e-4 * abs(highest)
     assert np.diff(impacts).max() < 120 * 100
 

@@ -48,6 +48,7 @@ from termbounce.physics.core.vectors import add_scaled, dot, length, scale, sub
 SPLIT_TICKS: Final = 64  # the most between searches for parts that have come apart
 PROBE_RATE: Final = 4096.0  # ticks a step, in a copy that is run only to read its forces
 FADING: Final = 0.97  # the share of an island's count of new contacts that outlasts a tick
+HASTE: Final = 1.5  # times the span that its contacts want, beyond which a pile chooses again
 HALVINGS: Final = 12  # the most times that a tick is halved because its paths were foreseen badly
 
 
@@ -64,11 +65,9 @@ def tick(space: Space, island: Island) -> None:
     # Choose a span, and the contacts that last through it.
     _begin(space, island)
     rate = tick_rate(space, island)
-    span, due = _fitted(space, max(rate, contact_rate(space, island)))
-    # A pile's contacts are measured once, where its bodies would coast to in half the tick.
-    lead = span if island.is_pile else 0.0
-    place_members(island, space.now + lead, True)
-    choose_contacts(space, island, space.now + 0.5 * lead, span)
+    span, due = _choose(space, island, rate)
+    if island.is_pile and island.contact_rate * span > HASTE:  # they close faster than they did
+        span, due = _choose(space, island, rate)
     if not stop_closing(space, island, span):
         return
     if not island.is_pile:  # those contacts, and the new velocities, may need a shorter span
@@ -139,6 +138,15 @@ def _begin(space: Space, island: Island) -> None:
         is_cheap = not is_pile and space.attraction == 0.0
         if is_cheap or island.last_span == 0.0 or island.top_field_rate == math.inf:
             apply_forces(space, island, space.now, 0.0)
+
+
+def _choose(space: Space, island: Island, rate: float) -> tuple[float, float]:
+    """A pile's contacts are measured once, where its bodies would coast to in half the tick."""
+    span, due = _fitted(space, max(rate, contact_rate(space, island)))
+    lead = span if island.is_pile else 0.0
+    place_members(island, space.now + lead, True)
+    choose_contacts(space, island, space.now + 0.5 * lead, span)
+    return span, due
 
 
 def _fitted(space: Space, rate: float) -> tuple[float, float]:
