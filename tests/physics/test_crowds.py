@@ -17,6 +17,7 @@ from tests.physics.worlds import (
     energy,
     heading,
     run,
+    steps,
     swarm,
     until_still,
     wall,
