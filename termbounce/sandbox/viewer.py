@@ -15,6 +15,7 @@ from termbounce.sandbox.sliders import Slider
 from termbounce.sandbox.tracks import Plan, Track
 from termbounce.scene.schema import Scene, View
 
+FULLY_TRAILED = 15  # bodies
 BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a step further apart
 SHORTEST_FORMER_RUN = 20  # steps
 
@@ -211,6 +212,16 @@ class Viewer:
         are_shown = self.view.forces and self.selected_row is not None
         self.select_if_none()
         self.look(replace(self.view, forces=not are_shown))
+
+    @property
+    def trail_seconds(self) -> float:
+        """The scene's own trails shorten as a player adds a crowd, or they would hide it."""
+        view, sandbox = self.view, self.sandbox
+        is_written = view.trails == self._scene.view.trails and view.trails_of == "all"
+        if not (is_written and sandbox.is_touched):
+            return view.trails
+        usual = max(len(sandbox.scene.bodies), FULLY_TRAILED)
+        return view.trails * usual / max(sandbox.simulation.count, usual)
 
     def toggle_trails(self) -> None:
         scene = self._scene

@@ -67,7 +67,7 @@ class Canvas(SandboxWidget):
             pointers[viewer.hand] = pointers[viewer.hand]._replace(name="")
         return overlays.Overlays(
             trails=viewer.trails.shown() if viewer.trails else (),
-            trail_seconds=view.trails,
+            trail_seconds=viewer.trail_seconds,
             ghosts=viewer.ghosts.shown() if viewer.ghosts else (),
             arrows=view.arrows,
             axes=view.axes,

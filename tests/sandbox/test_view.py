@@ -111,3 +111,12 @@ def test_a_scene_repeats_only_while_it_runs_and_until_the_user_changes_it():
     assert sandbox.seconds_to_repeat is None
     sandbox.restart()
     assert sandbox.seconds_to_repeat == 4
+
+
+def test_a_scenes_trails_shorten_under_a_players_crowd_but_long_trails_do_not():
+    sandbox = Watched(parse("view.trails = 2"))
+    assert sandbox.viewer.trail_seconds == 2
+    sandbox.viewer.spawn(60)
+    assert sandbox.viewer.trail_seconds == 2 * 15 / 60
+    sandbox.viewer.next_long_trails()
+    assert sandbox.viewer.trail_seconds == 90
