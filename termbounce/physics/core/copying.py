@@ -88,7 +88,7 @@ class _Copier:
     """Each object is first made blank and filled later, so a large pile needs no deep recursion."""
 
     def __init__(self) -> None:
-        self._twins: dict[object, Any] = {OUTSIDER: OUTSIDER}
+        self._twins: dict[object, Any] = {}
         self._unfilled: list[object] = []
 
     def copy(self, space: Space) -> Space:
@@ -106,8 +106,12 @@ class _Copier:
         return twin
 
     def _twin(self, old: Any) -> Any:
+        if old is None or old is OUTSIDER:
+            return old
+        if isinstance(old, (Body, Contact, Member, Island)):
+            return self._twins.get(old) or self._blank(old)
         kind = type(old)
-        if old is None or kind is float or kind is tuple or kind is int or kind is bool:
+        if kind is float or kind is tuple or kind is int or kind is bool:
             return old
         if kind is list:
             return [self._twin(each) for each in old]
@@ -115,19 +119,21 @@ class _Copier:
             return {key: self._twin(each) for key, each in old.items()}
         if kind not in BLANKS or kind in SHARED:
             return old[:] if kind in VECS.values() else old
-        new = self._twins.get(old)
-        if new is None:
-            if isinstance(old, Member):
-                self._twins[old] = new = _copy_member(old)
-                return new
-            if isinstance(old, Body):
-                new = Body(old.outline, old.material, old.mass)
-            elif isinstance(old, Contact):
-                new = Contact(old.first, old.second, old.piece)
-            else:
-                new = kind(*BLANKS[kind])
-            self._twins[old] = new
-            self._unfilled.append(old)
+        return self._twins.get(old) or self._blank(old)
+
+    def _blank(self, old: object) -> object:
+        new: object
+        if isinstance(old, Member):
+            self._twins[old] = new = _copy_member(old)
+            return new
+        if isinstance(old, Body):
+            new = Body(old.outline, old.material, old.mass)
+        elif isinstance(old, Contact):
+            new = Contact(old.first, old.second, old.piece)
+        else:
+            new = type(old)(*BLANKS[type(old)])
+        self._twins[old] = new
+        self._unfilled.append(old)
         return new
 
     def _fill_body(self, old: Body, new: Body) -> None:

@@ -103,7 +103,7 @@ def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span
     gap, size = point.gap, point.size
     if gap == math.inf:
         give = DEEP * size if is_pile else 0.0
-        if point is pair and pair.clearance + give < _travel(pair, span):
+        if point is pair and pair.clearance + give < _travel(space, pair, span):
             pair.a.is_threatened = True
         return False
     opening, slip, _ = start_speeds(point)
@@ -114,7 +114,7 @@ def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span
     if pair.is_held and point.normal_force > 0.0:
         return True
     if gap > NEAR * size - min(opening, 0.0) * span:
-        if not point.is_round and not is_pile and gap < NEAR * size + _travel(pair, span):
+        if not point.is_round and not is_pile and gap < NEAR * size + _travel(space, pair, span):
             pair.a.is_threatened = True
         return False
     is_met = space.now < pair.held_until and (pair.twin is None or gap <= FLUSH * size)
@@ -132,7 +132,7 @@ def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span
     return False
 
 
-def _travel(pair: Contact, span: float) -> float:
+def _travel(space: Space, pair: Contact, span: float) -> float:
     """The most that a point of one body could move toward the other in the span."""
     a, b, first, second = pair.a, pair.b, pair.first, pair.second
     speed = length(sub(a.start, b.start)) + length(pair.surface_velocity)
@@ -140,7 +140,7 @@ def _travel(pair: Contact, span: float) -> float:
     speed += abs(b.start_spin) * second.radius if second.is_polygon else 0.0
     piece = pair.piece
     if piece is not None and piece.mover != FIXED and pair.gap == math.inf:
-        return math.inf
+        speed += space.movers[piece.mover].fastest(piece)
     return (speed + length(sub(first.acceleration, second.acceleration)) * span) * span
 
 

@@ -10,6 +10,8 @@ from mypy_extensions import i64
 from termbounce.physics.core.state.bodies import (
     ASLEEP,
     GONE,
+    NO_CONTACTS,
+    NO_JOINTS,
     SLIDING,
     Body,
     Island,
@@ -127,6 +129,12 @@ class Space:
         self.crossings: dict[int, tuple[float, float]] = {}
         self.is_recording = False
         self.records: list[Record] = []
+
+    def __del__(self) -> None:
+        """Undo the cycles among bodies, so that a dropped copy is freed at once."""
+        for body in self.bodies:
+            body.partner, body.island = None, None
+            body.contacts, body.joints = NO_CONTACTS, NO_JOINTS
 
     def set_mode(self, body: Body, mode: i64) -> None:
         if mode != body.mode:
