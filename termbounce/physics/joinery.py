@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from librt.vecs import vec
 
-from termbounce.physics.core import gauges, population
+from termbounce.physics.core import commands, gauges, population
 from termbounce.physics.core.shapes.joints import link_length, point_of
 from termbounce.physics.core.state import bodies
 from termbounce.physics.core.state.bodies import HINGE, Body, End
@@ -63,22 +63,23 @@ def _end(space: Space, hold: Hold, aim: complex) -> End:
 def add_joint(space: Space, table: Joint, held: Sequence[Body], number: int) -> int:
     first, second = (*held, space.ground)[:2]
     place = table.position or first.position_at(space.now)
+    corners, segment = [complex(*corner) for corner, _ in groupby(table.points)], 0
+    if table.kind == "rail":  # its body may have been typed a little off it
+        segment, foot = _nearest_on_rail(corners, complex(*place))
+        commands.set_position(space, first, place := pair(foot))
     ends = (population.end_at(space, body, place) for body in (first, second))
     joint = _joint(space, table, next(ends), next(ends), f"joint{number + 1}")
-    if table.kind == "rail":
-        corners = [complex(*corner) for corner, _ in groupby(table.points)]
-        joint.track = vec[float]([part for corner in corners for part in pair(corner)])
-        joint.segment = nearest_on_rail(corners, complex(*place))[0]
+    joint.track = vec[float]([part for corner in corners for part in pair(corner)])
+    joint.segment = segment
     population.add_joint(space, joint)
     return joint.id
 
 
-def nearest_on_rail(corners: Sequence[complex], point: complex) -> tuple[int, complex]:
+def _nearest_on_rail(corners: Sequence[complex], point: complex) -> tuple[int, complex]:
     """The number of the nearest segment, and its nearest point."""
     feet = [
         start + (end - start) * min(max(((point - start) / (end - start)).real, 0), 1)
         for start, end in pairwise(corners)
-        if start != end
     ]
     return min(enumerate(feet), key=lambda foot: abs(foot[1] - point))
 

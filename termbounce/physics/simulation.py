@@ -1,8 +1,6 @@
 """A running world, in the terms of a scene: the one way in to the compiled core."""
 
-import cmath
 import copy
-import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -15,16 +13,17 @@ from msgspec.structs import asdict, replace
 
 from termbounce.physics import joinery, models, pickling
 from termbounce.physics.balls import Balls, Traits
+from termbounce.physics.building import Builder, most_bodies
 from termbounce.physics.core import commands, gauges, population, step
 from termbounce.physics.core.copying import copy_space
 from termbounce.physics.core.forces.laws import LawError
 from termbounce.physics.core.islands.limits import remove_joint
 from termbounce.physics.core.state import bodies
 from termbounce.physics.core.state.recording import Record
-from termbounce.physics.core.state.space import BOUNCE, FIRST_EMITTER, OPEN, WRAP, Emitter, Space
+from termbounce.physics.core.state.space import BOUNCE, OPEN, WRAP, Space
 from termbounce.physics.core.tolerances import STILL
 from termbounce.physics.labels import Labels
-from termbounce.physics.models import ADDED, pair, table_of
+from termbounce.physics.models import pair, table_of
 from termbounce.physics.pieces import SIDES
 from termbounce.physics.readings import (
     AppliedForce,
@@ -37,12 +36,10 @@ from termbounce.physics.readings import (
 )
 from termbounce.physics.records import Event, event_from
 from termbounce.physics.scenery import Scenery
-from termbounce.physics.swarms import places_for
-from termbounce.scene import limits, schema
+from termbounce.scene import schema
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import (
     Arc,
-    Attachment,
     Body,
     Joint,
     Law,
@@ -91,59 +88,9 @@ class Simulation:
         self._balls: Balls | None = None
         self._settled_space: Space | None = None
         self._potential: float | None = None
-        self._populate(scene)
+        self._builder().populate(scene)
         space.added = 0.0  # the scene's own bodies are the starting energy
         self._start_energy = self.kinetic() + self.potential()
-
-    def _populate(self, scene: Scene) -> None:
-        """Ids go through the balls, the swarms, and then the other bodies."""
-        space, singles = self._space, scene.bodies
-        held = {name for joint in scene.joint for name in joint.bodies}
-        places = self._set_down(singles)
-        places = [
-            each.centre if each.name in held else at
-            for each, at in zip(singles, places, strict=True)
-        ]
-        self._check_room(len(singles) + sum(swarm.count for swarm in scene.swarm))
-        made = []
-        for source, (table, place) in enumerate(zip(singles, places, strict=True)):
-            space.next_id += sum(swarm.count for swarm in scene.swarm) * (source == len(scene.ball))
-            made.append(self._add_body(table, place, source))
-        after, space.next_id = space.next_id, len(scene.ball)
-        for number, swarm in enumerate(scene.swarm):
-            if (placed := self._add_swarm(swarm, len(singles) + number)) < swarm.count:
-                raise SceneError(
-                    f"only {placed:,} of its {swarm.count:,} balls fit",
-                    keys=("swarm", number, "count"),
-                    cure="Lower its count or radius, or give it a larger region.",
-                )
-        space.next_id = max(after, space.next_id)
-        space.bodies = sorted(space.bodies, key=lambda body: body.id)
-
-        named = {table.name: body for table, body in zip(singles, made, strict=True)}
-        for link in scene.link:
-            joinery.add_link(space, link, [self._typed_hold(end, named) for end in link.ends])
-        for joint in scene.joint:
-            self.add_joint(joint, [named[name].id for name in joint.bodies])
-        mouths = self._set_down(scene.emitter)
-        for number, (source_table, mouth) in enumerate(zip(scene.emitter, mouths, strict=True)):
-            source = len(singles) + len(scene.swarm) + number
-            model = models.model_of(source_table, self.labels, source)
-            model.position = pair(mouth)
-            left = math.inf if source_table.limit is None else float(source_table.limit)
-            spread = math.radians(source_table.spread)
-            emitter = Emitter(FIRST_EMITTER + number, model, source_table.rate, spread, left)
-            space.emitters.append(emitter)
-            space.queue.schedule(emitter, population.lateness(space) if left else math.inf)
-
-    def _typed_hold(self, end: schema.LinkEnd, named: dict[str, bodies.Body]) -> joinery.Hold:
-        if isinstance(end, tuple):
-            return self._space.ground, complex(*end), False
-        if not isinstance(end, Attachment) or end.at is None:
-            return named[end if isinstance(end, str) else end.body], None, False
-        body = named[end.body]  # its point goes with it, if it was set down
-        moved = complex(*body.position) - self.scene.bodies[body.source].centre
-        return body, complex(*end.at) + moved, end.wound
 
     def copy(self) -> Self:
         """An independent world. What no step changes is shared."""
@@ -176,7 +123,7 @@ class Simulation:
         """
         space, dt = self._changed(), self.dt if dt is None else dt
         self._step_end, self._until = self._clock + _as_fraction(dt), until
-        space.max_bodies, self.events = self._most_balls, []
+        space.max_bodies, self.events = most_bodies(space), []
         space.is_recording = self.is_recording or until is not None
         self._scenery.plant()
         step.begin_step(space, dt)
@@ -442,34 +389,11 @@ class Simulation:
         return self.next_id - 1
 
     def add_balls(self, balls: Sequence[Body]) -> None:
-        self._check_room(len(balls))
-        for table, place in zip(balls, self._set_down(balls), strict=True):
-            self._add_body(table, place, ADDED)
-
-    def _add_body(self, table: Body, place: complex, source: int) -> bodies.Body:
-        model = models.model_of(table, self.labels, source)
-        return population.add_body(self._changed(), model, pair(place), model.velocity)
-
-    def _set_down(self, tables: Sequence[Body | schema.Emitter]) -> list[complex]:
-        centres = [table.centre for table in tables]
-        return self._scenery.ground.set_down(tables, centres, self.gravity) if tables else []
+        self._builder().add_bodies(balls)
 
     def add_swarm(self, swarm: Swarm) -> int:
         """Add as many of its balls as find free space, and say how many that is."""
-        self._check_room(swarm.count)
-        return self._add_swarm(swarm, ADDED)
-
-    def _add_swarm(self, swarm: Swarm, source: int) -> int:
-        self._scenery.plant()
-        space, model = self._changed(), models.model_of(swarm, self.labels, source)
-        places = places_for(swarm, space, self._random)
-        headings = np.exp(1j * math.tau * self._random.random(len(places)))
-        if swarm.angle is not None:
-            headings[:] = cmath.rect(1, math.radians(swarm.angle))
-        velocities = complex(*swarm.velocity) + swarm.speed * headings
-        for place, velocity in zip(places.tolist(), velocities.tolist(), strict=True):
-            population.add_body(space, model, pair(place), pair(velocity))
-        return len(places)
+        return self._builder().add_swarm(swarm)
 
     def remove_balls(self, ids: Iterable[int]) -> None:
         for ball_id in ids:
@@ -598,10 +522,6 @@ class Simulation:
 
     def add_joint(self, table: Joint, ids: Sequence[int]) -> int:
         space, held = self._changed(), [self._hold(ball_id)[0] for ball_id in ids]
-        if table.kind == "rail":  # its body may have been typed a little off it
-            corners, centre = [complex(*at) for at in table.points], held[0].position_at(space.now)
-            place = joinery.nearest_on_rail(corners, complex(*centre))[1]
-            commands.set_position(space, held[0], pair(place))
         number = space.next_joint - len(self.scene.link)
         joinery.add_joint(space, table, held, number)
         return number
@@ -615,15 +535,8 @@ class Simulation:
         self._balls = self._settled_space = self._potential = None
         return self._space
 
-    @property
-    def _most_balls(self) -> int:
-        return limits.MAX_ATTRACTING if self._space.attraction else limits.MAX_BALLS
-
-    def _check_room(self, count: int) -> None:
-        if self.count + count > self._most_balls:
-            kind = "a world with attraction" if self._space.attraction else "a world"
-            problem = f"{kind} holds at most {self._most_balls:,} balls"
-            raise SceneError(problem, cure="Use fewer balls.")
+    def _builder(self) -> Builder:
+        return Builder(self._changed(), self._scenery, self.labels, self._random)
 
 
 def _run(space: Space, end: float, is_watched: bool) -> bool:
