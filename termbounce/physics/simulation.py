@@ -243,7 +243,7 @@ class Simulation:
     @property
     def trouble(self) -> str | None:
         """What has no solution, if anything."""
-        if not (name := self._space.misfit):
+        if not (name := self._space.unsatisfied):
             return None
         return f"{name} cannot hold: the rods, strings or joints around it contradict each other"
 

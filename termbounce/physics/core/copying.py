@@ -176,8 +176,8 @@ class _Copier:
         new.rolling_impulse, new.rolling_torque = old.rolling_impulse, old.rolling_torque
         new.friction, new.rolling_arm, new.precision = old.friction, old.rolling_arm, old.precision
         new.kinetic_friction, new.static_friction = old.kinetic_friction, old.static_friction
-        new.normal_heading, new.friction_heading = old.normal_heading, old.friction_heading
-        new.rolling_heading = old.rolling_heading
+        new.normal_search, new.friction_search = old.normal_search, old.friction_search
+        new.rolling_search = old.rolling_search
         new.restitution, new.is_slipping = old.restitution, old.is_slipping
         new.is_listed, new.is_enrolled, new.is_held = old.is_listed, old.is_enrolled, old.is_held
         new.held_points, new.held_until = old.held_points, old.held_until
@@ -189,10 +189,14 @@ class _Copier:
 
 def _copy_member(old: Member) -> Member:
     new = Member(old.inverse_mass, old.inverse_moment)
-    new.velocity, new.start, new.free = old.velocity, old.start, old.free
+    new.velocity, new.start_velocity, new.free_velocity = (
+        old.velocity,
+        old.start_velocity,
+        old.free_velocity,
+    )
     new.spin, new.start_spin, new.free_spin = old.spin, old.start_spin, old.free_spin
-    new.swept, new.swept_spin = old.swept, old.swept_spin
-    new.heading, new.heading_spin = old.heading, old.heading_spin
+    new.swept_velocity, new.swept_spin = old.swept_velocity, old.swept_spin
+    new.search, new.search_spin = old.search, old.search_spin
     new.centre, new.rotation, new.brake = old.centre, old.rotation, old.brake
     new.applied, new.applied_spin, new.reaction = old.applied, old.applied_spin, old.reaction
     new.driven, new.driven_spin = old.driven, old.driven_spin

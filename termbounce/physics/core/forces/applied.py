@@ -105,10 +105,10 @@ def _drag(body: Body, span: float) -> None:
     """Half before the other forces and half after. The solver sees to `deceleration`."""
     member, half = body.member, 0.5 * span
     others = scale(add(member.applied, member.reaction), span)
-    end = slowed(body, add(slowed(body, member.start, half, 0.0)[0], others), half, 0.0)[0]
-    drag = scale(sub(sub(end, others), member.start), 1.0 / span)
+    end = slowed(body, add(slowed(body, member.start_velocity, half, 0.0)[0], others), half, 0.0)[0]
+    drag = scale(sub(sub(end, others), member.start_velocity), 1.0 / span)
     member.damped, member.applied = add(member.damped, drag), add(member.applied, drag)
-    speed = length(member.start)
+    speed = length(member.start_velocity)
     if body.contacts and abs(abs(member.start_spin) * body.radius - speed) < SLOP * speed:
         # A rolling ball's spin slows with it, so that it goes on rolling.
         slowing = min(length(drag) + body.material.deceleration, speed / span)

@@ -40,7 +40,9 @@ def _exceeds_need(island: Island, thrust: float, speed: float, span: float) -> b
     for body in island.bodies:
         member = body.member
         thrust -= (
-            SQUEEZE * body.mass * (speed + length(member.start) + length(member.applied) * span)
+            SQUEEZE
+            * body.mass
+            * (speed + length(member.start_velocity) + length(member.applied) * span)
         )
         if thrust <= 0.0:
             return False

@@ -73,8 +73,8 @@ def rate_of(row: Row) -> float:
 
 def start_rate_of(row: Row) -> float:
     a, b = row.a, row.b
-    first = dot(row.linear_a, a.start) + row.angular_a * a.start_spin
-    return first + dot(row.linear_b, b.start) + row.angular_b * b.start_spin + row.bias
+    first = dot(row.linear_a, a.start_velocity) + row.angular_a * a.start_spin
+    return first + dot(row.linear_b, b.start_velocity) + row.angular_b * b.start_spin + row.bias
 
 
 def _pull(row: Row, impulse: float) -> None:

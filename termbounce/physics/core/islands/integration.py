@@ -36,7 +36,7 @@ from termbounce.physics.core.vectors import add, add_scaled, dot, is_zero, scale
 MISS: Final = 1e-5  # of the travel; a path that was foreseen worse is solved again
 ROUGH_MISS: Final = 1e-3  # the same where there is friction with a surface
 ROUGH: Final = 1e-5  # of what the forces do in a tick: the precision of contacts with friction
-STIR: Final = 0.1  # of its fastest body's speed: the coarsest that a pile is solved
+PILE_PRECISION: Final = 0.1  # of its fastest body's speed: the coarsest that a pile is solved
 RINGING: Final = 0.01  # of a pile's kinetic energy
 FIGHTING: Final = 1e-3  # of that, and what its bodies would gain by falling a radius
 FINEST: Final = 1 / 32
@@ -50,7 +50,7 @@ STALLED: Final = 2
 def begin_members(island: Island) -> None:
     for body in island.bodies:
         member = body.member
-        member.velocity = member.start = sub(body.velocity, member.drift)
+        member.velocity = member.start_velocity = sub(body.velocity, member.drift)
         member.spin = member.start_spin = body.spin - member.spin_drift
 
 
@@ -104,13 +104,13 @@ def stop_closing(space: Space, island: Island, span: float) -> bool:
     is_solved = solve(space, island, IMPACT, 0.0, precision)
     if is_solved:
         # With no jolt or contact, the joints' work is the integrator's error, and is not booked.
-        jerks = take_jerks(space, island)
-        book_impulses(space, island, jerks if island.is_jolted or held else 0.0, 0.0)
+        blows = take_blows(space, island)
+        book_impulses(space, island, blows if island.is_jolted or held else 0.0, 0.0)
         for contact in island.held:
             _note_stopped(contact)
         for body in island.bodies:
             member = body.member
-            body.velocity = member.start = member.velocity
+            body.velocity = member.start_velocity = member.velocity
             body.spin = member.start_spin = member.spin
     island.held = held
     return is_solved
@@ -119,7 +119,7 @@ def stop_closing(space: Space, island: Island, span: float) -> bool:
 def _note_stopped(contact: Contact) -> None:
     """Bring its speeds at the start of the tick up to date with the impact."""
     a, b, normal = contact.a, contact.b, contact.normal
-    change = sub(sub(a.velocity, a.start), sub(b.velocity, b.start))
+    change = sub(sub(a.velocity, a.start_velocity), sub(b.velocity, b.start_velocity))
     spin_a, spin_b = a.spin - a.start_spin, b.spin - b.start_spin
     contact.start_opening += dot(change, normal)
     contact.start_opening += spin_a * contact.normal_lever_a - spin_b * contact.normal_lever_b
@@ -127,7 +127,7 @@ def _note_stopped(contact: Contact) -> None:
     contact.start_slip += spin_a * contact.tangent_lever_a - spin_b * contact.tangent_lever_b
 
 
-def take_jerks(space: Space, island: Island) -> float:
+def take_blows(space: Space, island: Island) -> float:
     """Note the blows that its joints have taken, and give their work."""
     work, supplied = 0.0, 0.0
     for row in island.rows:
@@ -176,7 +176,9 @@ def _accelerate(island: Island, span: float) -> None:
     """Give each member the velocity that it would end with if nothing held it."""
     for body in island.bodies:
         member = body.member
-        member.velocity = member.free = add_scaled(member.start, member.applied, span)
+        member.velocity = member.free_velocity = add_scaled(
+            member.start_velocity, member.applied, span
+        )
         member.spin = member.free_spin = member.start_spin + member.applied_spin * span
         member.brake, member.is_piled = zero(), False
     for row in island.rows:
@@ -205,7 +207,7 @@ def _pile_precision(island: Island) -> tuple[float, float]:
     """
     fastest, kinetic, weight = 0.0, 0.0, 0.0
     for body in island.bodies:
-        start, field = body.member.start, body.field
+        start, field = body.member.start_velocity, body.field
         kinetic += 0.5 * body.mass * dot(start, start)
         weight += body.mass * (abs(field[0]) + abs(field[1])) * body.radius
         fastest = max(fastest, abs(start[0]) + abs(start[1]) + 0.3 * SLOP * body.top_speed)
@@ -214,7 +216,7 @@ def _pile_precision(island: Island) -> tuple[float, float]:
         max(0.5 * island.fineness, FINEST) if is_ringing else min(1.02 * island.fineness, 1.0)
     )
     # Much gain means that they are fighting each other, as in a tangle, and must let go.
-    return STIR * fastest, 0.5 if island.gain > FIGHTING * (kinetic + weight) else 1.0
+    return PILE_PRECISION * fastest, 0.5 if island.gain > FIGHTING * (kinetic + weight) else 1.0
 
 
 def _ready_pile(island: Island, span: float, precision: float) -> None:
@@ -237,7 +239,7 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
     work, square = 0.0, 0.0
     for body in island.bodies:
         member = body.member
-        change, turn = sub(member.velocity, member.free), member.spin - member.free_spin
+        change, turn = sub(member.velocity, member.free_velocity), member.spin - member.free_spin
         moment = turn * body.outline.gyration
         work += body.mass * (dot(change, member.velocity) + moment * member.spin)
         square += body.mass * (dot(change, change) + moment * turn)
@@ -246,7 +248,9 @@ def _ready_pile(island: Island, span: float, precision: float) -> None:
     share = min(max(1.0 - (work - intended) / square, 0.0), 2.0)
     for body in island.bodies:
         member = body.member
-        member.velocity = add_scaled(member.free, sub(member.velocity, member.free), share)
+        member.velocity = add_scaled(
+            member.free_velocity, sub(member.velocity, member.free_velocity), share
+        )
         member.spin = member.free_spin + (member.spin - member.free_spin) * share
     for contact in island.held:
         contact.normal_impulse *= share
@@ -259,10 +263,13 @@ def _take_accelerations(island: Island, span: float) -> bool:
     per_span, miss, travel = 1.0 / span, 0.0, 0.0
     for body in island.bodies:
         member, mass = body.member, body.mass
-        acceleration = scale(sub(member.velocity, member.start), per_span)
+        acceleration = scale(sub(member.velocity, member.start_velocity), per_span)
         spin_rate = (member.spin - member.start_spin) * per_span
         if not island.is_pile:
-            error, mean = sub(acceleration, body.acceleration), add(member.start, member.velocity)
+            error, mean = (
+                sub(acceleration, body.acceleration),
+                add(member.start_velocity, member.velocity),
+            )
             miss, travel = miss + dot(error, error), travel + dot(mean, mean)
             if body.is_polygon or len(body.joints) > 0:
                 turn = (spin_rate - body.spin_rate) * body.radius
@@ -275,13 +282,13 @@ def _take_accelerations(island: Island, span: float) -> bool:
             damped = add_scaled(member.damped, member.brake, per_span)
             moment = member.damped_spin * body.outline.gyration
             island.resisted.add(
-                mass * (dot(damped, member.start) + moment * member.start_spin),
+                mass * (dot(damped, member.start_velocity) + moment * member.start_spin),
                 mass * (dot(damped, member.velocity) + moment * member.spin),
             )
         if member.driven_spin != 0.0 or not is_zero(member.driven):
             moment = member.driven_spin * body.outline.gyration
             island.supplied.add(
-                mass * (dot(member.driven, member.start) + moment * member.start_spin),
+                mass * (dot(member.driven, member.start_velocity) + moment * member.start_spin),
                 mass * (dot(member.driven, member.velocity) + moment * member.spin),
             )
     allowed = ROUGH_MISS if not island.is_pile and _is_rough(island) else MISS

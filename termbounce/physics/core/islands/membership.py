@@ -7,15 +7,12 @@ from mypy_extensions import i64
 from termbounce.physics.core.islands.integration import end_tick
 from termbounce.physics.core.islands.neighbours import enroll, list_neighbours, note_misplacement
 from termbounce.physics.core.islands.touching import ROOM
+from termbounce.physics.core.shapes.bouncing import gentle_speed, impact_speed, is_deep, is_rattling
 from termbounce.physics.core.shapes.contacts import (
     attach,
     closing_speed,
     detach,
     find,
-    gentle_speed,
-    impact_speed,
-    is_deep,
-    is_rattling,
     leading_point,
     least_gap,
     measure_now,
@@ -104,10 +101,10 @@ def review_contacts(space: Space, body: Body) -> None:
             if is_impact and not is_deep(point) and not is_rattling(point, closing, space.now):
                 contact.is_held, contact.held_until = False, -math.inf
             else:
-                _hasten(space, _host(contact), contact, closing)
+                _hasten(space, _larger_island(contact), contact, closing)
 
 
-def _host(contact: Contact) -> Island | None:
+def _larger_island(contact: Contact) -> Island | None:
     """The larger of its bodies' islands."""
     mine, theirs = contact.first.island, contact.second.island
     return (
@@ -135,7 +132,7 @@ def hold(space: Space, met: Contact, closing: float) -> None:
         note_misplacement(contact)
         attach(contact)
     contact.is_held, contact.held_until, contact.held_points = True, math.inf, 2
-    island = _host(contact) or found_island(space, contact.first)
+    island = _larger_island(contact) or found_island(space, contact.first)
     if not contact.is_enrolled:
         island.joining.append(contact)
     if (

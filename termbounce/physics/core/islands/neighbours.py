@@ -8,13 +8,13 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from termbounce.physics.core.shapes.bouncing import is_crowded
 from termbounce.physics.core.shapes.contacts import (
     attach,
     detach,
     feels,
     find,
     insert_in_order,
-    is_crowded,
     least_gap,
     measure_now,
     new_contact,

@@ -38,7 +38,7 @@ Rates = tuple[float, float]  # ticks a second, and the square of a rate of turni
 
 
 def tick_rate(space: Space, island: Island) -> float:
-    """The ticks that it needs in a second, for all but its contacts."""
+    """The ticks that it needs in a second, for all but its contacts and springs."""
     rate, squares, count = 1.0 / space.step, 0.0, 0.0
     if space.attraction > 0.0:
         rate = max(
@@ -60,7 +60,7 @@ def tick_rate(space: Space, island: Island) -> float:
         each, square = _joint_rates(space, joint)
         rate, squares, count = max(rate, each), squares + square, count + 1.0
     if count > 0.0:
-        rate = max(max(rate, _spring_rate(island)), math.sqrt(squares / count) / MEAN_ANGLE)
+        rate = max(rate, math.sqrt(squares / count) / MEAN_ANGLE)
     if space.hands:
         for hand in space.hands.values():
             if hand.body.island is island:
@@ -135,7 +135,7 @@ def _run_rates(space: Space, joint: Joint, end: End, pull: float) -> Rates:
     return math.sqrt(max(fastest, twang)) / TURN_ANGLE, square
 
 
-def _spring_rate(island: Island) -> float:
+def spring_rate(island: Island) -> float:
     """From how fast its springs are seen to ring. A net seldom does so as fast as it could."""
     ringing, damping, gains, speeds = 0.0, 0.0, 0.0, 0.0
     for joint in island.joints:
@@ -185,7 +185,10 @@ def contact_rate(space: Space, island: Island) -> float:
 def _turning_rate(contact: Contact) -> float:
     first, second, piece = contact.first, contact.second, contact.piece
     passing = abs(
-        cross(contact.normal, sub(sub(contact.a.start, contact.b.start), contact.surface_velocity))
+        cross(
+            contact.normal,
+            sub(sub(contact.a.start_velocity, contact.b.start_velocity), contact.surface_velocity),
+        )
     )
     if first.is_polygon or second.is_polygon:
         spin = max(

@@ -96,12 +96,12 @@ def _aim_joints(space: Space, island: Island, span: float) -> float:
         if contact.is_misplaced and joints and contact.depth > worst * contact.size:
             worst, culprit = contact.depth / contact.size, joints[0].name or "a weld"
     if worst < 10.0 * FLUSH:
-        island.misfit_ticks = 0
-    elif not space.misfit:
+        island.mending_ticks = 0
+    elif not space.unsatisfied:
         island.is_overlapping = True
-        if island.misfit_ticks % PATIENCE == 0:
-            if island.misfit_ticks > 0 and worst > (1.0 - SLOP) * island.misfit:
-                space.misfit = culprit
-            island.misfit = worst
-        island.misfit_ticks += 1
+        if island.mending_ticks % PATIENCE == 0:
+            if island.mending_ticks > 0 and worst > (1.0 - SLOP) * island.joint_error:
+                space.unsatisfied = culprit
+            island.joint_error = worst
+        island.mending_ticks += 1
     return total if worst > TOUCH else 0.0

@@ -65,7 +65,7 @@ def _speeds(contact: Contact, relative: Vec, spin_a: float, spin_b: float) -> Sp
 
 def start_speeds(contact: Contact) -> Speeds:
     a, b = contact.a, contact.b
-    return _speeds(contact, sub(a.start, b.start), a.start_spin, b.start_spin)
+    return _speeds(contact, sub(a.start_velocity, b.start_velocity), a.start_spin, b.start_spin)
 
 
 def end_speeds(contact: Contact) -> Speeds:
@@ -102,21 +102,21 @@ def exert(contact: Contact, normal: float, friction: float, rolling: float) -> N
 
 
 def sweep(
-    contacts: list[Contact], momentum: float, is_normal_free: bool, is_rough: bool
+    contacts: list[Contact], carry: float, is_normal_free: bool, is_rough: bool
 ) -> tuple[bool, float]:
     """Visit each contact once. Gives whether all were within their precision, and the change.
 
-    `momentum` is the iteration's, and no body's: the share of the last search direction that is
+    `carry` is the share of the last search direction that is
     kept. `_extrapolate` has moved the velocities by it, and here the impulses follow.
     """
     is_settled, square = True, 0.0
     for contact in contacts:
         a, b = contact.a, contact.b
         nx, ny = contact.normal
-        normal_heading = momentum * contact.normal_heading
-        friction_heading = momentum * contact.friction_heading
-        load = contact.normal_impulse + normal_heading
-        grip = contact.friction_impulse + friction_heading
+        normal_search = carry * contact.normal_search
+        friction_search = carry * contact.friction_search
+        load = contact.normal_impulse + normal_search
+        grip = contact.friction_impulse + friction_search
         x, y = sub(a.velocity, b.velocity)
         spin_a, spin_b = a.spin, b.spin
 
@@ -136,8 +136,8 @@ def sweep(
         spin_b -= friction * contact.tangent_lever_b * b.inverse_moment
 
         if is_rough and contact.rolling_arm > 0.0:
-            rolling_heading = momentum * contact.rolling_heading
-            braking = contact.rolling_impulse + rolling_heading
+            rolling_search = carry * contact.rolling_search
+            braking = contact.rolling_impulse + rolling_search
             needed = braking + (contact.rolling_target - spin_a + spin_b) * contact.rolling_mass
             rolling = coulomb(needed, load, contact.rolling_arm) - braking
             spin_a, spin_b = (
@@ -145,14 +145,14 @@ def sweep(
                 spin_b - rolling * b.inverse_moment,
             )
             contact.rolling_impulse = braking + rolling
-            contact.rolling_heading = rolling_heading + rolling
+            contact.rolling_search = rolling_search + rolling
 
         impulse = nx * normal - ny * friction, ny * normal + nx * friction
         a.velocity, a.spin = add_scaled(a.velocity, impulse, a.inverse_mass), spin_a
         b.velocity, b.spin = add_scaled(b.velocity, impulse, -b.inverse_mass), spin_b
-        contact.normal_impulse, contact.normal_heading = load, normal_heading + normal
+        contact.normal_impulse, contact.normal_search = load, normal_search + normal
         contact.friction_impulse = grip + friction
-        contact.friction_heading = friction_heading + friction
+        contact.friction_search = friction_search + friction
         square += (normal * normal + friction * friction) * (a.inverse_mass + b.inverse_mass)
         is_settled &= abs(normal) + abs(friction) <= contact.precision
     return is_settled, square
@@ -166,7 +166,9 @@ def _brake(bodies: list[Body], span: float, precision: float) -> bool:
         unbraked = sub(member.velocity, member.brake)
         speed, brake = length(unbraked), scale(unbraked, -1.0)
         if speed > most:  # against the mean velocity, which is second order where the path bends
-            brake = scale(unit(add_scaled(unbraked, member.start, 1.0 - most / speed)), -most)
+            brake = scale(
+                unit(add_scaled(unbraked, member.start_velocity, 1.0 - most / speed)), -most
+            )
         is_settled &= length(sub(brake, member.brake)) <= precision
         member.velocity, member.brake = add(unbraked, brake), brake
     return is_settled
@@ -185,13 +187,16 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
     most = i64(MOST_SWEEPS)
     if task == PARTING:  # what is left, the next tick takes up
         most = PARTING_SWEEPS * (1 if island.is_pile and island.calm_until == math.inf else 4)
-    momentum, last, checked, best = 0.0, 0.0, math.inf, math.inf
+    carry, last, checked, best = 0.0, 0.0, math.inf, math.inf
     for number in range(i64(1), most + 1):
         is_braked = _brake(braked, span, precision) or island.is_pile
         if number == 1 or braked or island.rows:
             for body in island.bodies:
-                body.member.swept, body.member.swept_spin = body.member.velocity, body.member.spin
-        is_settled, square = sweep(contacts, momentum, True, task != PARTING)
+                body.member.swept_velocity, body.member.swept_spin = (
+                    body.member.velocity,
+                    body.member.spin,
+                )
+        is_settled, square = sweep(contacts, carry, True, task != PARTING)
         space.effort += 1 + (len(contacts) + len(island.rows)) // 16
         is_settled, best = (is_settled and is_braked) or number == most, min(best, square)
         is_checkpoint = number >= 8 and number & (number - 1) == 0  # at each power of two
@@ -209,9 +214,9 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
                     contact.precision *= PATIENCE
             checked = best
         if not is_settled:
-            following = square / last if square < last else 0.5 if momentum == 0.0 < last else 0.0
-            _extrapolate(island.bodies, momentum, following)
-            momentum, last = following, square
+            following = square / last if square < last else 0.5 if carry == 0.0 < last else 0.0
+            _extrapolate(island.bodies, carry, following)
+            carry, last = following, square
         relax_joints(island, precision)
         if is_settled:
             break
@@ -226,20 +231,20 @@ def _is_overdue(island: Island, sweeps: i64) -> bool:
     return float(sweeps * sweeps) > 4.0 * float(len(island.bodies)) * total / least
 
 
-def _extrapolate(bodies: list[Body], last_momentum: float, momentum: float) -> None:
+def _extrapolate(bodies: list[Body], last_carry: float, carry: float) -> None:
     """Move the velocities on along the search direction, which the last sweep has changed."""
     for body in bodies:
         member = body.member
-        way = add_scaled(sub(member.velocity, member.swept), member.heading, last_momentum)
-        turn = member.spin - member.swept_spin + member.heading_spin * last_momentum
-        member.heading, member.heading_spin = way, turn
-        member.swept = member.velocity = add_scaled(member.velocity, way, momentum)
-        member.swept_spin = member.spin = member.spin + turn * momentum
+        way = add_scaled(sub(member.velocity, member.swept_velocity), member.search, last_carry)
+        turn = member.spin - member.swept_spin + member.search_spin * last_carry
+        member.search, member.search_spin = way, turn
+        member.swept_velocity = member.velocity = add_scaled(member.velocity, way, carry)
+        member.swept_spin = member.spin = member.spin + turn * carry
 
 
-def book_impulses(space: Space, island: Island, jerks: float, kicks: float) -> None:
+def book_impulses(space: Space, island: Island, blows: float, kicks: float) -> None:
     """Book an impact's work: each impulse times the mean of its speeds before and after."""
-    resisted, supplied = jerks, kicks
+    resisted, supplied = blows, kicks
     for contact in island.held:
         piece = contact.piece
         resisted += 0.5 * (

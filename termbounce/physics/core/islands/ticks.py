@@ -29,7 +29,7 @@ from termbounce.physics.core.islands.limits import (
 )
 from termbounce.physics.core.islands.membership import leave_island, split, take_in
 from termbounce.physics.core.islands.neighbours import is_within_margin, list_neighbours
-from termbounce.physics.core.islands.pacing import contact_rate, tick_rate
+from termbounce.physics.core.islands.pacing import contact_rate, spring_rate, tick_rate
 from termbounce.physics.core.islands.parting import part_overlaps
 from termbounce.physics.core.islands.sleep import is_ready_to_sleep, put_island_to_sleep
 from termbounce.physics.core.islands.touching import (
@@ -64,7 +64,7 @@ def tick(space: Space, island: Island) -> None:
 
     # Choose a span, and the contacts that last through it.
     _begin(space, island)
-    rate = tick_rate(space, island)
+    rate = max(tick_rate(space, island), spring_rate(island))
     span, due = _choose(space, island, rate)
     if island.is_pile and island.contact_rate * span > HASTE:  # they close faster than they did
         span, due = _choose(space, island, rate)
@@ -167,7 +167,8 @@ def _solve(space: Space, island: Island, span: float) -> float:
     if island.is_pile:
         island.is_predictable = False
         if solve_span(space, island, span) == STALLED:
-            return _forget_forces(island)
+            _forget_forces(island)
+            return 0.0
         _note_joint_forces(island, span, 0.0)
         return span
     lead = 0.5 * (island.last_span + span)  # from the middle of the last tick to this one's
@@ -180,7 +181,8 @@ def _solve(space: Space, island: Island, span: float) -> float:
     for halving in range(i64(HALVINGS + 1)):
         outcome = solve_span(space, island, span)
         if outcome == STALLED:
-            return _forget_forces(island)
+            _forget_forces(island)
+            return 0.0
         if outcome == SOLVED or halving == HALVINGS:
             break
         span *= 0.5
@@ -193,14 +195,13 @@ def _solve(space: Space, island: Island, span: float) -> float:
     return span
 
 
-def _forget_forces(island: Island) -> float:
+def _forget_forces(island: Island) -> None:
     """After a stall, crushing forces must not be the next warm start. Gives a span of zero."""
     for contact in island.held:
         contact.normal_force = min(
             contact.normal_force, contact.first.mass * length(contact.a.applied)
         )
         contact.friction_force = contact.rolling_torque = 0.0
-    return 0.0
 
 
 def _note_trends(island: Island, per_lead: float) -> None:
@@ -258,7 +259,7 @@ def _look_ahead(space: Space, island: Island) -> None:
             is_due |= not is_within_margin(body, now + span)
             list_neighbours(space, island, body, span)
             pull = math.sqrt(length(body.field) * size)
-            body.top_speed = max(max(body.top_speed, length(member.start)), pull)
+            body.top_speed = max(max(body.top_speed, length(member.start_velocity)), pull)
         if is_due or member.is_exposed:
             member.is_threatened = False
             space.look_again(body)

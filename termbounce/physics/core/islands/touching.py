@@ -13,13 +13,8 @@ from termbounce.physics.core.islands.solver import (
     surface_speeds,
     work_at,
 )
-from termbounce.physics.core.shapes.contacts import (
-    impact_speed,
-    is_deep,
-    is_rattling,
-    measure,
-    measure_balls,
-)
+from termbounce.physics.core.shapes.bouncing import impact_speed, is_deep, is_rattling
+from termbounce.physics.core.shapes.contacts import measure, measure_balls
 from termbounce.physics.core.state.bodies import Contact, Island
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import FIXED
@@ -37,7 +32,7 @@ def place_members(island: Island, time: float, is_coasting: bool) -> None:
     for body in island.bodies:
         member, half = body.member, 0.5 * (time - body.since)
         x, y = body.position
-        vx, vy = member.start
+        vx, vy = member.start_velocity
         spin = member.start_spin
         if not is_coasting:
             vx, vy = vx + body.acceleration[0] * half, vy + body.acceleration[1] * half
@@ -135,7 +130,7 @@ def _is_lasting(space: Space, pair: Contact, point: Contact, is_pile: bool, span
 def _travel(space: Space, pair: Contact, span: float) -> float:
     """The most that a point of one body could move toward the other in the span."""
     a, b, first, second = pair.a, pair.b, pair.first, pair.second
-    speed = length(sub(a.start, b.start)) + length(pair.surface_velocity)
+    speed = length(sub(a.start_velocity, b.start_velocity)) + length(pair.surface_velocity)
     speed += abs(a.start_spin) * first.radius if first.is_polygon else 0.0
     speed += abs(b.start_spin) * second.radius if second.is_polygon else 0.0
     piece = pair.piece

@@ -16,7 +16,8 @@ from termbounce.physics.core.islands.neighbours import (
 from termbounce.physics.core.paths.approach import time_to_drain, time_to_gate, time_to_surface
 from termbounce.physics.core.paths.edges import time_to_exit, wrapping_horizon
 from termbounce.physics.core.paths.tumbling import time_to_touch
-from termbounce.physics.core.shapes.contacts import feels, find, is_crowded, passes_through
+from termbounce.physics.core.shapes.bouncing import is_crowded
+from termbounce.physics.core.shapes.contacts import feels, find, passes_through
 from termbounce.physics.core.state.bodies import (
     DISCRETE,
     EXIT,

@@ -6,20 +6,22 @@ from termbounce.physics.core.islands.membership import hold, ready_for_impact, u
 from termbounce.physics.core.paths.impulses import bounce, bounce_together, kick_of
 from termbounce.physics.core.paths.sliding import take_support, turn
 from termbounce.physics.core.population import remove_surface, stick
+from termbounce.physics.core.shapes.bouncing import (
+    hop_speed,
+    impact_speed,
+    is_deep,
+    is_rattling,
+    note_touch,
+)
 from termbounce.physics.core.shapes.contacts import (
     approach_speed,
     arm_of,
     closing_speed,
     find,
     find_touching,
-    hop_speed,
-    impact_speed,
-    is_deep,
-    is_rattling,
     leading_point,
     measure_now,
     new_contact,
-    note_touch,
 )
 from termbounce.physics.core.state.bodies import (
     DISCRETE,

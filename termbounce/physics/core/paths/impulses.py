@@ -3,7 +3,7 @@
 from typing import Final
 
 from termbounce.physics.core.islands.direct import factorization_of, relax_joints
-from termbounce.physics.core.islands.integration import aim_joints, take_jerks
+from termbounce.physics.core.islands.integration import aim_joints, take_blows
 from termbounce.physics.core.islands.limits import engage
 from termbounce.physics.core.islands.membership import change_velocity
 from termbounce.physics.core.islands.solver import (
@@ -101,13 +101,16 @@ def bounce_together(
             if _kinetic(group) <= (1.0 + ROUNDING) * before:
                 break
         kicks = _kick(group, fastest, precision)
-        book_impulses(space, group, take_jerks(space, group), kicks)
+        book_impulses(space, group, take_blows(space, group), kicks)
     for body in bodies:
         member = body.member
         if body.island is None:
             body.member = OUTSIDER
         if is_solved:
-            change, spin = sub(member.velocity, member.start), member.spin - member.start_spin
+            change, spin = (
+                sub(member.velocity, member.start_velocity),
+                member.spin - member.start_spin,
+            )
             change_velocity(space, body, change, spin)
     return is_solved
 
@@ -121,7 +124,7 @@ def _gather(
         if body.island is None:
             body.member = Member(1.0 / body.mass, body.inverse_moment())
         member = body.member
-        member.velocity = member.start = body.velocity_at(space.now)
+        member.velocity = member.start_velocity = body.velocity_at(space.now)
         member.spin = member.start_spin = body.spin_at(space.now)
     for contact in contacts:
         contact.a, contact.b = contact.first.member, contact.second.member

@@ -45,11 +45,14 @@ class Member:
     def __init__(self, inverse_mass: float, inverse_moment: float) -> None:
         self.velocity, self.spin = zero(), 0.0  # at the end of the tick, as far as it is solved
         self.inverse_mass, self.inverse_moment = inverse_mass, inverse_moment
-        self.swept, self.swept_spin = zero(), 0.0  # before the last sweep
-        self.heading, self.heading_spin = zero(), 0.0  # the solver's search direction
-        self.start, self.start_spin = zero(), 0.0  # its velocities at the start of the tick
+        self.swept_velocity, self.swept_spin = zero(), 0.0  # before the last sweep
+        self.search, self.search_spin = zero(), 0.0  # the solver's search direction
+        self.start_velocity, self.start_spin = (
+            zero(),
+            0.0,
+        )  # its velocities at the start of the tick
         self.centre, self.rotation = zero(), (1.0, 0.0)  # where its contacts are measured
-        self.free, self.free_spin = zero(), 0.0  # those at the end, if nothing held it
+        self.free_velocity, self.free_spin = zero(), 0.0  # those at the end, if nothing held it
         self.applied, self.applied_spin = zero(), 0.0  # the accelerations of forces that are known
         self.driven, self.driven_spin = zero(), 0.0  # the part of those from its drive and hands
         self.damped, self.damped_spin = zero(), 0.0  # and from drag and dampers
@@ -185,7 +188,7 @@ class Contact:
         self.normal_target, self.tangent_target, self.rolling_target = 0.0, 0.0, 0.0
         self.normal_impulse, self.friction_impulse, self.rolling_impulse = 0.0, 0.0, 0.0
         # The solver's search direction in each of those impulses.
-        self.normal_heading, self.friction_heading, self.rolling_heading = 0.0, 0.0, 0.0
+        self.normal_search, self.friction_search, self.rolling_search = 0.0, 0.0, 0.0
         self.friction = 0.0  # the coefficient in force
         self.rolling_arm = 0.0  # the most braking torque for each newton of load
         self.precision = 0.0  # an impulse that is small enough to go without
@@ -342,7 +345,7 @@ class Island(Timer):
         self.is_sunk = False  # two of its bodies are too far in each other
         self.needs_parting = False  # for that, or as one is in a surface
         self.is_overlapping = False  # too deeply to sleep
-        self.misfit, self.misfit_ticks = 0.0, 0  # its joints' worst error, so many ticks ago
+        self.joint_error, self.mending_ticks = 0.0, 0  # its joints' worst error, so many ticks ago
 
 
 OUTSIDER: Final = Member(0.0, 0.0)  # of every body that is in no island; it never changes

@@ -123,7 +123,7 @@ class Space:
         self.tunnelled: i64 = 0
         self.rested_since = 0.0  # the latest that anything which now sleeps, or has gone, moved
         self.is_probe = False  # it is a copy that is only run to read the forces of an instant
-        self.misfit = ""  # the name of a joint that cannot be satisfied
+        self.unsatisfied = ""  # the name of a joint that cannot be satisfied
         self.impulses = vec[float]()  # for each surface
         self.drained: list[int] = []
         self.crossings: dict[int, tuple[float, float]] = {}
