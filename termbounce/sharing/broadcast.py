@@ -14,8 +14,8 @@ SENDING_SHARE = 0.25  # of the host's time at most; a huge world has fewer frame
 # Guests draw on the host's machine. Those of a crowd take turns, so many at each frame.
 GUESTS_A_FRAME, MOST_TURNS = 15, 3
 # A frame also has steps since the last, for trails, plots and the strobe: one in each turn while
-# a moment is small, and then those of the usual strobe.
-SMALL_MOMENT, LARGE_MOMENT = 8_000, 1_000_000  # bytes
+# an instant is small, and then those of the usual strobe.
+SMALL_INSTANT, LARGE_INSTANT = 8_000, 1_000_000  # bytes
 STROBE = 6  # steps
 
 
@@ -32,7 +32,7 @@ class Broadcast:
         self.is_drag = False  # whether the change under way is one of many, and can wait
         self._sandbox, self._guests, self._before_frame = sandbox, guests, before_frame
         self._reader = Reader(sandbox, scene_name)
-        self._keys = self._frames = self._moment_size = 0
+        self._keys = self._frames = self._instant_size = 0
         self._is_read = False  # whether the guests' last step will do for the present
         self._sent_headline: object = None
         self._timer: asyncio.TimerHandle | None = None
@@ -48,10 +48,10 @@ class Broadcast:
         if not self._guests:
             return
         self._send_by(self._next_frame)
-        size, step = self._moment_size, self._sandbox.history.now
-        if size < LARGE_MOMENT and step % (self._turns if size < SMALL_MOMENT else STROBE) == 0:
+        size, step = self._instant_size, self._sandbox.history.now
+        if size < LARGE_INSTANT and step % (self._turns if size < SMALL_INSTANT else STROBE) == 0:
             self._read()
-        elif size >= SMALL_MOMENT or not self._sandbox.is_running:
+        elif size >= SMALL_INSTANT or not self._sandbox.is_running:
             self._is_read = False
 
     def on_change(self) -> None:
@@ -81,7 +81,7 @@ class Broadcast:
     def _read(self) -> None:
         if readers := [guest for guest in self._guests if guest.is_reading]:
             parts = self._reader.read()
-            self._moment_size, self._is_read = len(parts[-1]), True
+            self._instant_size, self._is_read = len(parts[-1]), True
             for guest in readers:
                 guest.steps.append(parts)
 

@@ -45,7 +45,7 @@ class DisconnectedError(Exception):
 
 
 class Client:
-    """Joins, and waits for the first moment. Raises DisconnectedError."""
+    """Joins, and waits for the first instant. Raises DisconnectedError."""
 
     def __init__(self, path: Path, name: str = "") -> None:
         self.on_refusal: Callable[[str], None] = lambda _: None

@@ -18,7 +18,7 @@ from termbounce.sharing import messages
 from termbounce.sharing.messages import LONGEST_TRAVEL, Request, Trajectory
 from termbounce.sharing.readings import (
     Forces,
-    Moment,
+    Instant,
     Roster,
     Scenery,
     Setting,
@@ -26,14 +26,14 @@ from termbounce.sharing.readings import (
 )
 from termbounce.sharing.reflection import Lasting, Reflection
 
-MOST_REMEMBERED = 600  # moments, from which a trail that is turned on gets its past
+MOST_REMEMBERED = 600  # instants, from which a trail that is turned on gets its past
 MEMORY_CAP = 8 * 2**20  # bytes, for those
 
-Reading = Setting | Scenery | Ties | Roster | Moment | Forces | Trajectory
+Reading = Setting | Scenery | Ties | Roster | Instant | Forces | Trajectory
 
 
 class Memory:
-    """Stands in for the `History`: the last moments that were received."""
+    """Stands in for the `History`: the last instants that were received."""
 
     def __init__(self) -> None:
         self.latest = 0
@@ -64,7 +64,7 @@ class HostsClock(Clock):
 
 
 class Mirror(Sandbox):
-    """It shows an empty world until `take` has had a moment."""
+    """It shows an empty world until `take` has had an instant."""
 
     def __init__(self, hand: int, send: Callable[[Request], None]) -> None:
         super().__init__(Scene())
@@ -75,7 +75,7 @@ class Mirror(Sandbox):
         self._lasting = Lasting(self._forces_on)
         self._memory = Memory()
         self._started: Setting | None = None
-        self._moment: Moment | None = None
+        self._instant: Instant | None = None
         self._forces = Forces(-1, {}, [])
         self._is_down = False
         self._path: Vectors = np.zeros(0, complex)
@@ -86,12 +86,12 @@ class Mirror(Sandbox):
 
     @property
     def has_world(self) -> bool:
-        return self._moment is not None
+        return self._instant is not None
 
     def take(self, reading: Reading) -> None:
         match reading:
-            case Moment():
-                self._take_moment(reading)
+            case Instant():
+                self._take_instant(reading)
             case Forces():
                 if reading.body == self._forces.body:
                     self.changes += not self._forces.by_kind and bool(reading.by_kind)
@@ -102,45 +102,45 @@ class Mirror(Sandbox):
                 self._lasting.take(reading)
         self.revision += 1
 
-    def _take_moment(self, moment: Moment) -> None:
-        setting, started, before = self._lasting.setting, self._started, self._moment
+    def _take_instant(self, instant: Instant) -> None:
+        setting, started, before = self._lasting.setting, self._started, self._instant
         is_restarted = not started or setting.starts != started.starts
         if is_restarted:
             self._memory = Memory()
             self.history = cast(Any, self._memory)
-        self._started, self._moment = setting, moment
-        self._memory.add(self._state_at(moment))
-        self._memory.latest, self._memory.is_at_rest = moment.latest, moment.is_at_rest
-        self.scene, self.scene_name, self.guests = setting.scene, setting.name, moment.guests
-        self.paused, self._is_held = moment.paused, moment.is_stopped
-        self.clock.speed, self.clock.pace = moment.speed, moment.pace
-        self.repeat, self.is_touched = moment.repeats_at, moment.is_touched
+        self._started, self._instant = setting, instant
+        self._memory.add(self._state_at(instant))
+        self._memory.latest, self._memory.is_at_rest = instant.latest, instant.is_at_rest
+        self.scene, self.scene_name, self.guests = setting.scene, setting.name, instant.guests
+        self.paused, self._is_held = instant.paused, instant.is_stopped
+        self.clock.speed, self.clock.pace = instant.speed, instant.pace
+        self.repeat, self.is_touched = instant.repeats_at, instant.is_touched
         own = self.pointers.get(self._hand)  # the host's idea of it is a round trip old
-        self.pointers = {hand: at for hand, at in moment.pointers.items() if hand != self._hand}
+        self.pointers = {hand: at for hand, at in instant.pointers.items() if hand != self._hand}
         self.pointers |= {self._hand: own} if own else {}
-        self.changes += not before or moment.changes != before.changes
-        if is_restarted or (before and moment.steps < before.steps):
+        self.changes += not before or instant.changes != before.changes
+        if is_restarted or (before and instant.steps < before.steps):
             self._is_down = False  # the host has let go of every hand
         for watcher in self.watchers:
             if is_restarted:
                 watcher.on_start(is_new_scene=not started or setting.scenes != started.scenes)
-            elif before and moment.steps > before.steps:
+            elif before and instant.steps > before.steps:
                 watcher.on_step()
             else:
                 watcher.on_change()
 
-    def _state_at(self, moment: Moment) -> State:
+    def _state_at(self, instant: Instant) -> State:
         return State(
             scene=self._lasting.setting.scene,
-            simulation=cast(Any, Reflection(self._lasting, moment)),
+            simulation=cast(Any, Reflection(self._lasting, instant)),
             builder=cast(Any, None),
-            gravity=moment.strength_and_tilt,
+            gravity=instant.strength_and_tilt,
             traits=self._lasting.roster.traits,
-            game=moment.game,
-            effects={("ring", number): ring for number, ring in enumerate(moment.rings)},
-            active_steps=moment.active_steps,
-            last_active_step=moment.last_active_step,
-            thrown_at=moment.thrown_at,
+            game=instant.game,
+            effects={("ring", number): ring for number, ring in enumerate(instant.rings)},
+            active_steps=instant.active_steps,
+            last_active_step=instant.last_active_step,
+            thrown_at=instant.thrown_at,
         )
 
     def catch_up(self) -> None:
@@ -149,7 +149,7 @@ class Mirror(Sandbox):
     # To the host
 
     def do(self, command: Command, hand: int | None = 0) -> None:
-        """What it does comes with a later moment, and a refusal as a message."""
+        """What it does comes with a later instant, and a refusal as a message."""
         if isinstance(command, commands.Pour | commands.Grab | commands.LetGo):
             self._is_down = not isinstance(command, commands.LetGo)
         self._send(messages.Do(cast(commands.Play, command)))

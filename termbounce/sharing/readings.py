@@ -70,7 +70,7 @@ class Roster(Message):
     outlines: dict[int, Outline]  # of all but balls
 
 
-class Moment(Message):
+class Instant(Message):
     """It changes at every step."""
 
     # The simulation
@@ -127,7 +127,7 @@ class Reader:
         self._parts: dict[type, tuple[object, bytes]] = {}  # each with what it was made from
 
     def read(self) -> Parts:
-        """Each part, encoded, the `Moment` last. One that has not changed is the same object."""
+        """Each part, encoded, the `Instant` last. One that has not changed is the same object."""
         sandbox, simulation = self._sandbox, self._sandbox.simulation
         scene, played, traits = sandbox.state.scene, simulation.scene, sandbox.state.traits
         setting = self.starts, self.scenes, self._scene_name(), scene
@@ -153,7 +153,7 @@ class Reader:
                     _outlines_of(simulation),
                 ),
             ),
-            encoded(self._moment(links, joints)),
+            encoded(self._instant(links, joints)),
         )
 
     def forces(self, body: int) -> bytes:
@@ -165,9 +165,9 @@ class Reader:
             self._parts[kind] = source, encoded(kind(*fields()))
         return self._parts[kind][1]
 
-    def _moment(self, links: list[LinkReading], joints: list[JointReading]) -> Moment:
+    def _instant(self, links: list[LinkReading], joints: list[JointReading]) -> Instant:
         sandbox, state, simulation = self._sandbox, self._sandbox.state, self._sandbox.simulation
-        return Moment(
+        return Instant(
             steps=simulation.steps,
             time=simulation.time,
             gravity=simulation.gravity,

@@ -19,7 +19,7 @@ from termbounce.sharing.readings import (
     CHANGING_COLUMNS,
     LASTING_COLUMNS,
     Forces,
-    Moment,
+    Instant,
     Outline,
     Roster,
     Scenery,
@@ -42,7 +42,7 @@ def _column(data: bytes, name: str, kind: type, count: int) -> NDArray[Any]:
 
 
 class Columns:
-    """Stands in for `Balls`. Most moments are only passed through, so it unpacks on demand."""
+    """Stands in for `Balls`. Most instants are only passed through, so it unpacks on demand."""
 
     id: NDArray[np.int64]
 
@@ -66,7 +66,7 @@ class Columns:
 
 
 class Lasting:
-    """The newest of each part but the moment, ready for use."""
+    """The newest of each part but the instant, ready for use."""
 
     def __init__(self, forces_on: Callable[[int], Forces]) -> None:
         self.forces_on = forces_on
@@ -93,33 +93,37 @@ class Lasting:
 
 
 class Reflection:
-    """Stands in for a `Simulation` at one moment, as far as the screen reads one."""
+    """Stands in for a `Simulation` at one instant, as far as the screen reads one."""
 
-    def __init__(self, lasting: Lasting, moment: Moment) -> None:
+    def __init__(self, lasting: Lasting, instant: Instant) -> None:
         roster = lasting.roster
         self.scene, self.layout = lasting.scene, lasting.surfaces
         self.count, self.labels = roster.count, roster.labels
-        self.steps, self.time, self.gravity = moment.steps, moment.time, moment.gravity
-        self.ledger, self.drained, self.crossings = moment.ledger, moment.drained, moment.crossings
-        self.trouble, self.is_mid_step = moment.trouble, moment.is_mid_step
+        self.steps, self.time, self.gravity = instant.steps, instant.time, instant.gravity
+        self.ledger, self.drained, self.crossings = (
+            instant.ledger,
+            instant.drained,
+            instant.crossings,
+        )
+        self.trouble, self.is_mid_step = instant.trouble, instant.is_mid_step
         self.size = complex(*self.scene.world.size)
         self.dt = self.scene.world.time_scale / STEP_RATE
-        self.balls = Columns(lasting.columns, moment.columns)
-        self.nbytes = len(roster.columns) + len(moment.columns)
+        self.balls = Columns(lasting.columns, instant.columns)
+        self.nbytes = len(roster.columns) + len(instant.columns)
         self._outlines = roster.outlines
-        self._moment, self._ties, self._forces_on = moment, lasting.ties, lasting.forces_on
+        self._instant, self._ties, self._forces_on = instant, lasting.ties, lasting.forces_on
 
     def kinetic(self) -> float:
-        return self._moment.kinetic
+        return self._instant.kinetic
 
     def potential(self) -> float:
-        return self._moment.potential
+        return self._instant.potential
 
     def momentum(self) -> complex:
-        return self._moment.momentum
+        return self._instant.momentum
 
     def center_of_mass(self) -> complex | None:
-        return self._moment.center_of_mass
+        return self._instant.center_of_mass
 
     def surfaces(self) -> list[SurfaceReading]:
         return list((self.layout | {each.id: each for each in self.moving_surfaces()}).values())
@@ -127,13 +131,13 @@ class Reflection:
     def moving_surfaces(self) -> list[SurfaceReading]:
         return [
             self.layout[number]._replace(turn=turn, offset=offset)
-            for number, turn, offset in self._moment.poses
+            for number, turn, offset in self._instant.poses
         ]
 
     def links(self) -> list[LinkReading]:
         tables = self._ties.links
         return [
-            LinkReading(x[0], tables[x[0]], tables[x[0]].name, *x[1:]) for x in self._moment.links
+            LinkReading(x[0], tables[x[0]], tables[x[0]].name, *x[1:]) for x in self._instant.links
         ]
 
     def forces(self, body: int) -> dict[str, complex]:
@@ -143,10 +147,10 @@ class Reflection:
         return self._forces_on(body).applied
 
     def joints(self) -> list[JointReading]:
-        return [JointReading(x[0], self._ties.joints[x[0]], *x[1:]) for x in self._moment.joints]
+        return [JointReading(x[0], self._ties.joints[x[0]], *x[1:]) for x in self._instant.joints]
 
     def hands(self) -> dict[int, HandReading]:
-        return self._moment.hands
+        return self._instant.hands
 
     def outline(self, body: int) -> Outline:
         return self._outlines.get(body) or ((), float(self.balls.radius[self.balls.row_of(body)]))

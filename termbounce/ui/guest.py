@@ -73,7 +73,7 @@ class GuestPlayground(Playground):
         try:
             revision = self._mirror.revision
             self._client.receive()
-            if self._mirror.revision != revision:  # a large moment takes many reads
+            if self._mirror.revision != revision:  # a large instant takes many reads
                 self._show_news()
         except Exception as error:  # asyncio would only log it
             asyncio.get_running_loop().remove_reader(self._client.fileno())

@@ -52,6 +52,7 @@ class Playground(PanelScreen):
         )
 
     def on_mount(self) -> None:
+        self._fitted_to = self.app.size
         self.change(self.refit)  # the window may have changed since the app was made
         self.watch(self.app, "link_status", self.sidebar.invalidate, init=False)
         self.run_worker(self.keep_time())
@@ -66,7 +67,9 @@ class Playground(PanelScreen):
         self._refitting = self.set_timer(RESIZE_WAIT, self._refit_if_shown)
 
     def _refit_if_shown(self) -> None:
-        if self.is_current and not self.owner.is_editing:
+        """A redraw counts as a resize too, and must not cost the world its past."""
+        if self.is_current and not self.owner.is_editing and self.app.size != self._fitted_to:
+            self._fitted_to = self.app.size
             self.change(self.refit)
 
     def on_screen_suspend(self) -> None:

@@ -18,7 +18,7 @@ from termbounce.sharing import broadcast, rules, server
 from termbounce.sharing import messages as m
 from termbounce.sharing.client import Client, DisconnectedError
 from termbounce.sharing.mirror import Reading
-from termbounce.sharing.readings import Moment
+from termbounce.sharing.readings import Instant
 from termbounce.sharing.server import Invitation, Server
 from termbounce.sharing.sockets import listening
 from tests.ui.driving import in_event_loop, until
@@ -216,10 +216,10 @@ async def test_a_crowd_takes_turns_and_each_gets_the_same_steps(path, monkeypatc
     async with hosting(path, "watch") as host:
         guests = [RawGuest(path) for _ in range(3)]
         for guest in guests:
-            await guest.hear(Moment, lambda moment: moment.guests == 3)
+            await guest.hear(Instant, lambda instant: instant.guests == 3)
         await until(lambda: host.sandbox.run_due() or host.sandbox.simulation.steps >= 10)
         for guest in guests:
-            steps = [(await guest.hear(Moment, lambda m: m.steps)).steps for _ in range(3)]
+            steps = [(await guest.hear(Instant, lambda m: m.steps)).steps for _ in range(3)]
             assert steps == [3, 6, 9]
 
 
