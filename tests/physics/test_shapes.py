@@ -114,6 +114,19 @@ def test_a_tilted_bar_lands_on_one_end_and_is_set_turning(friction):
     assert impact.detail.spin_out == approx(-spin, rel=2e-3)
 
 
+@pytest.mark.parametrize("degrees", [25, 45, 65])
+@pytest.mark.parametrize("velocity", [-4 - 1j, 4 - 1j])
+def test_a_very_rough_bar_is_stopped_from_closing_by_one_impact(velocity, degrees):
+    """Painleve's case: friction can drive its end into the floor harder than the floor resists."""
+    end, along = 8 + 0.02j, heading(degrees)
+    rough = {"thickness": 0.02, "restitution": 0, "friction": 3}
+    simulation = world(bar(end, end + 2 * along, velocity, **rough))
+    [impact] = events(simulation, 1 / 60, "impact")
+    arm = impact.detail.point - impact.position
+    assert (impact.velocity_out + 1j * impact.detail.spin_out * arm).imag == approx(0, abs=1e-9)
+    assert impact.impulse > 0
+
+
 def test_a_sliding_cube_that_trips_on_a_ridge_keeps_its_angular_momentum_about_it():
     cube = box(7 + 4.5j, 1 + 1j, 2, restitution=0, friction=10)
     simulation = world(cube, peg(7.601 + 4.002j, 0.001))

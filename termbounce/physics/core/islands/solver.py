@@ -124,6 +124,8 @@ def sweep(
             nx * x + ny * y + spin_a * contact.normal_lever_a - spin_b * contact.normal_lever_b
         )
         normal = max((contact.normal_target - opening) * contact.normal_mass, -load)
+        if is_rough and (contact.normal_lever_a != 0.0 or contact.normal_lever_b != 0.0):
+            normal = _load_with_friction(contact, load, grip) - load
         normal = normal if is_normal_free else 0.0
         load += normal
         spin_a += normal * contact.normal_lever_a * a.inverse_moment
@@ -156,6 +158,30 @@ def sweep(
         square += (normal * normal + friction * friction) * (a.inverse_mass + b.inverse_mass)
         is_settled &= abs(normal) + abs(friction) <= contact.precision
     return is_settled, square
+
+
+def _load_with_friction(contact: Contact, load: float, grip: float) -> float:
+    """The normal impulse of a point off centre, where friction too turns the body into the gap.
+
+    Solved one after the other, the two can go round in circles, as at the end of a rough bar.
+    """
+    a, b = contact.a, contact.b
+    opening, slip, _ = end_speeds(contact)
+    along, across = 1.0 / contact.normal_mass, 1.0 / contact.tangent_mass
+    coupling = a.inverse_moment * contact.normal_lever_a * contact.tangent_lever_a
+    coupling += b.inverse_moment * contact.normal_lever_b * contact.tangent_lever_b
+    # What it would lack with no impulses at all.
+    closing = contact.normal_target - opening + along * load + coupling * grip
+    sliding = contact.tangent_target - slip + coupling * load + across * grip
+    if closing <= 0.0:
+        return 0.0
+    stuck_load, stuck_grip = (
+        across * closing - coupling * sliding,
+        along * sliding - coupling * closing,
+    )
+    if stuck_load >= 0.0 and abs(stuck_grip) <= contact.friction * stuck_load:
+        return stuck_load / (along * across - coupling * coupling)
+    return closing / (along + coupling * math.copysign(contact.friction, stuck_grip))
 
 
 def _brake(bodies: list[Body], span: float, precision: float) -> bool:
