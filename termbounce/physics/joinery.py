@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from librt.vecs import vec
-
 from termbounce.physics.core import commands, gauges, population
 from termbounce.physics.core.shapes.joints import link_length, point_of
 from termbounce.physics.core.state import bodies
@@ -69,7 +67,7 @@ def add_joint(space: Space, table: Joint, held: Sequence[Body], number: int) -> 
         commands.set_position(space, first, place := pair(foot))
     ends = (population.end_at(space, body, place) for body in (first, second))
     joint = _joint(space, table, next(ends), next(ends), f"joint{number + 1}")
-    joint.track = vec[float]([part for corner in corners for part in pair(corner)])
+    joint.track = [pair(corner) for corner in corners]
     joint.segment = segment
     population.add_joint(space, joint)
     return joint.id

@@ -8,7 +8,7 @@ import io
 import pickle
 from typing import Any
 
-from termbounce.physics.core.copying import BLANKS, VECS, field_names
+from termbounce.physics.core.copying import BLANKS, VECS, field_names, fill
 from termbounce.physics.core.state.bodies import OUTSIDER
 from termbounce.physics.core.state.materials import NO_DRIVE
 
@@ -30,8 +30,7 @@ def loads(pickled: bytes) -> Any:
     unpickler = pickle.Unpickler(io.BytesIO(pickled))
     value = unpickler.load()
     for thing, fields in iter(unpickler.load, None):
-        for name, field in fields.items():
-            setattr(thing, name, field)
+        fill(thing, fields)
     return value
 
 

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Self, TypeVar
 
-from librt.vecs import append
-
 from termbounce.physics import pieces
 from termbounce.physics.core import commands, population
 from termbounce.physics.core.state.materials import Material
@@ -39,8 +37,8 @@ class Scenery:
         self._ground: tuple[object, Ground] | None = None  # with the layout that it is of
         space.boundary = pieces.edges_of(scene.world)
         self.watchers = {"gate": scene.gate_names, "drain": scene.drain_names}
-        self._make_room(-1, Material())
-        self._make_room(-1, material_of(PULLEY))
+        space.add_surface(-1, Material())
+        space.add_surface(-1, material_of(PULLEY))
         for surface in scene.surfaces:
             self.add(surface)
 
@@ -59,7 +57,7 @@ class Scenery:
         self._surfaces.append(SurfaceReading(surface_id, surface, name))
         if surface.name:
             self._named.append(surface_id)
-        self._make_room(surface.hits or -1, material_of(surface))
+        space.add_surface(surface.hits or -1, material_of(surface))
 
         owner = surface_id + FIRST_SURFACE
         mover = len(space.movers) if surface.motion else FIXED
@@ -142,8 +140,3 @@ class Scenery:
             name = self._surfaces[surface_id].name
             by_name[name] = by_name.get(name, 0.0) + totals[surface_id + FIRST_SURFACE]
         return by_name
-
-    def _make_room(self, hits: int, material: Material) -> None:
-        self._space.materials.append(material)
-        self._space.hits_left.append(hits)
-        self._space.impulses = append(self._space.impulses, 0.0)

@@ -1,9 +1,16 @@
 """Worlds are freed cleanly, wherever they are held."""
 
+import gc
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+
+from termbounce import load
+from termbounce.physics.simulation import Simulation
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,3 +39,27 @@ def test_worlds_deep_in_containers_are_freed_without_harm():
         text=True,
     )
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "freed\n", "")
+
+
+@pytest.mark.parametrize("demo", ["drum", "bridge", "coaster", "resonance"])
+@pytest.mark.parametrize(
+    "remake",
+    [
+        Simulation.copy,
+        lambda simulation: pickle.loads(pickle.dumps(simulation)),
+        lambda simulation: Simulation(simulation.scene),
+    ],
+    ids=["copy", "pickle", "restart"],
+)
+def test_a_world_that_is_dropped_leaves_nothing_behind(demo, remake):
+    def blocks_after(count):
+        for _ in range(count):
+            remake(simulation)
+        gc.collect()
+        sys._clear_type_cache()
+        return sys.getallocatedblocks()
+
+    simulation = Simulation(load(demo))
+    simulation.step()
+    before = blocks_after(20)
+    assert blocks_after(40) - before < 40

@@ -79,6 +79,33 @@ def field_names(thing: object) -> list[str]:
     return list(getattr(thing, "__mypyc_attrs__", None) or vars(thing))
 
 
+def fill(thing: object, fields: dict[str, Any]) -> None:
+    """Arrays are set by name here, because mypyc 2.5 leaks one that `setattr` sets."""
+    take = fields.pop
+    if isinstance(thing, Space):
+        thing.impulses = take("impulses")
+    elif isinstance(thing, Level):
+        thing.buckets, thing.next = take("buckets"), take("next")
+        thing.boxes, thing.found = take("boxes"), take("found")
+    elif isinstance(thing, Queue):
+        thing._dues, thing._tickets = take("_dues"), take("_tickets")
+        thing._ids, thing._places = take("_ids"), take("_places")
+    elif isinstance(thing, Factorization):
+        thing.work, thing._inverse_pivots = take("work"), take("_inverse_pivots")
+        thing.coupled, thing.coupled_starts = take("coupled"), take("coupled_starts")
+        thing._rows, thing._row_starts = take("_rows"), take("_row_starts")
+        thing._columns, thing._column_starts = take("_columns"), take("_column_starts")
+        thing._values, thing._places = take("_values"), take("_places")
+    elif isinstance(thing, Tree):
+        thing._boxes, thing._skips, thing._leaves = take("_boxes"), take("_skips"), take("_leaves")
+    elif isinstance(thing, Outline):
+        thing._table = take("_table")
+    elif isinstance(thing, Law):
+        thing.operations, thing.constants = take("operations"), take("constants")
+    for name, value in fields.items():
+        setattr(thing, name, value)
+
+
 def copy_space(space: Space) -> Space:
     return _Copier().copy(space)
 
@@ -101,8 +128,7 @@ class _Copier:
             elif isinstance(old, Contact):
                 self._fill_contact(old, new)
             else:
-                for name in field_names(old):
-                    setattr(new, name, self._twin(getattr(old, name)))
+                fill(new, {name: self._twin(getattr(old, name)) for name in field_names(old)})
         return twin
 
     def _twin(self, old: Any) -> Any:

@@ -33,7 +33,7 @@ def _turn_corner(space: Space, joint: Joint) -> bool:
     corner, outward = nearer_end(joint, body.position)
     beyond = corner + (1 if corner > joint.segment else -1)
     past = dot(sub(body.position, corner_of(joint, corner)), outward)
-    if past < -FLUSH * body.radius or not 0 <= beyond < len(joint.track) // 2:
+    if past < -FLUSH * body.radius or not 0 <= beyond < len(joint.track):
         return False
     onward, speed = (
         unit(sub(corner_of(joint, beyond), corner_of(joint, corner))),

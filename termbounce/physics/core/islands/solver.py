@@ -106,8 +106,8 @@ def sweep(
 ) -> tuple[bool, float]:
     """Visit each contact once. Gives whether all were within their precision, and the change.
 
-    `carry` is the share of the last search direction that is
-    kept. `_extrapolate` has moved the velocities by it, and here the impulses follow.
+    `carry` is the share of the last search direction that is kept. `_extrapolate` has moved
+    the velocities by it, and here the impulses follow.
     """
     is_settled, square = True, 0.0
     for contact in contacts:

@@ -193,7 +193,7 @@ def _aim_angle(space: Space, joint: Joint, row: Row, start: float, span: float) 
 
 
 def corner_of(joint: Joint, number: i64) -> Vec:
-    return joint.track[2 * number], joint.track[2 * number + 1]
+    return joint.track[number]
 
 
 def nearer_end(joint: Joint, position: Vec) -> tuple[i64, Vec]:

@@ -3,7 +3,6 @@
 import math
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from termbounce.physics.core.state.materials import NO_DRIVE, Material
@@ -272,7 +271,7 @@ class Joint:
         self.stretch_rate = 0.0  # of a spring, at the last tick
         self.fixed_length = 0.0  # of a string, between its pulleys
         self.stiffness, self.damping = 0.0, 0.0
-        self.track = vec[float]()  # a rail's corners, as x, y, x, y and so on
+        self.track = list[Vec]()  # a rail's corners
         self.segment: i64 = 0  # of the rail that its body is on
         self.strength = math.inf
         self.blow = 0.0  # the impulse that it has passed on since the last tick

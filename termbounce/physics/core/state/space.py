@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from termbounce.physics.core.state.bodies import (
@@ -135,6 +135,11 @@ class Space:
         for body in self.bodies:
             body.partner, body.island = None, None
             body.contacts, body.joints = NO_CONTACTS, NO_JOINTS
+
+    def add_surface(self, hits: int, material: Material) -> None:
+        self.hits_left.append(hits)
+        self.materials.append(material)
+        self.impulses = append(self.impulses, 0.0)
 
     def set_mode(self, body: Body, mode: i64) -> None:
         if mode != body.mode:
