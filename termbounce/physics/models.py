@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from termbounce.physics.balls import SHAPES
 from termbounce.physics.core import commands
 from termbounce.physics.core.forces.laws import OPERATIONS
@@ -109,7 +106,7 @@ def drive_of(table: BodyTraits) -> Drive:
 
 def _law(law: Law) -> materials.Law:
     names, constants = zip(*law.program, strict=True)
-    codes = vec[i64]([OPERATIONS.index(name) for name in names])
-    made = materials.Law(law.text, codes, vec[float]([float(each) for each in constants]))
+    codes = [OPERATIONS.index(name) for name in names]
+    made = materials.Law(law.text, codes, [float(each) for each in constants])
     made.is_timed = "t" in names
     return made

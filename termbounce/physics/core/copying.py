@@ -47,7 +47,7 @@ def _blanks() -> dict[type, tuple[object, ...]]:
         Hand: (body, pair, pair),
         Island: (0, 0.0),
         Joint: (0, 0, end, end),
-        Law: ("", vec[i64](), vec[float]()),
+        Law: ("", [], []),
         Level: (1.0,),
         Material: (),
         Member: (0.0, 0.0),

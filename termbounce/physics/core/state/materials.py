@@ -27,8 +27,9 @@ class Material:
 class Law:
     """An expression in postfix order, as `laws.evaluate` reads it."""
 
-    def __init__(self, text: str, operations: vec[i64], constants: vec[float]) -> None:
-        self.text, self.operations, self.constants = text, operations, constants
+    def __init__(self, text: str, operations: list[int], constants: list[float]) -> None:
+        self.text = text
+        self.operations, self.constants = vec[i64](operations), vec[float](constants)
         self.is_timed = False  # it depends on the time
 
 
