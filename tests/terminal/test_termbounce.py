@@ -62,7 +62,9 @@ def test_a_first_visit(termbounce, tmp_path):
     terminal.send("q")
     assert terminal.wait_for_exit() == 0
     assert terminal.left_behind() == []
-    assert terminal.text.strip() == ""
+    assert (
+        terminal.text.strip() == 'Your play is kept: in termbounce, press ctrl+p and type "reopen".'
+    )
 
 
 def test_a_ball_falls_more_slowly_on_the_moon(termbounce, tmp_path):
