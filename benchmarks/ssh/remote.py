@@ -71,7 +71,9 @@ def quit_time(terminal: Terminal) -> tuple[float, bool]:
         return math.inf, True
     elapsed = time.monotonic() - start
     terminal.run_for(STRAY_WAIT)
-    return elapsed, terminal.text.strip() == PROMPT
+    lines = filter(None, map(str.strip, terminal.text.splitlines()))
+    # The keys have changed the world, so the app says that it has kept it.
+    return elapsed, [line for line in lines if not line.startswith("Your play is kept")] == [PROMPT]
 
 
 def shows(screen: Screen, gravity: str) -> bool:
