@@ -201,6 +201,16 @@ def test_a_piston_waits_for_the_balls_that_it_would_crush(count, period, restitu
     assert simulation.surfaces()[0].offset == approx(-3j)
 
 
+def test_a_belt_waits_rather_than_draw_a_block_into_a_wedge():
+    belt = wall(-20 + 2j, 16 + 2j, motion=motion("steady", 1, 2 - 0.001j), friction=2)
+    block = ball(5 + 2.25j, rolls=False, friction=2, restitution=0)
+    simulation = world(block, belt, wall(4 + 3j, 8 + 2j, friction=0), gravity=EARTH)
+    balls = run(simulation, 1.5)
+    assert balls.position[0].real == approx(8 - 0.25 / math.tan(math.atan(0.25) / 2), abs=0.05)
+    assert simulation.surfaces()[0].offset.real < 2
+    assert abs(simulation.ledger.lost) < 100
+
+
 def test_a_piston_waits_for_a_pile():
     piston = wall(3.5j, 3 + 3.5j, motion=motion("once", 2, -3.5j))
     grains = swarm(80, radius=0.12, region=((0, 0), (3, 3.4)), **SAND)

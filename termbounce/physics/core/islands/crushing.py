@@ -7,7 +7,7 @@ from typing import Final
 
 from termbounce.physics.core.state.bodies import Island
 from termbounce.physics.core.state.space import Space, moves
-from termbounce.physics.core.vectors import add_scaled, dot, length, zero
+from termbounce.physics.core.vectors import add_scaled, cross, dot, length, zero
 
 SQUEEZE: Final = 8.0  # times the impulse that would move the whole island with the surface
 
@@ -20,10 +20,14 @@ def is_squeezed(space: Space, island: Island, span: float) -> bool:
         for contact in reversed(island.held):
             if contact.piece is None:
                 break
-            advance = dot(contact.surface_velocity, contact.normal)
-            if advance > 0.0 and moves(mover, contact.piece):
-                thrust = add_scaled(thrust, contact.normal, contact.normal_impulse)
-                fastest = max(fastest, advance)
+            if moves(mover, contact.piece):
+                normal, velocity = contact.normal, contact.surface_velocity
+                advance = dot(velocity, normal)
+                if advance <= 0.0 and cross(normal, velocity) * contact.friction_impulse > 0.0:
+                    advance = length(velocity)  # friction can draw a body into a wedge
+                if advance > 0.0:
+                    thrust = add_scaled(thrust, normal, contact.normal_impulse)
+                    fastest = max(fastest, advance)
         for joint in island.joints:
             if moves(mover, joint.last.piece):  # a body that has stuck to it
                 for row in joint.rows:
