@@ -7,6 +7,7 @@ from typing import Final
 
 from termbounce.physics.core.state.bodies import Island
 from termbounce.physics.core.state.space import Space, moves
+from termbounce.physics.core.tolerances import FLUSH
 from termbounce.physics.core.vectors import add_scaled, cross, dot, length, zero
 
 SQUEEZE: Final = 8.0  # times the impulse that would move the whole island with the surface
@@ -38,6 +39,16 @@ def is_squeezed(space: Space, island: Island, span: float) -> bool:
             space.stall(mover)
             is_any = True
     return is_any
+
+
+def is_locked(island: Island, span: float) -> bool:
+    """Whether its joints and contacts strain against each other far beyond any load on them."""
+    if not island.rows:
+        return False
+    strain = 0.0
+    for contact in island.held:
+        strain = max(strain, contact.normal_impulse)
+    return strain > 0.0 and _exceeds_need(island, FLUSH * strain, 0.0, span)
 
 
 def _exceeds_need(island: Island, thrust: float, speed: float, span: float) -> bool:

@@ -11,6 +11,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from termbounce.physics.core.forces.applied import apply_forces
+from termbounce.physics.core.islands.crushing import is_locked
 from termbounce.physics.core.islands.direct import factorization_of
 from termbounce.physics.core.islands.integration import (
     SOLVED,
@@ -80,6 +81,10 @@ def tick(space: Space, island: Island) -> None:
         return
     island.span = span = solved
     due = min(due, space.now + span)
+    if is_locked(island, span):  # as a warm start, that strain would last for ever
+        _forget_forces(island)
+        for row in island.rows:
+            row.force = row.trend = 0.0
     part_overlaps(space, island, span)
 
     # The next tick comes early if a string goes taut, or a rail or a surface ends.
@@ -196,7 +201,7 @@ def _solve(space: Space, island: Island, span: float) -> float:
 
 
 def _forget_forces(island: Island) -> None:
-    """After a stall, crushing forces must not be the next warm start. Gives a span of zero."""
+    """Crushing forces must not be the next warm start."""
     for contact in island.held:
         contact.normal_force = min(
             contact.normal_force, contact.first.mass * length(contact.a.applied)
