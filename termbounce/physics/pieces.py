@@ -66,6 +66,8 @@ def pieces_of(
             if surface.motion:
                 piece.mover, piece.pivot = mover, add(surface.pivot, shift)
                 piece.bounds = _swept(piece.bounds, piece.pivot, surface.motion)
+                if not any(surface.motion.shift):
+                    piece.hollow = max(piece.locate(piece.pivot)[0], 0.0)
             yield piece
 
 

@@ -53,6 +53,7 @@ class Piece:
         self.kick = 0.0
         self.mover: i64 = FIXED
         self.pivot = origin
+        self.hollow = 0.0  # if it only turns, it never comes this near to its pivot
         # The faces that it joins gently, and the curvature that the three suggest, to the left.
         self.before: Piece | None = None
         self.after: Piece | None = None
@@ -60,6 +61,12 @@ class Piece:
 
     def is_fixed_line(self) -> bool:
         return self.shape <= FACE and self.mover == FIXED
+
+    def encircles(self, box: Box) -> bool:
+        """Whether it only ever goes round the box, as a drum's wall does round its middle."""
+        x, y = self.pivot
+        far = max(x - box[0], box[2] - x), max(y - box[1], box[3] - y)
+        return dot(far, far) < self.hollow * self.hollow
 
     def height(self, point: Vec) -> float:
         """How far a point is to the left of its line, or inside its arc."""
@@ -141,7 +148,9 @@ class Tree:
                 node = i64(self._skips[node])
                 continue
             if self._leaves[node] >= 0:
-                count = put_piece(found, count, self._pieces[i64(self._leaves[node])])
+                piece = self._pieces[i64(self._leaves[node])]
+                if not piece.encircles(box):
+                    count = put_piece(found, count, piece)
             node += 1
         return count
 
