@@ -1,6 +1,7 @@
 """The host's side, against guests that need not be our own app."""
 
 import asyncio
+import io
 import pickle
 import socket
 from contextlib import asynccontextmanager, suppress
@@ -237,12 +238,13 @@ async def test_a_guest_carries_a_box_and_others_see_the_grip(path):
 
 @in_event_loop
 async def test_a_force_law_that_fails_in_a_served_world_is_told_to_all(path, capsys):
-    sandbox = Sandbox(loads(f'{SCENE}\nforce = ["sqrt(0.05 - t)", 0]'))
+    sandbox, said = Sandbox(loads(f'{SCENE}\nforce = ["sqrt(0.05 - t)", 0]')), io.StringIO()
     with listening(path, None) as listener:
         world = ServedWorld(sandbox, "", Invitation(listener, "watch", __version__), AppOptions())
         task = asyncio.create_task(world.run())
         async with joined(path) as mirror:
             await until(lambda: mirror.trouble and mirror.paused)
+            await until(lambda: said.write(capsys.readouterr().err))
         task.cancel()
         await asyncio.wait([task])
-    assert capsys.readouterr().err == f"termbounce: {mirror.trouble}\n"
+    assert said.getvalue() + capsys.readouterr().err == f"termbounce: {mirror.trouble}\n"

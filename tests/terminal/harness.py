@@ -1,5 +1,6 @@
 """A terminal for tests and benchmarks: a real pty, with pyte as its screen."""
 
+import codecs
 import copy
 import fcntl
 import os
@@ -125,6 +126,11 @@ class Terminal:
         if self._master >= 0:
             os.close(self._master)
             self._master = -1
+
+    @property
+    def decoded(self) -> str:
+        """All the output, but for a character of which only a part has come."""
+        return codecs.getincrementaldecoder("utf-8")().decode(self.output)
 
     def pump(self, timeout: float = POLL) -> int:
         """Show what output there is within the timeout, and return its size."""

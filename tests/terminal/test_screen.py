@@ -112,7 +112,7 @@ def test_control_characters_never_reach_the_terminal(sample):
     terminal.wait_for_text("toast")
     terminal.wait_for_silence(0.1)
     own_codes = r"\x1b\[(\?\d+[hl]|[\d;]*[mH]|\d*[CDGX]|6n)|[\n\b]"
-    text = re.sub(own_codes, "", terminal.output.decode())
+    text = re.sub(own_codes, "", terminal.decoded)
     assert not {c for c in text if unicodedata.category(c) in ("Cc", "Cf")}
 
 

@@ -32,7 +32,7 @@ def last_sample(path):
 
 def colors_used(terminal):
     """The parameters of every SGR code so far."""
-    return set(re.findall(r"\x1b\[([\d;]*)m", terminal.output.decode()))
+    return set(re.findall(r"\x1b\[([\d;]*)m", terminal.decoded))
 
 
 def test_a_first_visit(termbounce, tmp_path):
@@ -164,7 +164,7 @@ def test_plainer_terminals_get_only_what_they_can_show(termbounce, environment, 
     terminal.send("o")
     terminal.wait_for_text("tunnelling")
     in_every_console_font = str.maketrans("", "", "←↑→↓►•")
-    terminal.output.decode().translate(in_every_console_font if encoding == "cp437" else {}).encode(
+    terminal.decoded.translate(in_every_console_font if encoding == "cp437" else {}).encode(
         encoding
     )
     allowed = re.compile(f"({codes})(;({codes}))*")
@@ -226,6 +226,6 @@ def test_a_recording_plays_back_with_no_stray_answers(start, tmp_path):
     player = start("asciinema", "play", "-i", "0.1", cast, environment=settings, answers=False)
     assert player.wait_for_exit() == 0
     assert b"\x1b[?1049h" in player.output
-    assert braille_count(player.output.decode()) > 100
+    assert braille_count(player.decoded) > 100
     assert not player.screen.answers
     assert player.left_behind() == []
