@@ -194,8 +194,11 @@ def test_the_drum_holds_its_balls_and_mixes_them():
 
 
 def test_the_sand_runs_as_fast_when_little_is_left():
-    simulation = started("hourglass")
-    full, half, low = ((run(simulation, each).position.imag > 5.5).sum() for each in (2, 2, 2))
+    scene, counts = load("hourglass"), []
+    for seed in range(5):  # in one run, the flow varies by a tenth from second to second
+        simulation = Simulation(replace(scene, world=replace(scene.world, seed=seed)))
+        counts.append([(run(simulation, 2).position.imag > 5.5).sum() for _ in range(3)])
+    full, half, low = np.mean(counts, axis=0)
     assert 0 < low < full / 2
     assert half - low == approx(full - half, rel=0.15)
 

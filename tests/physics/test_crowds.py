@@ -119,6 +119,12 @@ def test_a_pile_at_rest_overlaps_by_under_three_per_cent(grains):
     assert (balls.position.imag / balls.radius).min() > 1 - PILE_OVERLAP
 
 
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_a_deep_pile_is_not_kept_awake_by_its_overlaps(seed):
+    grains = swarm(400, radius=0.06, **SAND)
+    assert until_still(world(grains, gravity=EARTH, size=(2, 9), seed=seed), 12)
+
+
 @pytest.mark.parametrize("drag", [{"deceleration": 1.5}, {"damping": 1}])
 def test_elastic_balls_under_drag_settle_without_endless_impacts(drag):
     simulation = world(swarm(70, radius=0.12, **drag), gravity=EARTH, size=(3.5, 4))

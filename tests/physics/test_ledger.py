@@ -21,6 +21,7 @@ from tests.physics.worlds import (
     wall,
     watching,
     world,
+    worst_error,
 )
 
 CLOSED = {
@@ -55,6 +56,16 @@ def test_a_settling_pile_is_given_nothing_and_keeps_its_books():
         assert simulation.ledger.lost >= lost - 1e-12 * start
         lost = simulation.ledger.lost
     assert simulation.ledger.added == 0
+
+
+@pytest.mark.parametrize("restitution", [0.3, 1])
+def test_a_force_that_brakes_a_ball_in_a_pile_does_not_drive_it_after_a_bounce(restitution):
+    heavy = [ball(x + 0.3j, mass=20, restitution=restitution) for x in (1.5, 2.2)]
+    grains = swarm(40, radius=0.12, region=((0, 0.6), (3, 2.5)), **SAND)
+    simulation = world(*heavy, grains, gravity=EARTH, size=(3, 9))
+    run(simulation, 1)
+    simulation.set_velocity(0, 6 - 8j)
+    assert worst_error(simulation, 0.3) < PILE_ERROR
 
 
 def test_an_impulse_wakes_a_sleeper_and_is_booked():

@@ -408,6 +408,14 @@ def test_a_heap_of_every_shape_settles_with_little_overlap():
     assert least_gap(simulation) > -0.03 * 0.3
 
 
+@pytest.mark.parametrize("speed", [8, 12])
+def test_boxes_that_crash_on_a_slope_do_not_swing_their_corners_into_each_other(speed):
+    places = [0.5 + x / 4 + (1.6 + y / 4) * 1j for x in range(5) for y in range(5)]
+    boxes = [box(at, 0.16 + 0.16j, -speed * 1j, restitution=0, friction=0.5) for at in places]
+    simulation = world(*boxes, wall(1j, 2.5), gravity=EARTH, size=(2.5, 9))
+    assert min(least_gap(simulation) for _ in steps(simulation, 0.3, 120)) > -0.15 * 0.08
+
+
 def test_a_copy_and_a_pickle_of_bodies_and_joints_go_on_bit_for_bit():
     original = world(
         *heap()[:12],

@@ -19,7 +19,7 @@ STILL: Final = 1e-6  # of a top speed. A slower impact is not counted, and a slo
 FLUSH: Final = 1e-4  # sizes. How far a body that rests on a surface may be in it, or off it.
 SLOP: Final = 0.01  # sizes. Overlap that is left alone, so that a pile's contacts do not flicker.
 DEEP: Final = 0.025  # sizes. More is not fit for sleep, and is on the way through a one-way wall.
-SINK: Final = 0.08  # sizes. The most that the solver lets a contact give.
+SINK: Final = 0.07  # sizes. The most that the solver lets a contact give.
 SKIN: Final = 0.25  # sizes. What is this near is a neighbour, or is still following its curve.
 CROWDED: Final = 12  # contacts. A ball that overlaps more, as on one spot, ignores the rest.
 
@@ -39,7 +39,7 @@ WEDGED_RATTLES: Final = 256.0  # The same with no room at all: enough to leave a
 MEAN_ANGLE: Final = 0.004  # rad, of an island's swings and orbits on average.
 SPRING_ANGLE: Final = 0.015  # rad. Keeps a spring's period within 2e-5.
 TURN_ANGLE: Final = 0.03  # rad, of the fastest swing, orbit or turning contact.
-PILE_TICK: Final = 0.15  # sqrt(size / g). A loose body falls about one per cent of its size in it.
+PILE_TICK: Final = 0.17  # sqrt(size / g). A loose body falls 1.4% of its size in it.
 
 # Piles and sleep
 

@@ -216,7 +216,8 @@ def _pile_precision(island: Island) -> tuple[float, float]:
         max(0.5 * island.fineness, FINEST) if is_ringing else min(1.02 * island.fineness, 1.0)
     )
     # Much gain means that they are fighting each other, as in a tangle, and must let go.
-    return PILE_PRECISION * fastest, 0.5 if island.gain > FIGHTING * (kinetic + weight) else 1.0
+    island.allowed_gain = FIGHTING * (kinetic + weight)
+    return PILE_PRECISION * fastest, 0.5 if island.gain > island.allowed_gain else 1.0
 
 
 def _ready_pile(island: Island, span: float, precision: float) -> None:

@@ -14,7 +14,6 @@ from termbounce.physics.core.shapes.contacts import (
     detach,
     find,
     leading_point,
-    least_gap,
     measure_now,
     new_contact,
     passes_through,
@@ -86,6 +85,8 @@ def change_velocity(space: Space, body: Body, change: Vec, spin: float) -> None:
         power = body.mass * (dot(sub(body.acceleration, body.field), change) + turning)
         island.resisted.add(power, power)
         island.resisted.offset -= power * (space.now - island.since)
+        if power > 0.0 and power * (island.due - space.now) > island.allowed_gain:
+            space.queue.schedule(island, space.now)  # a force that braked it would now drive it
 
 
 def review_contacts(space: Space, body: Body) -> None:
@@ -101,7 +102,7 @@ def review_contacts(space: Space, body: Body) -> None:
             if is_impact and not is_deep(point) and not is_rattling(point, closing, space.now):
                 contact.is_held, contact.held_until = False, -math.inf
             else:
-                _hasten(space, _larger_island(contact), contact, closing)
+                _hasten(space, _larger_island(contact), contact)
 
 
 def _larger_island(contact: Contact) -> Island | None:
@@ -114,14 +115,18 @@ def _larger_island(contact: Contact) -> Island | None:
     )
 
 
-def _hasten(space: Space, island: Island | None, contact: Contact, closing: float) -> None:
-    """Bring a pile's next tick forward to before a contact has sunk too far."""
-    if island is not None and closing > 0.0:
-        room = max(least_gap(contact), 0.0) + ROOM * island.allowed_sink * contact.size
-        island.contact_rate = max(island.contact_rate, closing / (2.0 * room))
-        due = space.now + room / closing
-        if due < island.due and not island.is_asleep:
-            space.queue.schedule(island, due)
+def _hasten(space: Space, island: Island | None, pair: Contact) -> None:
+    """Bring a pile's next tick forward to before either point has sunk too far."""
+    point: Contact | None = pair
+    while point is not None and island is not None:
+        closing = closing_speed(point, space.now) if point.gap < math.inf else 0.0
+        if closing > 0.0:
+            room = max(point.gap, 0.0) + ROOM * island.allowed_sink * point.size
+            island.contact_rate = max(island.contact_rate, closing / (2.0 * room))
+            due = space.now + room / closing
+            if due < island.due and not island.is_asleep:
+                space.queue.schedule(island, due)
+        point = point.twin
 
 
 def hold(space: Space, met: Contact, closing: float) -> None:
@@ -142,7 +147,7 @@ def hold(space: Space, met: Contact, closing: float) -> None:
     ):
         island.new_contacts += 1.0
     if island.is_pile and not island.is_asleep:
-        _hasten(space, island, met, closing)
+        _hasten(space, island, met)
     else:
         interrupt(space, island)
 

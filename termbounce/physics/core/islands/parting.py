@@ -61,6 +61,9 @@ def _aim_contacts(island: Island, span: float) -> bool:
     """Say whether any overlap was there from the start."""
     is_misplaced, per_span = False, 1.0 / span
     share = 0.0 if not island.is_sunk else 0.5 if island.is_pile else 1.0  # of a pair's overlap
+    # A calm pile is parted more finely, or it would stay just too deep to sleep.
+    is_calm = island.calm_until < math.inf
+    precision = TOUCH if not island.is_pile else 0.1 * SLOP if is_calm else 0.3 * SLOP
     for contact in island.held:
         size, depth, is_pair = contact.size, contact.depth, contact.piece is None
         contact.is_misplaced &= depth > DEEP * size
@@ -71,9 +74,7 @@ def _aim_contacts(island: Island, span: float) -> bool:
             min(depth, SKIN * size) * per_span if contact.gap < math.inf else -math.inf
         )
         contact.normal_impulse = contact.friction_impulse = contact.rolling_impulse = 0.0
-        contact.precision = (
-            (0.3 * SLOP if island.is_pile else TOUCH) * size * per_span * contact.normal_mass
-        )
+        contact.precision = precision * size * per_span * contact.normal_mass
     return is_misplaced
 
 

@@ -24,7 +24,7 @@ from termbounce.physics.core.vectors import length, sub
 ROOM: Final = 0.625  # of the sink that is allowed, which a closing contact may take in a tick
 STRANDS: Final = 4  # contacts this far apart in their list seldom share a body
 NEAR: Final = 0.1  # sizes. A gap that would stay wider than this is left out of the tick.
-GIVE: Final = 0.15  # a pile's contact is solved to this share of the overlap that is still allowed
+GIVE: Final = 0.4  # a pile's contact is solved to this share of the overlap that is still allowed
 
 
 def place_members(island: Island, time: float, is_coasting: bool) -> None:

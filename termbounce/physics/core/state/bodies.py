@@ -328,6 +328,7 @@ class Island(Timer):
         self.ringing = 0.0, 0.0  # the mean squares of its springs' accelerations and speeds
         self.fineness = 1.0  # by which a pile's precision has been sharpened
         self.gain = 0.0  # the energy that its contacts have given, and not taken again
+        self.allowed_gain = 0.0  # more than this, and they are fighting each other
         self.is_pile = False  # it has many new or redundant contacts, and is solved more coarsely
         self.is_jolted = True  # something other than its own ticks has changed it
         self.is_predictable = False  # its forces are following their trends
