@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from textual import events
 from textual.await_complete import AwaitComplete
 from textual.command import CommandPalette
 from textual.screen import ModalScreen
@@ -11,6 +12,11 @@ Result = TypeVar("Result")
 
 
 class Popup(ModalScreen[Result]):
+    async def on_event(self, event: events.Event) -> None:
+        """One that is closed before it has opened has no widgets to set up."""
+        if not isinstance(event, events.Mount) or self in self.app.screen_stack:
+            await super().on_event(event)
+
     def dismiss(self, result: Result | None = None) -> AwaitComplete:
         """A double click can ask twice. Only the first time counts."""
         return super().dismiss(result) if self.is_active else AwaitComplete()

@@ -192,6 +192,25 @@ async def test_every_action_is_in_the_command_palette():
         await until(lambda: len(app.sandbox.simulation.balls) == 0)
 
 
+@pytest.mark.parametrize("key", ["o", "ctrl+p", "f1", "ctrl+s", "e"])
+@in_event_loop
+async def test_a_screen_can_be_closed_before_it_has_opened(key):
+    """As when a scene finishes loading just after the key."""
+    async with playing() as (app, pilot):
+        push_screen, closed = app.push_screen, []
+
+        def push_and_pop(screen, *arguments, **keywords):
+            mounting = push_screen(screen, *arguments, **keywords)
+            closed.append(app.pop_screen())
+            return mounting
+
+        app.push_screen = push_and_pop
+        await pilot.press(key)
+        await until(lambda: closed)
+        await pilot.pause()
+        assert app.screen_stack == [app.playground]
+
+
 @pytest.mark.parametrize("key", ["o", "ctrl+p"])
 @in_event_loop
 async def test_paging_through_a_list_with_no_room_is_harmless(key):
