@@ -53,7 +53,9 @@ def worst_errors(engine: Engine, judge: Judge, steps: int) -> tuple[float | str,
         engine.run(1)
     if None in energies:
         return "no ledger", stretch, overlap
-    return max(abs(each - energies[0]) for each in energies) / kinetic, stretch, overlap
+    error = max(abs(each - energies[0]) for each in energies)
+    # What stands still has no kinetic energy to be compared with.
+    return error / kinetic if kinetic > error else f"{error:.1e} J", stretch, overlap
 
 
 TABLES = (
