@@ -8,3 +8,8 @@ from tests.physics.chance import play
 @pytest.mark.parametrize("seed", range(40))
 def test_a_random_scene_keeps_the_laws_and_a_copy_repeats_it(seed):
     play(seed, 80)
+
+
+@pytest.mark.parametrize("seed", [305, 447], ids=["heavy ball in a pile", "drag after a blow"])
+def test_a_violent_scene_keeps_the_laws_for_ten_seconds(seed):
+    play(seed, 600)

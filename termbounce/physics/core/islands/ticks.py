@@ -44,7 +44,7 @@ from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import FIXED
 from termbounce.physics.core.timing import time_to_close
 from termbounce.physics.core.tolerances import CLOCK, PILE_CONTACTS, STILL
-from termbounce.physics.core.vectors import add_scaled, dot, length, scale, sub
+from termbounce.physics.core.vectors import add, add_scaled, dot, length, scale, sub
 
 SPLIT_TICKS: Final = 64  # the most between searches for parts that have come apart
 PROBE_RATE: Final = 4096.0  # ticks a step, in a copy that is run only to read its forces
@@ -171,6 +171,7 @@ def _solve(space: Space, island: Island, span: float) -> float:
     """Gives the span that was solved, or zero if a surface has stalled."""
     if island.is_pile:
         island.is_predictable = False
+        _spread_reactions(island, span)
         if solve_span(space, island, span) == STALLED:
             _forget_forces(island)
             return 0.0
@@ -198,6 +199,17 @@ def _solve(space: Space, island: Island, span: float) -> float:
     _note_trends(island, per_lead)
     _note_joint_forces(island, span, per_lead if island.is_predictable else 0.0)
     return span
+
+
+def _spread_reactions(island: Island, span: float) -> None:
+    """A pile's paths are foreseen only once. A short tick's blow must not be taken to last."""
+    share = island.last_span / span
+    if 0.0 < share < 0.5:
+        for body in island.bodies:
+            member = body.member
+            member.reaction = scale(member.reaction, share)
+            body.acceleration = add(member.applied, member.reaction)
+            body.spin_rate *= share
 
 
 def _forget_forces(island: Island) -> None:
