@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.notifications import SeverityLevel
+from textual.notifications import Notification, Notify, SeverityLevel
 from textual.reactive import var
 from textual.screen import Screen
 
@@ -23,6 +23,19 @@ from termbounce.terminal.strips import color_code
 from termbounce.terminal.widget import CellWidget
 
 SIGNAL_EXIT_BASE = 128  # shells report death by signal n as this plus n
+LEAST_TOAST_TIME = 0.01  # s
+
+
+class _Notification(Notification):
+    """If one expires just as its toast is made, a timer of negative length would hang Textual."""
+
+    @property
+    def time_left(self) -> float:
+        return max(super().time_left, LEAST_TOAST_TIME)
+
+    @property
+    def has_expired(self) -> bool:
+        return super().time_left <= 0
 
 
 class LinkedApp(InterceptedApp):
@@ -88,7 +101,8 @@ class LinkedApp(InterceptedApp):
         markup: bool = False,
     ) -> None:
         """Show a toast. It is plain text unless markup is asked for."""
-        super().notify(message, title=title, severity=severity, timeout=timeout, markup=markup)
+        timeout = self.NOTIFICATION_TIMEOUT if timeout is None else timeout
+        self.post_message(Notify(_Notification(message, title, severity, timeout, markup)))
 
     def export_screenshot(self, *, title: str | None = None, simplify: bool = False) -> str:
         """The screen as SVG, for which Textual needs the cell widgets' real content."""

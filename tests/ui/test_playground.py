@@ -211,6 +211,17 @@ async def test_a_screen_can_be_closed_before_it_has_opened(key):
         assert app.screen_stack == [app.playground]
 
 
+@in_event_loop
+async def test_a_toast_that_expires_as_it_is_made_is_given_no_negative_time():
+    async with playing() as (app, _):
+        app.notify("late", timeout=30)
+        await until(lambda: toasts(app) == ["late"])
+        (notification,) = app._notifications
+        notification.raised_at -= 60
+        assert notification.has_expired
+        assert notification.time_left > 0
+
+
 @pytest.mark.parametrize("key", ["o", "ctrl+p"])
 @in_event_loop
 async def test_paging_through_a_list_with_no_room_is_harmless(key):
