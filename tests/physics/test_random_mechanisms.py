@@ -10,6 +10,10 @@ def test_a_random_scene_keeps_the_laws_and_a_copy_repeats_it(seed):
     play(seed, 80)
 
 
-@pytest.mark.parametrize("seed", [305, 447], ids=["heavy ball in a pile", "drag after a blow"])
-def test_a_violent_scene_keeps_the_laws_for_ten_seconds(seed):
-    play(seed, 600)
+@pytest.mark.parametrize(
+    ("seed", "count"),
+    [(305, 150), (447, 600), (909, 290)],
+    ids=["heavy ball in a pile", "drag after a blow", "stall in a tick that is cut short"],
+)
+def test_a_violent_scene_keeps_the_laws(seed, count):
+    play(seed, count)

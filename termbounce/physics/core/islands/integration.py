@@ -300,15 +300,14 @@ def end_tick(space: Space, island: Island) -> None:
     """Bring its bodies up to now, and book what the tick did. It then waits for another."""
     now, span = space.now, island.span
     elapsed = now - island.since
-    if not island.is_pile and STILL * span < elapsed < (1.0 - STILL) * span:
-        # The tick was cut short. Solve the part that passed, or its constraints would do work.
-        begin_members(island)
-        solve_span(space, island, elapsed)
-        book_drift(island)
-        span = elapsed
     if span > 0.0:
-        space.dissipate(island.resisted.after(elapsed, span))
-        space.added += island.supplied.after(elapsed, span)
+        resisted, supplied = _works(island, elapsed, span)
+        is_cut_short = STILL * span < elapsed < (1.0 - STILL) * span
+        if is_cut_short and not island.is_pile and _solve_again(space, island, elapsed):
+            span = elapsed
+            resisted, supplied = _works(island, elapsed, span)
+        space.dissipate(resisted)
+        space.added += supplied
         island.last_span = span
     for contact in reversed(island.held):
         piece = contact.piece
@@ -327,3 +326,29 @@ def end_tick(space: Space, island: Island) -> None:
         if body.ticket != UNQUEUED:
             space.queue.cancel(body)
             member.is_threatened = True
+
+
+def _works(island: Island, elapsed: float, span: float) -> tuple[float, float]:
+    return island.resisted.after(elapsed, span), island.supplied.after(elapsed, span)
+
+
+def _solve_again(space: Space, island: Island, elapsed: float) -> bool:
+    """For the part of a tick that passed, or its constraints would do work.
+
+    False if a surface stalls. It has moved already, so the first paths must stand.
+    """
+    begin_members(island)
+    for body in island.bodies:
+        member = body.member
+        member.last_acceleration, member.last_spin_rate = body.acceleration, body.spin_rate
+    if solve_span(space, island, elapsed) == STALLED:
+        take_back_paths(island)
+        return False
+    book_drift(island)
+    return True
+
+
+def take_back_paths(island: Island) -> None:
+    for body in island.bodies:
+        member = body.member
+        body.acceleration, body.spin_rate = member.last_acceleration, member.last_spin_rate

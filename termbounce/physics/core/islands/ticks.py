@@ -21,6 +21,7 @@ from termbounce.physics.core.islands.integration import (
     end_tick,
     solve_span,
     stop_closing,
+    take_back_paths,
 )
 from termbounce.physics.core.islands.limits import (
     break_weakest,
@@ -192,9 +193,7 @@ def _solve(space: Space, island: Island, span: float) -> float:
         if outcome == SOLVED or halving == HALVINGS:
             break
         span *= 0.5
-        for body in island.bodies:
-            body.acceleration = body.member.last_acceleration
-            body.spin_rate = body.member.last_spin_rate
+        take_back_paths(island)
     per_lead = 0.0 if island.is_jolted else 2.0 / (island.last_span + span)
     _note_trends(island, per_lead)
     _note_joint_forces(island, span, per_lead if island.is_predictable else 0.0)
