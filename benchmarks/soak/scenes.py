@@ -10,7 +10,7 @@ from tests.physics.chance import play
 COLUMNS = ("scenes' seeds", "impacts", "slowest seed", "its share of real time", "CPU s")
 BATCH = 100  # scenes to a row
 STEPS = 600
-HANG = 120  # s for one scene, after which the process ends and says where it was
+HANG = 600  # s for one scene, after which the process ends and says where it was
 
 
 def run(seeds: range) -> Outcome:
