@@ -8,6 +8,8 @@ import time
 from dataclasses import dataclass
 from itertools import cycle, islice
 
+import numpy as np
+
 from benchmarks.ssh.openssh import PROMPT
 from tests.terminal.harness import Screen, Terminal
 
@@ -32,13 +34,16 @@ def wait_for_start(terminal: Terminal) -> None:
 
 def watch(terminal: Terminal, seconds: float) -> Traffic:
     """Let it run. The picture rate is that of the frames, or the sidebar's if that is lower."""
-    start, shown, offset = time.monotonic(), _shown_time(terminal), len(terminal.output)
-    stated = []
+    start, offset = time.monotonic(), len(terminal.output)
+    clocks, stated = [(start, _shown_time(terminal))], []
     while time.monotonic() < start + seconds:
         terminal.run_for(1)
+        clocks.append((time.monotonic(), _shown_time(terminal)))
         stated += [float(rate) for rate in re.findall(r"([\d.]+) fps", terminal.text)]
     elapsed, output = time.monotonic() - start, terminal.output[offset:]
-    pace = (_shown_time(terminal) - shown) / elapsed
+    # A scene that repeats sets its clock back, and that second says nothing of its pace.
+    passed, shown = np.diff(clocks, axis=0).T
+    pace = shown[shown >= 0].sum() / passed[shown >= 0].sum()
     if frames := output.count(b"\x1b[6n"):
         pictures = min(statistics.mean(stated or [FRAMES_PER_SECOND]), frames / elapsed)
     else:  # the baseline sends no probe, and drops no frame
