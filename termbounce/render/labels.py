@@ -1,11 +1,13 @@
 """Words on the canvas, placed where they cover least and never over each other."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from termbounce.render.cells import BOLD, Cells
+from termbounce.render.dots import Dots, Layer
 from termbounce.render.palette import Palette
 from termbounce.render.units import quantity
 from termbounce.render.viewport import Viewport
@@ -13,6 +15,7 @@ from termbounce.scene.schema import Drain, Gate, Scene
 
 MAX_LABELS = 500  # of one kind; more cannot be read on any screen
 TIME_DIGITS = 4
+BODY_COST = 8  # cells of scenery that are better hidden than one of a body or an arrow
 
 
 class Box(NamedTuple):
@@ -45,9 +48,12 @@ class Label(NamedTuple):
 class Labeller:
     """Finds room on a picture. A wording is never cut, as a number cut short is a wrong one."""
 
-    def __init__(self, picture: Cells, earlier: Sequence[Label] = ()) -> None:
+    def __init__(
+        self, picture: Cells, earlier: Sequence[Label] = (), dots: Dots | None = None
+    ) -> None:
+        """The picture's dots, if given, tell its bodies from its scenery."""
         self.labels: list[Label] = []
-        self._picture = picture
+        self._picture, self._dots = picture, dots
         self._taken: set[tuple[int, int]] = set()
         for label in earlier:
             self._take(label)
@@ -59,7 +65,7 @@ class Labeller:
         """
         width, height = self._picture.width, self._picture.height
         shown = [b for b in boxes if b.right >= 0 <= b.bottom and b.left < width and b.top < height]
-        best, least = None, width * height + 1
+        best, least = None, math.inf
         for label in _candidates(wordings, color, shown, inside, width, height):
             if (covered := self._covered(label)) is not None and covered < least:
                 best, least = label, covered
@@ -74,13 +80,15 @@ class Labeller:
             label.write(cells)
 
     def _covered(self, label: Label) -> int | None:
-        """How many cells of the picture it would hide, or None if it meets another label."""
+        """How much of the picture it would hide, or None if it meets another label."""
         covered = 0
         for row, line in enumerate(label.lines, start=label.row):
             length = cell_len(line)
             if any((label.column + n, row) in self._taken for n in range(length)):
                 return None
-            covered += self._picture.grid.count_inked(label.column, row, length)
+            inked = self._picture.grid.count_inked(label.column, row, length)
+            top = self._dots.raster.top_layer(label.column, row, length) if self._dots else 0
+            covered += BODY_COST * inked if top >= Layer.BALL else inked
         return covered
 
     def _take(self, label: Label) -> None:

@@ -133,7 +133,7 @@ class Painter:
         for label in labels:
             label.write(cells)
         if notes:
-            labeller = Labeller(cells, [*labels, *backdrop.axis_labels])
+            labeller = Labeller(cells, [*labels, *backdrop.axis_labels], dots)
             for wordings, color, box in notes:
                 labeller.place(wordings, color, box)
             labeller.write(cells)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from termbounce.physics.simulation import Simulation
 from termbounce.render.axes import axis_labels
 from termbounce.render.cells import Cells
+from termbounce.render.dots import Dots, Layer
 from termbounce.render.glyphs import GLYPH_SETS
 from termbounce.render.labels import Box, Labeller
 from termbounce.render.palette import DARK
@@ -86,6 +87,15 @@ def test_each_number_of_an_axis_stands_at_its_place(zoom):
             assert view.to_cell(value * 1j)[1] == label.row
     along = sum(label.row == bottom for label in labels)
     assert along >= 4 and len(labels) - along >= 2
+
+
+def test_a_label_with_no_clear_place_hides_scenery_before_it_hides_a_body():
+    dots = Dots(20, 1)
+    dots.lines(0.5 + 1.5j, 19.5 + 1.5j, DARK.text, Layer.SCENERY)  # under ten cells
+    dots.lines(28.5 + 1.5j, 29.5 + 1.5j, DARK.text, Layer.BALL)  # in one
+    labeller = Labeller(dots.to_cells("braille"), dots=dots)
+    labeller.place(["name"], 0, Box(9, 0, 11, 0))
+    assert labeller.labels[0].column + len("name") <= 14
 
 
 def test_an_axis_gives_way_to_a_ball():
