@@ -125,6 +125,14 @@ def test_a_failed_write_keeps_the_old_picture(picture, tmp_path, monkeypatch):
     assert (tmp_path / "out.svg").read_text() == "the old picture"
 
 
+@pytest.mark.parametrize("name", ["out.svg", "out.gif"])
+def test_a_law_that_fails_keeps_the_old_picture(picture, tmp_path, name):
+    (tmp_path / name).write_text("the old picture")
+    status, err = picture("ball = [{ position = [8, 8], force = ['sqrt(0.1 - t)', 0] }]", name)
+    assert status == 2 and '"sqrt(0.1 - t)" has no value at t = 0.1' in err
+    assert (tmp_path / name).read_text() == "the old picture"
+
+
 def test_a_notebooks_backend_is_not_needed(tmp_path):
     command = [sys.executable, "-m", "termbounce", "picture", "pendulum", "--seconds", "0"]
     environment = os.environ | {"MPLBACKEND": "inline_of_another_interpreter"}
