@@ -79,7 +79,7 @@ def any_keys(demo: str, _: Lineup) -> Rows:
     )
 
 
-def whole_app(demo: str, target: float, lineup: Lineup) -> Rows:
+def whole_app(demo: str, lineup: Lineup) -> Rows:
     """At 80x24, on the demo's file from version 1.0.0."""
     shares = []
     for checkout in lineup.checkouts:
@@ -91,9 +91,7 @@ def whole_app(demo: str, target: float, lineup: Lineup) -> Rows:
             terminal.run_for(1)
             shares.append(traffic_and_cpu(terminal, APP_SECONDS)[1])
             memory = megabytes(terminal)
-        ratio = shares[0] / shares[-1]
-        against = (ratio, verdict(ratio, target)) if shares[1:] else ("", "")
-        yield checkout.name, f"{shares[-1]:.1%}", *against, start_up, memory
+        yield checkout.name, f"{shares[-1]:.1%}", shares[0] / shares[-1], start_up, memory
 
 
 TABLES = (
@@ -108,10 +106,7 @@ TABLES = (
     ),
     Table(
         "app",
-        ("engine", "CPU", "ours over it", "target", "first frame, s", "MB"),
-        {
-            "welcome": partial(whole_app, "welcome", 0.5),
-            "galton": partial(whole_app, "galton", 0.2),
-        },
+        ("engine", "CPU", "ours over it", "first frame, s", "MB"),
+        {demo: partial(whole_app, demo) for demo in ("welcome", "galton")},
     ),
 )
