@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import chain, count, pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from termbounce.physics.simulation import Simulation
 from termbounce.scene.expressions import WORD
 from termbounce.scene.kinds import KIND_NAMES, keys_of, with_points
 from termbounce.scene.limits import MAX_SPIN
+from termbounce.scene.links import end_without_tangent
 from termbounce.scene.scales import top_speed
 from termbounce.scene.schema import (
     REPEATED_TABLES,
@@ -34,6 +35,7 @@ from termbounce.scene.schema import (
     Scene,
     Table,
     Wall,
+    WorldSettings,
     names_of,
 )
 from termbounce.scene.tables import stated
@@ -70,7 +72,7 @@ def moment_of(simulation: Simulation) -> Moment:
     runs: list[tuple[Iterable[Table | None], Mapping[int, Table]]] = [
         ((*start.ball, *in_swarms, *start.bodies[len(start.ball) :]), bodies),
         (start.surfaces, {each.id: _surface(simulation, each) for each in simulation.surfaces()}),
-        (start.link, {link.id: _link(link, bodies) for link in links}),
+        (start.link, {link.id: _link(link, bodies, start.world) for link in links}),
         (start.joint, {joint.id: _joint(joint, bodies) for joint in joints}),
         (start.emitter, dict(enumerate(emitters))),
         *((tables, dict(enumerate(tables))) for tables in (start.drain, start.gate)),
@@ -173,7 +175,7 @@ def _name_apart(bodies: dict[int, Body], joined: Iterable[int | None]) -> None:
             bodies[id_], counts[name] = replace(bodies[id_], name=name), 1
 
 
-def _link(link: LinkReading, bodies: Mapping[int, Body]) -> Link:
+def _link(link: LinkReading, bodies: Mapping[int, Body], world: WorldSettings) -> Link:
     def end_now(end: LinkEnd, id_: int | None, place: complex) -> LinkEnd:
         if isinstance(end, Attachment) and id_ is not None:
             return replace(end, body=bodies[id_].name, at=end.at and _pair(place))
@@ -185,9 +187,26 @@ def _link(link: LinkReading, bodies: Mapping[int, Body]) -> Link:
     span, length = sum(abs(b - a) for a, b in pairwise(link.path)), link.rest_length
     if any(isinstance(end, Attachment) and end.wound for end in table.ends):
         length = span + max(link.rest_length - link.length, 0.0)  # what is not on the drum
+        table = _tied_if_drawn_in(table, link, bodies, world)
     implied = span if table.length is None else table.length
     fits = table.kind == "rod" or math.isclose(implied, length, rel_tol=NOISE)
     return table if fits else replace(table, length=length)
+
+
+def _tied_if_drawn_in(
+    table: Link, link: LinkReading, bodies: Mapping[int, Body], world: WorldSettings
+) -> Link:
+    """A run can draw a string's end into its drum, where no scene may start. It is then tied on."""
+    path = tuple(map(_pair, link.path))
+    centres = [
+        place if id_ is None else _pair(bodies[id_].centre)
+        for id_, place in zip(link.bodies, (path[0], path[-1]), strict=True)
+    ]
+    while (row := end_without_tangent(table, centres, path, world)) is not None:
+        ends = [*table.ends]
+        ends[row] = replace(cast(Attachment, ends[row]), wound=False)
+        table = replace(table, ends=(ends[0], ends[1]))
+    return table
 
 
 def _joint(joint: JointReading, bodies: Mapping[int, Body]) -> Joint:

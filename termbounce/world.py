@@ -27,6 +27,7 @@ from termbounce.sandbox import calls, commands
 from termbounce.sandbox.script import Recorded, Script
 from termbounce.sandbox.state import State
 from termbounce.scene import limits
+from termbounce.scene.advice import off_body
 from termbounce.scene.errors import SceneError
 from termbounce.scene.explanations import shown
 from termbounce.scene.scales import check_scales, check_speed
@@ -35,6 +36,7 @@ from termbounce.scene.schema import (
     Arc,
     Attachment,
     Body,
+    BodyTraits,
     Force,
     Joint,
     Link,
@@ -259,7 +261,12 @@ class World:
             cure = "Give two, each a body's id or a point, like (0, (8, 8))."
             raise SceneError(f"{shown(ends)} is not a link's ends", place="ends", cure=cure)
         link = cast(Link, self._table("link", {**keys, "ends": [*map(self._named_end, ends)]}))
-        return int(self._do(calls.AddLink(link, (_held(link.ends[0]), _held(link.ends[1])))))
+        link_id = int(self._do(calls.AddLink(link, (_held(link.ends[0]), _held(link.ends[1])))))
+        for row, end in enumerate(link.ends):
+            if isinstance(end, Attachment) and end.at:
+                for warning in off_body(row, end.at, *self._lying(int(end.body))):
+                    warnings.warn(str(warning), stacklevel=2)
+        return link_id
 
     def add_joint(self, bodies: Sequence[int], **keys: Any) -> int:
         """Add a `[[joint]]` on one body's id or two, and return its id."""
@@ -309,6 +316,12 @@ class World:
         if isinstance(end, Mapping) and "body" in end:
             return {**end, "body": str(self._continuous(end["body"], "ends"))}
         return str(self._continuous(end, "ends")) if _is_id(end) else end
+
+    def _lying(self, body_id: int) -> tuple[BodyTraits, complex, float]:
+        """A body's table, with its centre and its angle now."""
+        balls = self._simulation.balls
+        row = balls.id.searchsorted(body_id)
+        return self._simulation.traits_of(body_id), complex(balls.position[row]), balls.angle[row]
 
     def _continuous(self, body_id: Any, place: str) -> int:
         """The id of a body that can take links, joints and forces."""

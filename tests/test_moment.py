@@ -77,6 +77,20 @@ def test_a_spin_past_the_limit_does_not_lose_the_world():
     assert scene_at(world).ball[0].spin == pytest.approx(-MAX_SPIN)
 
 
+def test_a_load_that_is_inside_its_drum_does_not_lose_the_world():
+    text = """
+    world = {gravity = [0, 0], ball_collisions = false}
+    ball = [{name = "drum", position = [8, 6]}, {name = "a", position = [8, 3], velocity = [0, 5]}]
+    link = [{kind = "string", ends = ["a", {body = "drum", at = [9, 6], wound = true}]}]
+    """
+    document = Document.from_text(text)
+    world = run(Simulation(document.scene), 30)
+    scene = scene_at(world)
+    assert scene.ball[1].position == pytest.approx((8, 5.5))
+    assert document.scene_of(document.draft_at(moment_of(world))) == scene
+    assert run(Simulation(scene), 6).balls.position[1] == pytest.approx(8 + 6j)
+
+
 def test_only_what_play_changed_is_rewritten():
     text = (
         "# Lesson 3\n[[ball]]\nposition = [1, 8]  # gone\n\n"

@@ -12,6 +12,7 @@ from termbounce.sandbox.commands import RefusalError
 from tests.sandbox.scenes import THROW, Watched
 
 SPACE = loads("world.gravity = [0, 0]")
+WOUND_FAR_OFF = {"body": 0, "at": (0.25, 0), "wound": True}
 
 
 def test_every_body_is_a_row():
@@ -69,6 +70,7 @@ def test_a_body_falls_once_its_joint_is_removed():
         (lambda world: world.add_joint([0], kind="rail", points=[(1, 1), (9, 1)]), "misses"),
         (lambda world: world.add_ball((1, 1), method="discrete"), "only discs"),
         (lambda world: world.add_link([{"body": "a"}, (1, 1)]), "id"),
+        (lambda world: world.add_link([(9, 2), WOUND_FAR_OFF], kind="string"), "within it"),
         (lambda world: world.set_force(0, (math.nan, 0)), "force"),
         (lambda world: world.set_position(0, (-1, 0)), "outside"),
         (lambda world: world.remove_joint(0), "no joint"),
@@ -103,3 +105,13 @@ def test_a_disc_on_a_wound_string_falls_as_a_yo_yo():
     speed = 2 / 3 * 9.81
     assert world.velocities[0] == approx([0, -speed], abs=1e-4)
     assert world.spins[0] == approx(-speed / 0.5, rel=1e-4)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_links_point_is_held_against_its_body_as_that_lies_now():
+    world = World(SPACE)
+    bar = world.add_bar([(2, 4), (6, 4)], thickness=0.2, velocity=(4, 0), spin=math.pi / 2)
+    world.run(1)
+    world.add_link([{"body": bar, "at": (8, 6)}, (1, 1)])
+    with pytest.warns(UserWarning, match="1.9 m off its body.* point of the world"):
+        world.add_link([{"body": bar, "at": (10, 4)}, (1, 1)])

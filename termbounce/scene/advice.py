@@ -1,14 +1,23 @@
 """Values that a scene may hold, but that cannot do what their writer expects."""
 
+import cmath
 from collections.abc import Iterator
+from functools import cached_property
 
+from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError
+from termbounce.scene.geometry import distance_outside
+from termbounce.scene.links import AT_IS_ABSOLUTE
 from termbounce.scene.schema import (
     REPEATED_TABLES,
+    Attachment,
     BallTraits,
+    Body,
     BodyTraits,
     Box,
     Emitter,
+    Link,
+    Point,
     Scene,
     Surface,
     Table,
@@ -19,11 +28,11 @@ COEFFICIENTS = ("friction", "restitution")  # where both sides state one, the sm
 
 def warnings(scene: Scene) -> list[SceneError]:
     """Errors to show and not raise: one for each key, at the first table where it is idle."""
-    highest = _highest_coefficients(scene)
+    survey = _Survey(scene)
     by_key: dict[Keys, list[tuple[Keys, SceneError]]] = {}
     for kind in REPEATED_TABLES:
         for row, table in enumerate(getattr(scene, kind)):
-            for warning in _idle_keys(table, highest):
+            for warning in _idle_keys(table, survey):
                 by_key.setdefault(warning.keys, []).append(((kind, row), warning))
     found = []
     for (home, first), *others in by_key.values():
@@ -34,23 +43,49 @@ def warnings(scene: Scene) -> list[SceneError]:
 
 def warnings_on(table: Table, scene: Scene) -> list[SceneError]:
     """Likewise for one table. Each has the way from it to the key at fault as its `keys`."""
-    return list(_idle_keys(table, _highest_coefficients(scene)))
+    return list(_idle_keys(table, _Survey(scene)))
 
 
-def _highest_coefficients(scene: Scene) -> dict[str, float]:
-    """The most that a surface's can count for. A ball that states none sets no bound."""
-    balls = scene.sources
-    stated = {key: [getattr(ball, key) for ball in balls] for key in COEFFICIENTS}
-    stated["static_friction"] = [ball.static_friction or ball.friction for ball in balls]
-    return {key: max(values) for key, values in stated.items() if values and None not in values}
+def off_body(
+    row: int, at: Point, body: BodyTraits, centre: complex, angle: float
+) -> Iterator[SceneError]:
+    """A warning if that end of a link is well off its body, which lies as given."""
+    point = (complex(*at) - centre) * cmath.rect(1, -angle)
+    gap = distance_outside(point, body.corners or (0j,)) - body.rounding
+    if gap > limits.AT_TOLERANCE * body.reach:
+        problem = f"this point is {gap:.3g} m off its body"
+        yield SceneError(problem, keys=("ends", row, "at"), cure=AT_IS_ABSOLUTE)
 
 
-def _idle_keys(table: Table, highest: dict[str, float]) -> Iterator[SceneError]:
+class _Survey:
+    """What advice on one table needs to know of the rest, each found at most once."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+
+    @cached_property
+    def highest(self) -> dict[str, float]:
+        """The most that a surface's coefficients count for. A ball with none sets no bound."""
+        balls = self.scene.sources
+        stated = {key: [getattr(ball, key) for ball in balls] for key in COEFFICIENTS}
+        stated["static_friction"] = [ball.static_friction or ball.friction for ball in balls]
+        return {key: max(values) for key, values in stated.items() if values and None not in values}
+
+    @cached_property
+    def bodies(self) -> dict[str, Body]:
+        return {body.name: body for body in self.scene.bodies}
+
+
+def _idle_keys(table: Table, survey: _Survey) -> Iterator[SceneError]:
     match table:
         case BodyTraits():
             yield from _idle_in_body(table)
         case Surface():
-            yield from _idle_in_surface(table, highest)
+            yield from _idle_in_surface(table, survey)
+        case Link():
+            for row, end in enumerate(table.ends):
+                if isinstance(end, Attachment) and end.at and (body := survey.bodies.get(end.body)):
+                    yield from off_body(row, end.at, body, body.centre, body.start_angle)
 
 
 def _idle(keys: Keys, reason: str, cure: str) -> SceneError:
@@ -73,8 +108,8 @@ def _idle_in_body(ball: BodyTraits) -> Iterator[SceneError]:
         yield _idle(("rolling_resistance",), "with friction = 0", "Give it some friction.")
 
 
-def _idle_in_surface(surface: Surface, highest: dict[str, float]) -> Iterator[SceneError]:
-    for key, most in highest.items():
+def _idle_in_surface(surface: Surface, survey: _Survey) -> Iterator[SceneError]:
+    for key, most in survey.highest.items():
         if (value := getattr(surface, key) or 0) > most:
             reason = f"the smaller value counts, and no ball has over {most:g}"
             cure = f"Leave {key} out of the balls, or raise theirs."

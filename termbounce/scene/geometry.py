@@ -25,6 +25,14 @@ def nearest_on_segment(point: complex, start: complex, end: complex) -> complex:
     return start + span * min(max(share, 0.0), 1.0)
 
 
+def distance_outside(point: complex, corners: Sequence[complex]) -> float:
+    """From a convex outline whose corners run anticlockwise; 0 within it."""
+    sides = list(sides_of(corners))
+    if all(cross(b - a, point - a) > 0 for a, b in sides):
+        return 0.0
+    return min(abs(point - nearest_on_segment(point, a, b)) for a, b in sides)
+
+
 def true_corners(points: Sequence[tuple[float, float]]) -> list[complex]:
     """A polygon's points without those that repeat the last, or that lie on a straight side."""
     ring = [a for a, b in sides_of([complex(*point) for point in points]) if a != b]

@@ -27,6 +27,7 @@ FARTHEST = 1e6  # the greatest coordinate
 
 REACH_TOLERANCE = 0.01  # the share of its length by which a rod or a string may miss its ends
 RAIL_TOLERANCE = 0.05  # the share of its reach by which a body's centre may miss its rail
+AT_TOLERANCE = 0.25  # the share of its reach by which a link may miss a body with no warning
 FLATTEST = 1e-6  # a polygon's area over its reach squared
 
 # In a second of play, which is time_scale simulated seconds.

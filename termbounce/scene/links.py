@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from termbounce.scene import limits
 from termbounce.scene.errors import Keys, SceneError, suggestion
 from termbounce.scene.explanations import shown
-from termbounce.scene.geometry import nearest_on_segment
+from termbounce.scene.geometry import cross, nearest_on_segment
 from termbounce.scene.kinds import balls_named
 from termbounce.scene.scales import least_length, rounded
 from termbounce.scene.schema import (
@@ -23,6 +23,8 @@ from termbounce.scene.schema import (
     WorldSettings,
     body_at,
 )
+
+AT_IS_ABSOLUTE = "Write at as a point of the world at the start, not as an offset from the centre."
 
 
 class End(NamedTuple):
@@ -104,9 +106,35 @@ def check_link(link: Link, ends: tuple[End, End], world: WorldSettings, keys: Ke
             cure = "Give at, the point where it leaves the drum's rim."
             raise SceneError(problem, keys=(*keys, "ends", row, "at"), cure=cure)
     path = (places[0], *link.over, places[1])
+    centres = [end.position for end in ends]
+    if (wound := end_without_tangent(link, centres, path, world)) is not None:
+        problem = (
+            f"this makes a drum of radius {math.dist(places[wound], centres[wound]):.3g} m, "
+            "and what the string runs to lies within it"
+        )
+        cure = f"{AT_IS_ABSOLUTE} If you did, move the two apart."
+        raise SceneError(problem, keys=(*keys, "ends", wound, "at"), cure=cure)
     _check_reach(link, sum(math.dist(*leg) for leg in pairwise(path)), world, keys)
     if link.kind == "spring":
         _check_spring(link, ends, world, keys)
+
+
+def end_without_tangent(
+    link: Link, centres: Sequence[Point], path: Polyline, world: WorldSettings
+) -> int | None:
+    """A wound end whose string runs to somewhere within its drum, where no tangent reaches."""
+    drums = [0.0, 0.0]  # radii, with a sign for the side that the string leaves from
+    hubs = [*path]
+    for row in (0, -1):
+        if isinstance(written := link.ends[row], Attachment) and written.wound:
+            at, aim = complex(*path[row]), complex(*path[-2 if row else 1])
+            arm = at - complex(*centres[row])
+            drums[row], hubs[row] = math.copysign(abs(arm), cross(aim - at, arm)), centres[row]
+    for row in sorted((0, 1), key=lambda row: -abs(drums[row])):  # the larger is likelier at fault
+        least = abs(drums[row] if link.over else sum(drums)) + least_length(world)
+        if drums[row] and math.dist(*(hubs[-2:] if row else hubs[:2])) < least:
+            return row
+    return None
 
 
 def _check_reach(link: Link, distance: float, world: WorldSettings, keys: Keys) -> None:

@@ -154,3 +154,8 @@ def test_forces_and_measures_are_typed_in():
     (box,) = typing(BOX, text, force="load * cos(360 * t), 0", torque="load").scene.box
     assert (box.force[0].text, box.torque) == ("load * cos(360 * t)", 2)
     assert typing(BAR, text, tilt="90", length="4").scene.bar[0].points == ((2, 2), (2, 6))
+
+
+def test_a_links_form_refuses_a_drum_that_holds_the_other_end():
+    with pytest.raises(SceneError, match="within it"):
+        typing(LINK, CRANE, kind="string", length="", **{"to.at": "15, 8", "to.wound": "yes"})

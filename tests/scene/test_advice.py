@@ -46,3 +46,22 @@ def test_a_motion_that_goes_nowhere_is_pointed_out():
 def test_a_key_that_needs_another_is_pointed_out(keys, idle):
     scene = load({"emitter": [{"position": [1, 1]} | keys]})
     assert [warning.keys[-1] for warning in warnings(scene)] == ([idle] if idle else [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "at", "gap"),
+    [
+        ("ball", {"position": [5, 5], "radius": 1}, [2, 1], 4),
+        ("ball", {"position": [5, 5], "radius": 1}, [6.1, 5], None),
+        ("bar", {"points": [[0, 3], [10, 3]], "thickness": 0.2}, [5, 0], 2.9),
+        ("bar", {"points": [[0, 3], [2, 3]], "thickness": 0.2}, [5, 3], 2.9),
+        ("box", {"position": [5, 5], "size": [6, 1], "rotation": 90}, [8, 5], 2.5),
+        ("box", {"position": [5, 5], "size": [6, 1], "rotation": 45}, [7, 7], None),
+        ("polygon", {"points": [[1, 1], [1, 8], [8, 1]]}, [3, 3], None),
+    ],
+)
+def test_a_links_point_that_is_well_off_its_body_is_pointed_out(kind, body, at, gap):
+    link = {"ends": [[12, 8], {"body": "a", "at": at}]}
+    found = warnings(load({kind: [body | {"name": "a"}], "link": [link]}))
+    expected = [(("link", 0, "ends", 1, "at"), f"this point is {gap} m off its body")]
+    assert [(each.keys, each.problem) for each in found] == (expected if gap else [])

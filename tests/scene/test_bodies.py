@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from pytest import approx
 
-from termbounce import Scene, SceneError, load, loads
+from termbounce import Scene, SceneError, World, load, loads
 from termbounce.physics.placing import Ground
 from termbounce.scene.kinds import balls_named, points_of, renamed_values
 from termbounce.scene.overrides import moves_the_start, overridden, with_param
@@ -164,3 +164,32 @@ def test_a_body_is_set_down_by_the_shortest_move(tables, move):
     (body,) = scene.bodies
     (centre,) = Ground(scene.world, scene.surfaces).set_down([body], [body.centre], -9.81j)
     assert centre - body.centre == approx(move, abs=1e-6)
+
+
+def winding(first, last, **keys):
+    """Wheel a is about [4, 4], and b about [7, 4]. A number is the height of a wound end on one."""
+    wheels = [{"name": "a", "position": [4, 4]}, {"name": "b", "position": [7, 4]}]
+    ends = [
+        end
+        if isinstance(end, list)
+        else {"body": wheel["name"], "at": [wheel["position"][0], 4 + end], "wound": True}
+        for wheel, end in zip(wheels, (first, last), strict=True)
+    ]
+    return {"ball": wheels, "link": [{"kind": "string", "ends": ends, **keys}]}
+
+
+@pytest.mark.parametrize(
+    ("end", "with_tangent", "without"),
+    [
+        (1, winding(1, [5.01, 4]), winding(1, [5, 4])),
+        (2, winding([7, 1.9], 2), winding([7, 2.1], 2)),
+        (1, winding(1, [4, 4], over=[[6, 4]]), winding(1, [9, 9], over=[[4.5, 4], [6, 6]])),
+        (2, winding(1, 1, over=[[5.5, 4]]), winding(1, 1, over=[[5.5, 4], [7, 3.5]])),
+        (1, winding(2, -0.9), winding(2, -1.1)),  # a crossed belt needs the sum of the radii
+        (1, winding(3.9, 1), winding(4.1, 1)),  # and an open one their difference
+    ],
+)
+def test_a_wound_string_needs_a_tangent(end, with_tangent, without):
+    World(load(with_tangent)).step()
+    with pytest.raises(SceneError, match=rf"ends\.{end}\.at: .* within it.* point of the world"):
+        load(without)
