@@ -30,6 +30,7 @@ from termbounce.scene import limits
 from termbounce.scene.advice import off_body
 from termbounce.scene.errors import SceneError
 from termbounce.scene.explanations import shown
+from termbounce.scene.rules import placed
 from termbounce.scene.scales import check_scales, check_speed
 from termbounce.scene.schema import (
     REPEATED_TABLES,
@@ -37,7 +38,6 @@ from termbounce.scene.schema import (
     Attachment,
     Body,
     BodyTraits,
-    Force,
     Joint,
     Link,
     Peg,
@@ -45,7 +45,6 @@ from termbounce.scene.schema import (
     Scene,
     Side,
     Table,
-    Torque,
     Velocity,
     Wall,
     WorldSettings,
@@ -71,8 +70,6 @@ class Values(Table, frozen=True, kw_only=True):
     position: Point = (0.0, 0.0)
     velocity: tuple[Velocity, Velocity] = (0.0, 0.0)
     impulse: tuple[Impulse, Impulse] = (0.0, 0.0)
-    force: tuple[Force, Force] = (0.0, 0.0)
-    torque: Torque = 0.0
 
 
 class World:
@@ -215,18 +212,15 @@ class World:
             raise SceneError(f"{shown(position)} is outside the world", place="position", cure=cure)
         self._do(calls.SetPosition(int(body_id), complex(*point)))
 
-    def set_force(self, body_id: int, force: Vector) -> None:
+    def set_force(self, body_id: int, force: Vector | Sequence[float | str]) -> None:
         """In N, at its centre of mass, from now on and in place of its `force`."""
-        vector = complex(*table_from_data(Values, {"force": _plain(force)}).force)
-        self._do(calls.SetForce(self._continuous(body_id, "force"), vector))
+        force_now = self._revised(body_id, "force", force).force
+        self._do(calls.SetForce(int(body_id), force_now))
 
-    def set_torque(self, body_id: int, torque: float) -> None:
+    def set_torque(self, body_id: int, torque: float | str) -> None:
         """In N m anticlockwise, from now on and in place of its `torque`."""
-        torque = table_from_data(Values, {"torque": torque}).torque
-        body_id = self._continuous(body_id, "torque")
-        if torque and not self._simulation.traits_of(body_id).rolls:
-            raise SceneError("a ball with rolls = false never spins", place="torque")
-        self._do(calls.SetTorque(body_id, torque))
+        torque_now = self._revised(body_id, "torque", torque).torque
+        self._do(calls.SetTorque(int(body_id), torque_now))
 
     def apply_impulse(self, ball_id: int, impulse: Vector) -> None:
         """Add `impulse`, in N s, to a ball's momentum."""
@@ -298,6 +292,13 @@ class World:
     def _table(self, kind: str, data: Mapping[str, Any]) -> Table:
         scene = self._simulation.scene
         return table_at(kind, data, scene.world, None, scene.values)
+
+    def _revised(self, body_id: int, key: str, value: object) -> BodyTraits:
+        """A body's table with a new value, read and checked as in a file."""
+        scene = self._simulation.scene
+        table = self._simulation.traits_of(self._continuous(body_id, key))
+        read = table_from_data(BodyTraits, {key: value}, (), scene.values)
+        return placed(replace(table, **{key: getattr(read, key)}), scene.world, ())
 
     def _add_body(self, kind: str, data: Mapping[str, Any]) -> int:
         return int(self._do(calls.AddBody(cast(Body, self._table(kind, data)))))

@@ -39,6 +39,27 @@ def test_a_force_and_a_torque_last_until_they_are_set_again():
     assert world.rotations[0] == approx(math.degrees(4))
 
 
+def test_a_force_and_a_torque_may_be_laws_of_the_params():
+    world = World(loads("world.gravity = [0, 0]\nparams.k = 12"))
+    box = world.add_box((9, 4), size=(1, 2), mass=12)  # I = 5
+    world.set_force(box, ("-k * (x - 8)", "k / 2"))
+    world.set_torque(box, "k * t")
+    world.run(0.5)
+    for each in (world, World(world.to_scene())):
+        each.run(0.5)
+        assert each.positions[0] == approx([8 + math.cos(1), 4.25], rel=1e-4)
+        assert each.spins[0] == approx(12 / 2 / 5, rel=1e-4)
+
+
+def test_a_swarms_ball_takes_a_force_but_no_torque_if_it_never_spins():
+    world = World(loads("world.gravity = [0, 0]\nswarm = [{count = 1, rolls = false}]"))
+    world.set_force(0, np.array([0, 0.06]))
+    world.step()
+    assert world.velocities[0] == approx([0, 0.001])
+    with pytest.raises(SceneError, match="never spins"):
+        world.set_torque(0, "t")
+
+
 @pytest.mark.parametrize("holder", ["joint", "link"])
 def test_a_bar_held_by_one_end_swings_down_at_the_speed_that_energy_gives(holder):
     world = World()
@@ -72,6 +93,9 @@ def test_a_body_falls_once_its_joint_is_removed():
         (lambda world: world.add_link([{"body": "a"}, (1, 1)]), "id"),
         (lambda world: world.add_link([(9, 2), WOUND_FAR_OFF], kind="string"), "within it"),
         (lambda world: world.set_force(0, (math.nan, 0)), "force"),
+        (lambda world: world.set_force(0, (1e40, 0)), "force: an acceleration .* too quick"),
+        (lambda world: world.set_torque(0, 1e40), "torque: spinning up .* too quick"),
+        (lambda world: world.set_force(0, ("vxx", 0)), 'Did you mean "vx"'),
         (lambda world: world.set_position(0, (-1, 0)), "outside"),
         (lambda world: world.remove_joint(0), "no joint"),
     ],

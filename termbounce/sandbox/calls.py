@@ -9,7 +9,7 @@ from termbounce.sandbox.commands import Command
 from termbounce.sandbox.gravity import Gravity
 from termbounce.sandbox.state import State
 from termbounce.scene.errors import SceneError
-from termbounce.scene.schema import Arc, Ball, Body, Joint, Link, Peg, Scene, Wall
+from termbounce.scene.schema import Arc, Ball, Body, Joint, Law, Link, Peg, Scene, Wall
 from termbounce.scene.stretching import stretched
 from termbounce.scene.validation import check_totals
 
@@ -64,7 +64,7 @@ class SetPosition(Command, frozen=True):
 
 class SetForce(Command, frozen=True):
     body: int
-    force: complex
+    force: tuple[float | Law, float | Law]
 
     def apply(self, state: State) -> None:
         state.simulation.set_force(self.body, self.force)
@@ -72,7 +72,7 @@ class SetForce(Command, frozen=True):
 
 class SetTorque(Command, frozen=True):
     body: int
-    torque: float
+    torque: float | Law
 
     def apply(self, state: State) -> None:
         state.simulation.set_torque(self.body, self.torque)
