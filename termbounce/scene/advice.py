@@ -16,6 +16,7 @@ from termbounce.scene.schema import (
     BodyTraits,
     Box,
     Emitter,
+    Joint,
     Link,
     Point,
     Scene,
@@ -24,6 +25,7 @@ from termbounce.scene.schema import (
 )
 
 COEFFICIENTS = ("friction", "restitution")  # where both sides state one, the smaller counts
+NEARLY = 1 + 1e-6  # so that rounding cannot hide a body that just touches
 
 
 def warnings(scene: Scene) -> list[SceneError]:
@@ -75,11 +77,36 @@ class _Survey:
     def bodies(self) -> dict[str, Body]:
         return {body.name: body for body in self.scene.bodies}
 
+    @cached_property
+    def smooth_riders(self) -> set[str]:
+        """The bodies on rails that can touch nothing else."""
+        scene = self.scene
+        if scene.surfaces or (scene.world.ball_collisions and len(scene.sources) > 1):
+            return set()
+        rails = (joint for joint in scene.joint if joint.kind == "rail" and not joint.breaks)
+        return {rail.bodies[0] for rail in rails if not self._reaches_edge(rail)}
+
+    def _reaches_edge(self, rail: Joint) -> bool:
+        world, body = self.scene.world, self.bodies.get(rail.bodies[0])
+        room = (min(p[n], world.size[n] - p[n]) for p in rail.points for n in (0, 1))
+        return body is None or (world.edges == "bounce" and min(room) <= body.reach * NEARLY)
+
+    @cached_property
+    def turning_groups(self) -> set[str]:
+        """Of the bodies that are free to turn, and that another body can hit."""
+        scene = self.scene
+        joints = (joint for joint in scene.joint if joint.kind != "hinge" and not joint.breaks)
+        held = {joint.bodies[0] for joint in joints if len(joint.bodies) == 1}
+        free = (each for each in scene.sources if each.name not in held)
+        turning = {each.group for each in free if not isinstance(each, BallTraits) or each.rolls}
+        return turning if scene.world.ball_collisions else set()
+
 
 def _idle_keys(table: Table, survey: _Survey) -> Iterator[SceneError]:
     match table:
         case BodyTraits():
             yield from _idle_in_body(table)
+            yield from _idle_among_others(table, survey)
         case Surface():
             yield from _idle_in_surface(table, survey)
         case Link():
@@ -106,6 +133,17 @@ def _idle_in_body(ball: BodyTraits) -> Iterator[SceneError]:
         yield _idle(("rolling_resistance",), "with rolls = false", "Use friction.")
     elif ball.rolling_resistance and ball.friction == 0:
         yield _idle(("rolling_resistance",), "with friction = 0", "Give it some friction.")
+
+
+def _idle_among_others(body: BodyTraits, survey: _Survey) -> Iterator[SceneError]:
+    for key in ("friction", "static_friction"):
+        if getattr(body, key) and body.name in survey.smooth_riders:
+            cure = "Use deceleration, or rest the body on a wall."
+            yield _idle((key,), "on a rail, which is smooth", cure)
+    is_lock = isinstance(body, BallTraits) and body.sticky and not body.rolls
+    if is_lock and any(not group or group != body.group for group in survey.turning_groups):
+        problem = "a ball with rolls = false never turns, so nor will a body that it sticks to"
+        yield SceneError(problem, keys=("sticky",), cure="Remove rolls to let them turn together.")
 
 
 def _idle_in_surface(surface: Surface, survey: _Survey) -> Iterator[SceneError]:

@@ -65,3 +65,45 @@ def test_a_links_point_that_is_well_off_its_body_is_pointed_out(kind, body, at, 
     found = warnings(load({kind: [body | {"name": "a"}], "link": [link]}))
     expected = [(("link", 0, "ends", 1, "at"), f"this point is {gap} m off its body")]
     assert [(each.keys, each.problem) for each in found] == (expected if gap else [])
+
+
+BEAD = {"name": "bead", "position": [4, 4], "friction": 0.3}
+RAIL = {"kind": "rail", "bodies": ["bead"], "points": [[2, 5], [8, 2]]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_idle"),
+    [
+        ({}, True),
+        ({"swarm": [{"count": 1}], "world": {"ball_collisions": False}}, True),
+        ({"swarm": [{"count": 1}]}, False),
+        ({"peg": [{"position": [8, 2]}]}, False),
+        ({"ball": [BEAD | {"friction": 0}]}, False),
+        ({"joint": [RAIL | {"breaks": 5}]}, False),
+        ({"joint": [RAIL | {"points": [[2, 5], [12, 0]]}]}, False),  # down to the floor
+    ],
+)
+def test_friction_on_a_rail_is_pointed_out_if_nothing_else_could_use_it(changes, is_idle):
+    found = warnings(load({"ball": [BEAD], "joint": [RAIL]} | changes))
+    assert [warning.keys for warning in found] == [("ball", 0, "friction")] * is_idle
+
+
+DART = {"position": [1, 1], "sticky": True, "rolls": False, "group": "darts"}
+BOARD = {"name": "board", "position": [4, 4]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_locked"),
+    [
+        ({}, True),
+        ({"joint": [{"bodies": ["board"]}]}, True),
+        ({"joint": [{"bodies": ["board"], "kind": "weld"}]}, False),
+        ({"box": []}, False),
+        ({"box": [BOARD | {"group": "darts"}]}, False),
+        ({"ball": [DART | {"rolls": True}]}, False),
+        ({"world": {"ball_collisions": False}}, False),
+    ],
+)
+def test_a_sticky_ball_that_would_stop_a_body_turning_is_pointed_out(changes, is_locked):
+    found = warnings(load({"ball": [DART], "box": [BOARD]} | changes))
+    assert [warning.keys for warning in found] == [("ball", 0, "sticky")] * is_locked
