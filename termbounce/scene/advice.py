@@ -74,6 +74,12 @@ class _Survey:
         return {key: max(values) for key, values in stated.items() if values and None not in values}
 
     @cached_property
+    def kinetic_only(self) -> set[float]:
+        """The frictions above 0 of the bodies that state no static one."""
+        sources = self.scene.sources
+        return {each.friction for each in sources if each.friction and each.static_friction is None}
+
+    @cached_property
     def bodies(self) -> dict[str, Body]:
         return {body.name: body for body in self.scene.bodies}
 
@@ -148,9 +154,13 @@ def _idle_among_others(body: BodyTraits, survey: _Survey) -> Iterator[SceneError
 
 def _idle_in_surface(surface: Surface, survey: _Survey) -> Iterator[SceneError]:
     for key, most in survey.highest.items():
+        if key == "static_friction" and _states_static_alone(surface, survey):
+            continue
         if (value := getattr(surface, key) or 0) > most:
             reason = f"the smaller value counts, and no ball has over {most:g}"
             cure = f"Leave {key} out of the balls, or raise theirs."
+            if key == "static_friction":  # their friction stands in for one that is left out
+                cure = "Give the balls as much static_friction."
             yield SceneError(f"{value:g} has no effect: {reason}", keys=(key,), cure=cure)
     if not (motion := surface.motion):
         return
@@ -161,3 +171,10 @@ def _idle_in_surface(surface: Surface, survey: _Survey) -> Iterator[SceneError]:
         yield _idle(("motion", "pivot"), "without a turn", "Give turn too.")
     if motion.key == "right" and motion.drive != "flip":
         yield _idle(("motion", "key"), f"on a {motion.drive} drive", 'Use drive = "flip".')
+
+
+def _states_static_alone(surface: Surface, survey: _Survey) -> bool:
+    """Whether its static friction counts against some body because that states none."""
+    if surface.friction is None:
+        return bool(surface.actual_friction and survey.kinetic_only)
+    return surface.friction in survey.kinetic_only

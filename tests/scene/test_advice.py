@@ -107,3 +107,20 @@ BOARD = {"name": "board", "position": [4, 4]}
 def test_a_sticky_ball_that_would_stop_a_body_turning_is_pointed_out(changes, is_locked):
     found = warnings(load({"ball": [DART], "box": [BOARD]} | changes))
     assert [warning.keys for warning in found] == [("ball", 0, "sticky")] * is_locked
+
+
+@pytest.mark.parametrize(
+    ("of_wall", "of_box", "counts"),
+    [
+        ({"friction": 0.3}, {"friction": 0.3}, True),
+        ({}, {"friction": 0.3}, True),
+        ({"friction": 0.2}, {"friction": 0.3}, False),
+        ({"friction": 0.3}, {"friction": 0.3, "static_friction": 0.4}, False),
+        ({"friction": 0}, {"friction": 0}, False),
+        ({}, {"friction": 0}, False),
+    ],
+)
+def test_a_static_friction_that_only_the_surface_states_may_count(of_wall, of_box, counts):
+    wall = {"points": [[1, 5], [9, 2]], "static_friction": 0.5} | of_wall
+    found = warnings(load({"wall": [wall], "box": [{"on": "wall1"} | of_box]}))
+    assert [each.keys for each in found] == ([] if counts else [("wall", 0, "static_friction")])
