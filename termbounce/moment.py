@@ -42,6 +42,7 @@ from termbounce.scene.tables import stated
 from termbounce.scene.validation import scene_from_data
 
 T = TypeVar("T", bound=BodyTraits)
+S = TypeVar("S", bound=Wall | Peg | Arc)
 Origins = dict[str, list[int | None]]
 NOISE = 1e-9  # of a length or a period: a smaller difference is none
 
@@ -227,16 +228,22 @@ def _surface(simulation: Simulation, surface: SurfaceReading) -> Wall | Peg | Ar
         phase = surface.phase % 1 if motion.drive == "swing" else surface.phase
         return replace(table, motion=replace(motion, phase=min(max(phase, -1.0), 1.0)))
     # A drive that never comes back goes on from where the surface is, as the editor then shows it.
-    table = with_points(table, lambda point: _pair(surface.place(complex(*point))))
-    if isinstance(table, Arc) and table.sweep < 360:
-        start = (table.angles[0] + math.degrees(surface.turn)) % 360
-        table = replace(table, angles=(start, start + table.sweep))
+    table = posed(table, surface)
     motion, left = replace(table.motion or motion, phase=0.0), 1 - surface.phase
     if motion.drive == "steady":
         return replace(table, motion=motion)
     shift = _pair(left * complex(*motion.shift))
     rest = replace(motion, period=left * motion.period, shift=shift, turn=left * motion.turn)
     return replace(table, motion=rest if left > NOISE else None)
+
+
+def posed(table: S, surface: SurfaceReading) -> S:
+    """A surface's table, moved to where the surface is now."""
+    table = with_points(table, lambda point: _pair(surface.place(complex(*point))))
+    if isinstance(table, Arc) and table.sweep < 360:
+        start = (table.angles[0] + math.degrees(surface.turn)) % 360
+        return replace(table, angles=(start, start + table.sweep))
+    return table
 
 
 # Names

@@ -15,7 +15,7 @@ from termbounce.experiments.columns import Columns, Recorder
 from termbounce.experiments.events import event_samples
 from termbounce.experiments.schedule import Schedule, checked
 from termbounce.experiments.stopping import Stop
-from termbounce.moment import scene_at
+from termbounce.moment import posed, scene_at
 from termbounce.physics.arrays import Vectors
 from termbounce.physics.readings import BallReading
 from termbounce.physics.records import Event
@@ -30,6 +30,7 @@ from termbounce.scene import limits
 from termbounce.scene.advice import off_body
 from termbounce.scene.errors import SceneError
 from termbounce.scene.explanations import shown
+from termbounce.scene.resting import set_on
 from termbounce.scene.rules import placed
 from termbounce.scene.scales import check_scales, check_speed
 from termbounce.scene.schema import (
@@ -41,6 +42,7 @@ from termbounce.scene.schema import (
     Joint,
     Link,
     Peg,
+    Placed,
     Point,
     Scene,
     Side,
@@ -174,13 +176,13 @@ class World:
 
     # Changing
 
-    def add_ball(self, position: Vector, **keys: Any) -> int:
+    def add_ball(self, position: Vector | None = None, **keys: Any) -> int:
         """Add a ball, described by the keys of a scene's `[[ball]]`, and return its id."""
-        return self._add_body("ball", {"position": position, **keys})
+        return self._add_placed("ball", position, keys)
 
-    def add_box(self, position: Vector, **keys: Any) -> int:
+    def add_box(self, position: Vector | None = None, **keys: Any) -> int:
         """Add a box, described by the keys of a scene's `[[box]]`, and return its id."""
-        return self._add_body("box", {"position": position, **keys})
+        return self._add_placed("box", position, keys)
 
     def add_bar(self, points: Points, **keys: Any) -> int:
         """Add a bar, described by the keys of a scene's `[[bar]]`, and return its id."""
@@ -299,6 +301,18 @@ class World:
         table = self._simulation.traits_of(self._continuous(body_id, key))
         read = table_from_data(BodyTraits, {key: value}, (), scene.values)
         return placed(replace(table, **{key: getattr(read, key)}), scene.world, ())
+
+    def _add_placed(self, kind: str, position: Vector | None, keys: Mapping[str, Any]) -> int:
+        data = keys if position is None else {"position": position, **keys}
+        body = cast(Placed, self._table(kind, data))
+        if body.on is not None:
+            surfaces = (
+                (each.name, posed(each.table, each) if each.table.motion else each.table)
+                for each in self._simulation.surfaces()
+                if isinstance(each.table, Wall | Arc)
+            )
+            body = set_on(body, self._simulation.scene, surfaces)
+        return int(self._do(calls.AddBody(body)))
 
     def _add_body(self, kind: str, data: Mapping[str, Any]) -> int:
         return int(self._do(calls.AddBody(cast(Body, self._table(kind, data)))))

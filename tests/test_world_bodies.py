@@ -96,6 +96,8 @@ def test_a_body_falls_once_its_joint_is_removed():
         (lambda world: world.set_force(0, (1e40, 0)), "force: an acceleration .* too quick"),
         (lambda world: world.set_torque(0, 1e40), "torque: spinning up .* too quick"),
         (lambda world: world.set_force(0, ("vxx", 0)), 'Did you mean "vx"'),
+        (lambda world: world.add_ball(), "position is missing"),
+        (lambda world: world.add_box(on="flor"), '^on: .* Did you mean "floor"'),
         (lambda world: world.set_position(0, (-1, 0)), "outside"),
         (lambda world: world.remove_joint(0), "no joint"),
     ],
@@ -139,3 +141,17 @@ def test_a_links_point_is_held_against_its_body_as_that_lies_now():
     world.add_link([{"body": bar, "at": (8, 6)}, (1, 1)])
     with pytest.warns(UserWarning, match="1.9 m off its body.* point of the world"):
         world.add_link([{"body": bar, "at": (10, 4)}, (1, 1)])
+
+
+def test_a_body_is_added_on_a_surface_where_that_is_now():
+    world = World(SPACE)
+    lift = {"drive": "once", "period": 1, "shift": (0, 1)}
+    ramp = world.add_wall([(2, 7), (10, 1)], name="ramp", motion=lift)
+    world.run(1)
+    world.add_ball(on="floor")
+    world.add_box(on="floor", along="2 + 1")
+    world.add_box(on="ramp", along=5, size=(2, 1))
+    world.remove_wall(ramp)
+    for each in (world, World(world.to_scene())):
+        assert each.positions == approx(np.array([(1, 0.25), (3, 0.25), (6.3, 5.4)]))
+        assert each.rotations == approx([0, 0, -math.degrees(math.atan2(3, 4))])

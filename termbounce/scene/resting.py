@@ -3,6 +3,7 @@
 import cmath
 import math
 from bisect import bisect_left
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any
 
@@ -36,6 +37,14 @@ def with_bodies_resting(scene: Scene) -> Scene:
     return replace(scene, **changes) if changes else scene
 
 
+def set_on(body: Placed, scene: Scene, surfaces: Iterable[tuple[str, Wall | Arc]]) -> Placed:
+    """One body put `on` one of these named surfaces or the floor, and then no longer tied to it."""
+    track = Track(_surface_named(body.on or "", _by_name(surfaces, scene), ("on",)))
+    body = _resting(body, track, scene, ())
+    formulas = tuple(each for each in body.formulas if each[1] is not None and each[0] != "along")
+    return replace(body, on=None, along=None, formulas=formulas)
+
+
 def is_resting(body: Placed) -> bool:
     """Whether `on` says where it is. It no longer does once a program has moved the body."""
     return body.on is not None and is_as_derived(body)
@@ -43,11 +52,15 @@ def is_resting(body: Placed) -> bool:
 
 def surfaces_by_name(scene: Scene) -> dict[str, list[Wall | Arc]]:
     """What a body can be `on`."""
+    names = *names_of("wall", scene.wall), *names_of("arc", scene.arc)
+    tables: tuple[Wall | Arc, ...] = *scene.wall, *scene.arc
+    return _by_name(zip(names, tables, strict=True), scene)
+
+
+def _by_name(named: Iterable[tuple[str, Wall | Arc]], scene: Scene) -> dict[str, list[Wall | Arc]]:
     surfaces: dict[str, list[Wall | Arc]] = {}
-    for kind in ("wall", "arc"):
-        tables = getattr(scene, kind)
-        for name, table in zip(names_of(kind, tables), tables, strict=True):
-            surfaces.setdefault(name, []).append(table)
+    for name, table in named:
+        surfaces.setdefault(name, []).append(table)
     if scene.world.edges == "bounce":
         surfaces.setdefault(FLOOR, [Wall(points=((0.0, 0.0), (scene.world.size[0], 0.0)))])
     return surfaces
