@@ -9,12 +9,8 @@ from termbounce.scene.errors import shortened, span, suggestion
 from termbounce.scene.kinds import Key
 from termbounce.scene.schema import Law, Table
 
-# A value to copy, by the key's name or else by its shape.
+# A value to copy, by its shape, for a key that has no example of its own.
 EXAMPLES = {
-    "size": "[16, 9]",
-    "gravity": "[0, -9.81]",
-    "angles": "[0, 180]",
-    "over": "[[7, 8], [9, 8]]",
     "pair": "[3, 0]",
     "point": "[8, 4.5]",
     "region": "[[0, 4], [16, 9]]",
@@ -22,8 +18,8 @@ EXAMPLES = {
     "ends": '["bob", [8, 8]]',
     "tables": '[{ name = "bumper", value = 100 }]',
     "balls": '["plank"]',
-    "plots": '["velocity", "energy"]',
-    "motion": '{ drive = "swing", shift = [3, 0], period = 2 }',
+    "choices": '["velocity", "energy"]',
+    "table": '{ drive = "swing", shift = [3, 0], period = 2 }',
 }
 NOUNS = {
     "point": "a pair of numbers, x and y",
@@ -122,7 +118,7 @@ def _in_item(item: Any, key: Key) -> Fault | None:
 
 
 def _misshapen(value: Any, shape: str, key: Key) -> Fault:
-    cure = f"Write it like {key.name} = {EXAMPLES.get(key.name) or EXAMPLES[key.shape]}."
+    cure = f"Write it like {key.name} = {key.example or EXAMPLES[key.shape]}."
     if key.varies:
         cure = 'Write it like force = [3, 0] or force = ["3 * cos(360 * t)", 0].'
     could_be_split = shape in ("pair", "point") and isinstance(value, list | tuple)

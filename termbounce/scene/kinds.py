@@ -48,6 +48,7 @@ class Key(NamedTuple):
     choices: tuple[str, ...] = ()
     table: type[Table] | None = None
     hint: str = ""  # a few words for a form, to follow the unit
+    example: str = ""  # a value for a message to offer, where that of its shape will not do
     blank: str = ""  # what leaving it out means, where the default is None
     when: tuple[str, tuple[str, ...]] | None = None  # it counts only while that key is one of those
     instead: tuple[str, ...] = ()  # keys that may stand in for it; the first says that they do

@@ -93,6 +93,7 @@ Region = Annotated[tuple[Point, Point], about("two opposite corners", shape="reg
 # No max_length here: msgspec 0.23 crashes on a union of a constrained str and a tuple.
 BallName = Annotated[str, about(shape="ball")]
 Color = Annotated[Name, about("such as red or #ff8800", shape="color")]
+Size = Annotated[tuple[Extent, Extent], about("width and height")]
 Segment = tuple[Point, Point]
 Program = tuple[tuple[str, float], ...]  # operations in postfix order, each with a constant
 
@@ -138,9 +139,10 @@ class Param(Table, frozen=True, kw_only=True):
 
 class WorldSettings(Table, frozen=True, kw_only=True):
     gravity: Annotated[
-        tuple[Acceleration, Acceleration], about("x and y; Earth 0, -9.81", live=True)
+        tuple[Acceleration, Acceleration],
+        about("x and y; Earth 0, -9.81", example="[0, -9.81]", live=True),
     ] = (0.0, -9.81)
-    size: Annotated[tuple[Extent, Extent], about("width and height")] = (16.0, 9.0)
+    size: Annotated[Size, about(example="[16, 9]")] = (16.0, 9.0)
     edges: Edges = "bounce"
     ball_collisions: bool = True
     attraction: Annotated[Attraction, about("G, between balls", live=True)] = 0.0
@@ -323,7 +325,7 @@ class Box(ConvexBody, frozen=True, kw_only=True):
     position: Position
     on: On = None
     along: Along = None
-    size: Annotated[tuple[Extent, Extent], about("width and height")] = (0.5, 0.5)
+    size: Annotated[Size, about(example="[2, 1]")] = (0.5, 0.5)
     rotation: Annotated[Angle, about("anticlockwise")] = 0.0
 
     @property
@@ -374,7 +376,7 @@ class Bar(ConvexBody, frozen=True, kw_only=True):
 
 
 class Polygon(ConvexBody, frozen=True, kw_only=True):
-    points: Annotated[Polyline, about("its corners; convex")]
+    points: Annotated[Polyline, about("its corners; convex", example="[[1, 1], [4, 1], [1, 3]]")]
 
     @property
     def centre(self) -> complex:
@@ -479,7 +481,10 @@ class Peg(RoundSurface, frozen=True, kw_only=True):
 
 class Arc(RoundSurface, frozen=True, kw_only=True):
     radius: Extent
-    angles: Annotated[tuple[Angle, Angle], about("anticlockwise: from, to")] = (0.0, 360.0)
+    angles: Annotated[
+        tuple[Angle, Angle],
+        about("anticlockwise: from, to", example="[0, 180]"),
+    ] = (0.0, 360.0)
     one_way: Annotated[bool, about("solid only from inside")] = False
 
     @property
@@ -513,7 +518,10 @@ class Link(Table, frozen=True, kw_only=True):
 
     kind: LinkKind = "rod"
     ends: Ends
-    over: Annotated[Polyline, about("pulleys, like 7, 8; 9, 8", when=("kind", ("string",)))] = ()
+    over: Annotated[
+        Polyline,
+        about("pulleys, like 7, 8; 9, 8", example="[[7, 8], [9, 8]]", when=("kind", ("string",))),
+    ] = ()
     length: Annotated[Length | None, about(blank="as at the start")] = None
     stiffness: Annotated[Stiffness | None, about(blank="100", when=OF_SPRINGS, live=True)] = None
     damping: Annotated[Dashpot | None, about(blank="0", when=OF_SPRINGS, live=True)] = None

@@ -209,3 +209,25 @@ def test_escape_codes_never_reach_the_message(text):
     with pytest.raises(SceneError) as caught:
         parse(text, "\x1b[31m.toml")
     assert str(caught.value).isprintable()
+
+
+@pytest.mark.parametrize(
+    ("before", "key"),
+    [
+        ("[world]", "size"),
+        ("[world]", "gravity"),
+        ("[[box]]\nposition = [4, 4]", "size"),
+        ("[[polygon]]", "points"),
+        ("[[bar]]", "points"),
+        (PEG + "name = 'bumper'\n[game]", "points"),
+        ("[view]", "plots"),
+        (ARC, "angles"),
+        (WALL, "motion"),
+        (ROD + "kind = 'string'", "over"),
+    ],
+)
+def test_the_value_that_a_message_offers_is_accepted(before, key):
+    with pytest.raises(SceneError) as caught:
+        parse(f"{before}\n{key} = 1", "a.toml")
+    offered = caught.value.cure.removeprefix("Write it like ").removesuffix(".")
+    parse(f"{before}\n{offered}", "a.toml")
