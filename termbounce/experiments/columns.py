@@ -1,6 +1,6 @@
 """Samples and events as columns, for CSV, tables and `World.run`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -37,6 +37,7 @@ BODY_COLUMNS: dict[str, Callable[[Balls], NDArray[Any]]] = {
     "ay": lambda balls: balls.acceleration.imag,
     "speed": lambda balls: abs(balls.velocity),
 }
+BODY_VECTORS = {"position": ("x", "y"), "velocity": ("vx", "vy"), "acceleration": ("ax", "ay")}
 USUAL_BODY_COLUMNS = ("t", "id", "name", "x", "y", "vx", "vy", "spin", "radius", "mass")
 EVENT_COLUMNS = (
     *("t", "kind", "ball", "other", "with"),
@@ -164,12 +165,19 @@ def _named(wanted: object, known: list[str]) -> list[str]:
     names = []
     for word in (str(word).strip() for word in words):
         if not (name := word if word in known else by_folded.get(word.casefold())):
-            cure = f"{suggestion(word, known)} {CURE}".strip()
-            if word in BODY_COLUMNS and "count" in known:
-                cure = "It is a body's column, so keep the balls in the output."
+            cure = _cure_for_unknown(word.casefold(), by_folded)
             raise SceneError(f"no column is named {shown(word)}", place="columns", cure=cure)
         names.append(name)
     return list(dict.fromkeys(names))
+
+
+def _cure_for_unknown(word: str, by_folded: Mapping[str, str]) -> str:
+    for x, y in (BODY_VECTORS.get(word, ("", "")), (f"{word}_x", f"{word}_y")):
+        if x in by_folded and y in by_folded:
+            return f"A vector has two columns: give {by_folded[x]},{by_folded[y]}."
+    if (word in BODY_COLUMNS or word in BODY_VECTORS) and "count" in by_folded:
+        return "It is a body's column, so keep the balls in the output."
+    return f"{suggestion(word, by_folded.values())} {CURE}".strip()
 
 
 def _event_row(event: EventSample) -> tuple[Any, ...]:

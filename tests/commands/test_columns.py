@@ -42,6 +42,11 @@ def test_events_have_named_columns_too(termbounce, scene_file):
     [
         ({"columns": "t,kinetc"}, 'Did you mean "kinetic"'),
         ({"columns": "t,x", "balls": False}, "a body's column"),
+        ({"columns": "t,acceleration"}, "give ax,ay"),
+        ({"columns": "Velocity"}, "give vx,vy"),
+        ({"columns": "position"}, "give x,y"),
+        ({"columns": "momentum"}, "give momentum_x,momentum_y"),
+        ({"columns": "velocity", "balls": False}, "a body's column"),
         ({"columns": []}, "names such as"),
         ({"seconds": 2000}, "to 1,000 s. That range goes with"),
     ],
