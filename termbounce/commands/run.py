@@ -61,9 +61,6 @@ def run(
     chosen = Columns(first, content, columns)
     report = Report(first.scene, chosen, swept, schedule.every, sys.stdout.encoding)
     spelling = FORMATS[form or ("table" if sys.stdout.isatty() else "jsonl")](report)
-    if not with_events and (rounding := schedule.rounding_of(every)):
-        complain(f"--every {rounding}. Change --rate to have it exact.")
-
     runs = Runs(setup, variants, times, until, report, spelling)
     return _sweep(runs, jobs) if swept else _run_once(runs, first, realtime)
 
@@ -80,6 +77,12 @@ class Runs(NamedTuple):
 
     def schedule_for(self, simulation: Simulation) -> Schedule:
         return Schedule.asked(simulation.scene.world.time_scale, *self.times, "--")
+
+    def rounding_for(self, simulation: Simulation) -> str:
+        """A remark if --every cannot be kept. That goes with the time scale, so with the run."""
+        rounding = self.schedule_for(simulation).rounding_of(self.times[1])
+        is_felt = rounding and self.report.columns.content != "events"
+        return f"--every {rounding}. Change --rate to have it exact." if is_felt else ""
 
     def stop_for(self, simulation: Simulation) -> Stop | None:
         return None if self.until is None else Stop(simulation, self.until)
@@ -103,11 +106,12 @@ class Runs(NamedTuple):
         for _ in schedule.run(simulation, stop, put_events):
             put_events(least=0)
 
-    def check(self, number: int, _: "Outbox") -> None:
+    def check(self, number: int, outbox: "Outbox") -> None:
         """A job that raises whatever would stop this run of the sweep."""
         simulation = self.setup.simulation(self.variants[number])
         self.stop_for(simulation)
-        self.schedule_for(simulation)
+        if rounding := self.rounding_for(simulation):
+            outbox.remark(f"{self._named(number)}: {rounding}")
         if not self.report.columns.suits(simulation):
             problem = "its drains, surfaces and links are not named as in the first run"
             cure = "The runs share their columns, so sweep something else."
@@ -135,6 +139,8 @@ class Runs(NamedTuple):
 
 def _run_once(runs: Runs, simulation: Simulation, realtime: bool) -> int:
     stop = runs.stop_for(simulation)
+    if rounding := runs.rounding_for(simulation):
+        complain(rounding)
     write(runs.spelling.heading())
     start = time.monotonic()
     reported: set[str | None] = {None}
@@ -172,10 +178,10 @@ def _sweep(runs: Runs, jobs: int | None) -> int:
                 for lines in workers.outputs():
                     write(lines)
                     show_progress(workers.done)
+            if remarks := workers.remarks:
+                others = f" (and so for {len(remarks) - 1:,} more)" if len(remarks) > 1 else ""
+                complain(remarks[min(remarks)] + others)
     except WorkerLostError:
         complain("a process of the sweep was killed or could not start, so its output is not whole")
         return EXIT_FAILURE
-    if remarks := workers.remarks:
-        others = f" (and so for {len(remarks) - 1:,} more)" if len(remarks) > 1 else ""
-        complain(remarks[min(remarks)] + others)
     return 0

@@ -84,7 +84,9 @@ class Schedule(NamedTuple):
 
     def rounding_of(self, every: float | None) -> str:
         """Words on what became of the interval that was asked for, if that changes the samples."""
-        if every is None or math.isclose(every, self.every, rel_tol=1e-6) or every >= self.seconds:
+        if every is None or every >= self.seconds:
+            return ""
+        if math.isclose(every, self.every, rel_tol=1e-5):  # the six digits shown might be the same
             return ""
         step = f"1/{1 / self.dt:g}" if 1e-6 < self.dt < 1 else f"{self.dt:g}"
         return f"{every:g} is rounded to {self.every:.6g} s, since a step is {step} s"

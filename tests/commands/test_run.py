@@ -73,6 +73,7 @@ def test_a_sample_holds_free_fall(termbounce, scene_file):
         ("--seconds 0.35", [0, 0.1, 0.2, 0.3, 0.35], ""),
         ("--seconds 0", [0], ""),
         ("--seconds 0.001", [0, 1 / 60], ""),
+        ("--seconds 0.03 --every 0.0166667", [0, 1 / 60, 2 / 60], ""),
         ("--seconds 0.2 --every 99", [0, 0.2], ""),
         ("--seconds 0.2 --every 0.001 --rate 10", [0, 0.1, 0.2], "0.001 is rounded to 0.1 s"),
         ("--seconds 0.6 --every 0.28 --rate 10", [0, 0.3, 0.6], "0.28 is rounded to 0.3 s"),

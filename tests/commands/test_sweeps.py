@@ -80,6 +80,14 @@ def test_a_bad_variant_is_refused_before_any_runs(termbounce, scene_file, option
     assert phrase in err
 
 
+def test_an_interval_that_a_later_run_cannot_keep_is_owned_up_to(termbounce, scene_file):
+    words = "--sweep", "world.time_scale=[1, 90, 120]", "--seconds", 1, "--every", 1
+    status, _, err = termbounce("run", scene_file(SHOT), *words)
+    assert (status, err.count("\n")) == (0, 1)
+    assert "time_scale=90: --every 1 is rounded to 1.5 s" in err
+    assert "1 more" in err
+
+
 def test_runs_that_never_reach_until_are_owned_up_to_once(termbounce, scene_file):
     words = "--sweep", "ball.1.angle=[10, 60, 90]", "--events", "--until", "impact", "--seconds", 1
     status, out, err = termbounce("run", scene_file(SHOT), *words)
