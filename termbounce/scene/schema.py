@@ -93,7 +93,7 @@ Region = Annotated[tuple[Point, Point], about("two opposite corners", shape="reg
 # No max_length here: msgspec 0.23 crashes on a union of a constrained str and a tuple.
 BallName = Annotated[str, about(shape="ball")]
 Color = Annotated[Name, about("such as red or #ff8800", shape="color")]
-Size = Annotated[tuple[Extent, Extent], about("width and height")]
+Size = tuple[Extent, Extent]
 Segment = tuple[Point, Point]
 Program = tuple[tuple[str, float], ...]  # operations in postfix order, each with a constant
 
@@ -142,7 +142,7 @@ class WorldSettings(Table, frozen=True, kw_only=True):
         tuple[Acceleration, Acceleration],
         about("x and y; Earth 0, -9.81", example="[0, -9.81]", live=True),
     ] = (0.0, -9.81)
-    size: Annotated[Size, about(example="[16, 9]")] = (16.0, 9.0)
+    size: Annotated[Size, about("width and height", example="[16, 9]")] = (16.0, 9.0)
     edges: Edges = "bounce"
     ball_collisions: bool = True
     attraction: Annotated[Attraction, about("G, between balls", live=True)] = 0.0
@@ -325,7 +325,7 @@ class Box(ConvexBody, frozen=True, kw_only=True):
     position: Position
     on: On = None
     along: Along = None
-    size: Annotated[Size, about(example="[2, 1]")] = (0.5, 0.5)
+    size: Annotated[Size, about("width and height", example="[2, 1]")] = (0.5, 0.5)
     rotation: Annotated[Angle, about("anticlockwise")] = 0.0
 
     @property
