@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, cast, get_args
 
 import msgspec
 import numpy as np
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
@@ -176,11 +176,11 @@ class World:
 
     # Changing
 
-    def add_ball(self, position: Vector | None = None, **keys: Any) -> int:
+    def add_ball(self, position: Vector | UnsetType = UNSET, **keys: Any) -> int:
         """Add a ball, described by the keys of a scene's `[[ball]]`, and return its id."""
         return self._add_placed("ball", position, keys)
 
-    def add_box(self, position: Vector | None = None, **keys: Any) -> int:
+    def add_box(self, position: Vector | UnsetType = UNSET, **keys: Any) -> int:
         """Add a box, described by the keys of a scene's `[[box]]`, and return its id."""
         return self._add_placed("box", position, keys)
 
@@ -302,8 +302,8 @@ class World:
         read = table_from_data(BodyTraits, {key: value}, (), scene.values)
         return placed(replace(table, **{key: getattr(read, key)}), scene.world, ())
 
-    def _add_placed(self, kind: str, position: Vector | None, keys: Mapping[str, Any]) -> int:
-        data = keys if position is None else {"position": position, **keys}
+    def _add_placed(self, kind: str, position: Vector | UnsetType, keys: Mapping[str, Any]) -> int:
+        data = keys if position is UNSET else {"position": position, **keys}
         body = cast(Placed, self._table(kind, data))
         if body.on is not None:
             surfaces = (
