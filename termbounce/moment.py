@@ -15,7 +15,6 @@ from termbounce.scene.expressions import WORD
 from termbounce.scene.kinds import KIND_NAMES, keys_of, with_points
 from termbounce.scene.limits import MAX_SPIN
 from termbounce.scene.links import end_without_tangent
-from termbounce.scene.scales import top_speed
 from termbounce.scene.schema import (
     REPEATED_TABLES,
     Arc,
@@ -127,7 +126,7 @@ def _body(simulation: Simulation, row: int) -> Body:
         body = with_points(body, lambda point: _pair(centre + turn * (complex(*point) - was)))
     # An impact can pass the limits of a file, which would then lose the whole world.
     world = simulation.scene.world
-    velocity /= max(abs(velocity) / top_speed(world), 1)
+    velocity /= max(abs(velocity) / world.top_speed, 1)
     spin = float(balls.spin[row])
     spin /= max(abs(spin) * world.time_scale / MAX_SPIN, 1)
     if velocity != body.launch_velocity:

@@ -16,7 +16,7 @@ from termbounce.physics.balls import Balls, Traits
 from termbounce.physics.building import Builder, most_bodies
 from termbounce.physics.core import commands, gauges, population, step
 from termbounce.physics.core.copying import copy_space
-from termbounce.physics.core.forces.laws import LawError
+from termbounce.physics.core.forces.laws import LawError, RunawayError
 from termbounce.physics.core.islands.limits import remove_joint
 from termbounce.physics.core.state import bodies
 from termbounce.physics.core.state.recording import Record
@@ -36,7 +36,7 @@ from termbounce.physics.readings import (
 )
 from termbounce.physics.records import Event, event_from
 from termbounce.physics.scenery import Scenery
-from termbounce.scene import schema
+from termbounce.scene import limits, schema
 from termbounce.scene.errors import SceneError
 from termbounce.scene.schema import (
     Arc,
@@ -82,6 +82,9 @@ class Simulation:
         self._space = space = Space(world.size, EDGES[world.edges], world.ball_collisions, self.dt)
         space.draw = self._random.random
         space.gravity, space.attraction = world.gravity, world.attraction
+        # Twice, so that a body which starts at the limit has some room.
+        space.most_law_speed = 2 * world.top_speed
+        space.most_law_rate = limits.MAX_SPRING_RATE / world.time_scale
         space.drained = [0] * len(scene.drain)
         self._scenery = Scenery(scene, space)
         self._traits: Traits | None = None
@@ -542,6 +545,10 @@ class Simulation:
 def _run(space: Space, end: float, is_watched: bool) -> bool:
     try:
         return step.run(space, end, is_watched)
+    except RunawayError as error:
+        problem = f'the law "{error}" is too quick to follow at t = {space.now:.6g} s'
+        cure = "Check its signs, make it weaker, or lower [world] time_scale."
+        raise SceneError(problem, cure=cure) from None
     except LawError as error:
         problem = f'the law "{error}" has no value at t = {space.now:.6g} s'
         raise SceneError(

@@ -10,7 +10,6 @@ from termbounce.samples import pair
 from termbounce.sandbox.commands import RefusalError, Throw
 from termbounce.sandbox.state import State
 from termbounce.sandbox.viewer import Viewer
-from termbounce.scene.scales import top_speed
 
 # In a second of play. A drag across a third of the world throws about that far on Earth.
 SPEED_PER_METRE = 2.5
@@ -27,7 +26,7 @@ class Aim:
         self._viewer = viewer
         self._start = start
         self._ball_id = ball_id
-        self._top_speed = top_speed(viewer.sandbox.simulation.scene.world)
+        self._top_speed = viewer.sandbox.simulation.scene.world.top_speed
         self.velocity = 0j
 
     def drag_to(self, point: complex) -> None:

@@ -32,12 +32,6 @@ def least_length(world: WorldSettings) -> float:
     return limits.FINEST * max(world.size)
 
 
-def top_speed(world: WorldSettings) -> float:
-    side = min(world.size)
-    travel = limits.MAX_TRAVEL if side >= limits.MIN_TRAVELLED_SIDE else 0.0
-    return max(limits.MAX_CROSSINGS * side, travel) / world.time_scale
-
-
 def rounded(bound: float, *, up: bool) -> float:
     """A bound to three digits, on the side that passes, for a cure to offer."""
     unit = 10.0 ** (math.floor(math.log10(bound)) - 2)
@@ -62,7 +56,7 @@ def check_scales(table: Table, world: WorldSettings, keys: Keys) -> None:
 def check_speed(speed: float, world: WorldSettings, keys: Keys, what: str = "a speed") -> None:
     words = f"{what} of {speed:,.6g} m/s"
     side = min(world.size)
-    _check_pace(speed / side, top_speed(world) * world.time_scale / side, words, world, keys)
+    _check_pace(speed / side, world.top_speed * world.time_scale / side, words, world, keys)
 
 
 def _check_acceleration(value: float, world: WorldSettings, keys: Keys) -> None:

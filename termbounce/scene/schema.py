@@ -150,6 +150,13 @@ class WorldSettings(Table, frozen=True, kw_only=True):
     seed: Annotated[WholeNumber, about("of all randomness")] = 0
     time_scale: Annotated[Period, about("in a second of play")] = 1.0
 
+    @property
+    def top_speed(self) -> float:
+        """The most that a body may be given."""
+        side = min(self.size)
+        travel = limits.MAX_TRAVEL if side >= limits.MIN_TRAVELLED_SIDE else 0.0
+        return max(limits.MAX_CROSSINGS * side, travel) / self.time_scale
+
 
 class BodyTraits(Table, frozen=True, kw_only=True):
     """Everything about a body but its shape and where it is."""

@@ -20,11 +20,15 @@ FIRST_PLACE: Final = 1
 FIRST_SPEED: Final = 4
 CONSTANT: Final = 7
 FIRST_UNARY: Final = 8
+EXP: Final = 10
 ABS: Final = 12
 SIN: Final = 13
 COS: Final = 14
 FIRST_BINARY: Final = 19
+DIV: Final = 22
 MOD: Final = 23
+MIN: Final = 25
+MAX: Final = 26
 FIRST_COMPARISON: Final = 28
 DEGREE: Final = 0.017453292519943295  # rad
 
@@ -35,6 +39,10 @@ class LawError(Exception):
     """Its one argument is the text of a law that has no value."""
 
 
+class RunawayError(LawError):
+    """The law is too stiff to follow, or has made its body too fast."""
+
+
 @final
 class Machine:
     """Evaluates laws for one state of one body."""
@@ -42,6 +50,7 @@ class Machine:
     def __init__(self) -> None:
         self.variables = vec[float]([0.0] * CONSTANT)
         self.branches: i64 = 0  # differs between two runs if a jump or a kink lies between them
+        self.margins: list[float] = []  # where one of these passes zero, the laws change abruptly
         self.failure = ""  # the text of a law that had no value in the last run
         self._stack = vec[float]()
 
@@ -55,7 +64,7 @@ class Machine:
 
     def run(self, body: Body) -> Wrench:
         """Its three laws, with the variables as they stand."""
-        laws, self.branches, self.failure = body.drive.laws, 0, ""
+        laws, self.branches, self.margins, self.failure = body.drive.laws, 0, [], ""
         return self._evaluate(laws[0]), self._evaluate(laws[1]), self._evaluate(laws[2])
 
     def _evaluate(self, law: Law | None) -> float:
@@ -75,6 +84,10 @@ class Machine:
     def _branch(self, taken: float) -> None:
         self.branches = (31 * self.branches + i64(int(taken % 1e9))) & 0xFFFFFFFFFFFF
 
+    def _switch(self, is_taken: bool, margin: float) -> None:
+        self._branch(1.0 if is_taken else 0.0)
+        self.margins.append(margin)
+
     def _run(self, law: Law) -> float:
         stack, top = self._stack, i64(-1)
         for n in range(i64(len(law.operations))):
@@ -85,6 +98,8 @@ class Machine:
             elif code < FIRST_BINARY:
                 if code == ABS:
                     self._branch(1.0 if stack[top] < 0.0 else 0.0)
+                elif code == EXP:  # a bell curve peaks where its exponent comes near zero
+                    self.margins.append(1.0 + abs(stack[top]))
                 elif code in (SIN, COS) and _compares(law):  # so that a short pulse is not missed
                     self._branch(stack[top] // 90.0)
                 stack[top] = _unary(code - FIRST_UNARY, stack[top])
@@ -94,16 +109,20 @@ class Machine:
                 stack[top] = _binary(code - FIRST_BINARY, a, b)
                 if code == MOD:
                     self._branch(a // b)
+                elif code == DIV:
+                    self.margins.append(b)
+                elif code in (MIN, MAX):
+                    self._switch(a < b, a - b)
             else:
                 top -= 1
                 is_true = _compare(code - FIRST_COMPARISON, stack[top], stack[top + 1])
+                self._switch(is_true, stack[top] - stack[top + 1])
                 stack[top] = 1.0 if is_true else 0.0
-                self._branch(stack[top])
         return stack[0]
 
 
 def _compares(law: Law) -> bool:
-    return any(code >= FIRST_COMPARISON for code in law.operations)
+    return any(code >= FIRST_COMPARISON or code in (MIN, MAX) for code in law.operations)
 
 
 def _unary(number: i64, a: float) -> float:

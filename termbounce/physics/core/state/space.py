@@ -84,6 +84,7 @@ class Space:
         self.gravity = zero()
         self.attraction = 0.0
         self.max_bodies: i64 = 0
+        self.most_law_speed, self.most_law_rate = math.inf, math.inf  # beyond which a law fails
         self.now = 0.0
         self.frame = 0.0  # the step under way, which only the discrete method cares about
 
