@@ -6,6 +6,7 @@ from typing import Final
 from termbounce.physics.core.forces.fields import energy_of, planets_depth
 from termbounce.physics.core.islands.limits import remove_joint
 from termbounce.physics.core.islands.membership import (
+    hold,
     interrupt,
     leave_island,
     unite,
@@ -14,7 +15,14 @@ from termbounce.physics.core.islands.membership import (
 )
 from termbounce.physics.core.paths.approach import time_to_gate
 from termbounce.physics.core.paths.sliding import steady_field, take_support
-from termbounce.physics.core.shapes.contacts import arm_of, detach, find, pose_at
+from termbounce.physics.core.shapes.contacts import (
+    arm_of,
+    detach,
+    measure_now,
+    new_contact,
+    pose_at,
+)
+from termbounce.physics.core.shapes.filtering import feels
 from termbounce.physics.core.shapes.joints import angle_of, make_rows, spring_energy
 from termbounce.physics.core.shapes.manifolds import nearest_point
 from termbounce.physics.core.state.bodies import (
@@ -30,7 +38,7 @@ from termbounce.physics.core.state.bodies import (
 from termbounce.physics.core.state.recording import Record
 from termbounce.physics.core.state.space import Emitter, Space
 from termbounce.physics.core.state.surfaces import ARC, FIXED, GATE, Piece, box_around
-from termbounce.physics.core.tolerances import SLOP, TOUCH
+from termbounce.physics.core.tolerances import SLOP, STILL, TOUCH
 from termbounce.physics.core.vectors import (
     Vec,
     add,
@@ -97,7 +105,23 @@ def find_supports(space: Space) -> None:
                 if is_between and is_along and is_pressed and 0.0 < distance < nearest:
                     nearest = distance
                     take_support(ball, piece, normal)
+        _hold_on_arc(space, ball)
     space.unplaced.clear()
+
+
+def _hold_on_arc(space: Space, ball: Body) -> None:
+    """The search for an impact on an arc would first let it fall by a hair, with no load."""
+    support = ball.support
+    if support is None or support.piece.shape != ARC or ball.is_discrete or ball.mode == GONE:
+        return
+    contact = new_contact(space, ball, space.ground, support.piece)
+    measure_now(space, contact)
+    is_plain = (
+        not ball.is_sticky and support.piece.kick == 0.0 and feels(space, ball, support.piece)
+    )
+    is_along = abs(dot(ball.velocity, contact.normal)) <= STILL * ball.top_speed
+    if is_plain and is_along and abs(contact.gap) <= TOUCH * ball.radius:
+        hold(space, contact, 0.0)
 
 
 def remove_body(space: Space, body: Body) -> None:
@@ -129,9 +153,11 @@ def add_joint(space: Space, joint: Joint) -> None:
         if body is not space.ground:
             wake(space, body)
             body.joints, body.is_discrete = [*body.joints, joint], False
-    contact = find(first, last, None)
-    if contact is not None and joint.kind >= HINGE:
-        detach(contact)
+    for contact in first.contacts.copy():
+        piece = contact.piece
+        is_joined = piece is None and joint.kind >= HINGE and contact.other(first) is last
+        if is_joined or (piece is not None and not feels(space, first, piece)):
+            detach(contact)
     joint.rest_angle = angle_of(space, joint.first, space.now) - angle_of(
         space, joint.last, space.now
     )
@@ -158,8 +184,6 @@ def stick(space: Space, contact: Contact) -> None:
     last = end_at(space, second, point)
     if piece is not None:
         last.piece, last.arm = piece, space.unplace(piece, point, space.now)
-        for each in [each for each in first.contacts if _belongs(each.piece, piece.owner)]:
-            detach(each)
     first.is_sticky = second.is_sticky = False
     space.roster += 1
     space.next_joint += 1

@@ -16,8 +16,8 @@ from termbounce.physics.core.shapes.contacts import (
     leading_point,
     measure_now,
     new_contact,
-    passes_through,
 )
+from termbounce.physics.core.shapes.filtering import passes_through
 from termbounce.physics.core.state.bodies import (
     ASLEEP,
     FLYING,

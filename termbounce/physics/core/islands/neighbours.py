@@ -12,14 +12,13 @@ from termbounce.physics.core.shapes.bouncing import is_crowded
 from termbounce.physics.core.shapes.contacts import (
     attach,
     detach,
-    feels,
     find,
     insert_in_order,
     least_gap,
     measure_now,
     new_contact,
-    passes_through,
 )
+from termbounce.physics.core.shapes.filtering import feels, passes_through
 from termbounce.physics.core.state.bodies import Body, Contact, Island
 from termbounce.physics.core.state.space import BOUNCE, Space
 from termbounce.physics.core.state.surfaces import FIXED, GATE, Box, Piece, box_around

@@ -17,7 +17,8 @@ from termbounce.physics.core.paths.approach import time_to_drain, time_to_gate, 
 from termbounce.physics.core.paths.edges import time_to_exit, wrapping_horizon
 from termbounce.physics.core.paths.tumbling import time_to_touch
 from termbounce.physics.core.shapes.bouncing import is_crowded
-from termbounce.physics.core.shapes.contacts import feels, find, passes_through
+from termbounce.physics.core.shapes.contacts import find
+from termbounce.physics.core.shapes.filtering import feels, passes_through
 from termbounce.physics.core.state.bodies import (
     DISCRETE,
     EXIT,

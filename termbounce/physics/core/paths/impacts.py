@@ -23,6 +23,7 @@ from termbounce.physics.core.shapes.contacts import (
     measure_now,
     new_contact,
 )
+from termbounce.physics.core.shapes.filtering import top_piece
 from termbounce.physics.core.state.bodies import (
     DISCRETE,
     FLYING,
@@ -49,6 +50,9 @@ from termbounce.physics.core.vectors import add, cross, dot, length, sub
 
 def meet(space: Space, body: Body, other: Body, piece: Piece | None, is_tied: bool) -> None:
     """If it turns out to be a near miss, nothing changes."""
+    if piece is not None and not body.is_polygon:
+        centre = body.position_at(space.now)
+        piece = top_piece(space, piece, centre, piece.locate(centre)[1])
     pair, now = new_contact(space, body, other, piece), space.now
     measure_now(space, pair)
     contact = leading_point(space, pair)

@@ -3,11 +3,12 @@
 import math
 
 from termbounce.physics.core.islands.sleep import put_to_sleep
+from termbounce.physics.core.shapes.filtering import is_exposed, top_piece
 from termbounce.physics.core.state.bodies import FLYING, SLIDING, Body, Support
 from termbounce.physics.core.state.materials import NO_DRIVE, coulomb, frictions_between
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.state.surfaces import EDGE, Piece
-from termbounce.physics.core.timing import time_to_leave
+from termbounce.physics.core.state.surfaces import EDGE, Piece, extent_along
+from termbounce.physics.core.timing import time_to_close
 from termbounce.physics.core.tolerances import CLOCK, FLUSH, ROUNDING, SKIN, SLEEP_DELAY, TOUCH
 from termbounce.physics.core.vectors import (
     Vec,
@@ -123,6 +124,8 @@ def rests_on(space: Space, ball: Body, piece: Piece, normal: Vec) -> bool:
     low, high = _span(piece, ball, normal)
     if not low <= dot(piece.direction, offset) <= high:
         return False
+    if top_piece(space, piece, ball.position, normal) is not piece:
+        return False
     least = ROUNDING * length(ball.field)
     return dot(ball.field, normal) <= least or _load(ball, piece, normal) > least
 
@@ -210,16 +213,30 @@ def _slide(space: Space, ball: Body, support: Support) -> None:
         wait = min(wait, _time_to_stop(speed, acceleration))
     if resistance > 0.0:
         wait = min(wait, _time_to_stop(rim, rim_rate))
-    if piece.shape != EDGE:
-        low, high = _span(piece, ball, support.normal)
-        along = dot(piece.direction, sub(ball.position, piece.origin))
-        way, past = dot(piece.direction, tangent), piece.overrun
-        leaving = time_to_leave(along, low - past, high + past, way * speed, way * acceleration)
-        wait = min(wait, leaving)
+    wait = min(wait, _time_on_line(space, ball, support, speed, acceleration))
     ball.velocity, ball.acceleration = scale(tangent, speed), scale(tangent, acceleration)
     ball.spin, ball.spin_rate = rim / ball.radius, rim_rate / ball.radius
     support.normal_force, support.friction_force = ball.mass * load, ball.mass * friction
     support.centre, ball.path_end = ball.position, space.now + wait
+
+
+def _time_on_line(space: Space, ball: Body, support: Support, speed: float, gain: float) -> float:
+    """Until it runs off an end, or onto a patch."""
+    piece = support.piece
+    along = dot(piece.direction, sub(ball.position, piece.origin))
+    low, high = _span(piece, ball, support.normal)
+    low, high = low - piece.overrun, high + piece.overrun
+    for patch in space.tree.patches_on(piece):
+        if is_exposed(space, patch, support.normal):
+            start, end = extent_along(piece, patch)
+            low = max(low, end) if end < along else low
+            high = min(high, start) if start > along else high
+    way, wait = dot(piece.direction, left(support.normal)), math.inf
+    if low > -math.inf:
+        wait = time_to_close(max(along - low, 0.0), way * speed, way * gain)
+    if high < math.inf:
+        wait = min(wait, time_to_close(max(high - along, 0.0), -way * speed, -way * gain))
+    return wait
 
 
 def _oppose(motion: float, needed: float, limit: float) -> float:

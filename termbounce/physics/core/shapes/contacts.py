@@ -5,6 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from termbounce.physics.core.shapes.filtering import feels, filter_manifold, passes_through, recess
 from termbounce.physics.core.shapes.manifolds import (
     Manifold,
     Point,
@@ -13,7 +14,7 @@ from termbounce.physics.core.shapes.manifolds import (
     with_piece,
     with_polygon,
 )
-from termbounce.physics.core.state.bodies import HINGE, Body, Contact
+from termbounce.physics.core.state.bodies import Body, Contact
 from termbounce.physics.core.state.materials import frictions_between, restitution_between
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import ARC, FACE, FIXED, Piece, box_around
@@ -67,25 +68,6 @@ def _rolling_arm(body: Body) -> float:
     if body.is_polygon or body.radius == 0.0:
         return math.inf
     return body.material.rolling_resistance * (body.radius + body.outline.gyration / body.radius)
-
-
-def passes_through(body: Body, other: Body) -> bool:
-    group = body.material.group
-    if group is not None and group == other.material.group:
-        return True
-    return len(body.joints) > 0 and any(
-        joint.kind >= HINGE and joint.other(body) is other for joint in body.joints
-    )
-
-
-def feels(space: Space, body: Body, piece: Piece) -> bool:
-    if not space.is_solid(piece) or (body.is_polygon and piece.is_wall_corner):
-        return False
-    for joint in body.joints:
-        stuck_to = joint.last.piece
-        if stuck_to is not None and stuck_to.owner == piece.owner:
-            return False
-    return True
 
 
 def find(body: Body, other: Body, piece: Piece | None) -> Contact | None:
@@ -150,6 +132,7 @@ def measure(space: Space, contact: Contact, first: Pose, second: Pose, time: flo
         radius = contact.first.radius
         distance, contact.normal, is_between = space.locate(piece, first[0], time)
         is_through = piece.is_one_way and distance < (1.0 - DEEP) * radius and not contact.is_held
+        distance += recess(space, piece, first[0], contact.normal, radius)
         contact.gap = distance - radius if is_between and not is_through else math.inf
         contact.clearance, contact.tangent_lever_a = distance - radius, -radius
         if piece.shape == ARC:
@@ -201,6 +184,7 @@ def find_manifold(
             with_polygon(manifold, first.outline, mine, second.outline, theirs)
     elif piece.mover == FIXED:
         with_piece(manifold, first.outline, mine, piece)
+        filter_manifold(space, first, piece, manifold)
     else:
         rotation = rotate_back(mine[1], space.turn(piece, (1.0, 0.0), time))
         with_piece(manifold, first.outline, (space.unplace(piece, mine[0], time), rotation), piece)

@@ -127,12 +127,36 @@ def put_piece(found: list[Piece], count: i64, piece: Piece) -> i64:
     return count + 1
 
 
+def _depth(line: Piece) -> tuple[float, int]:
+    """Of lines that coincide the shorter is on top, or else the later."""
+    return math.inf if line.shape == EDGE else line.length, -int(line.number)
+
+
+def _is_patch(face: Piece, line: Piece) -> bool:
+    if face.shape != FACE or face.mover != FIXED or face.owner == line.owner:
+        return False
+    slack, end = face.overrun + line.overrun, add_scaled(face.origin, face.direction, face.length)
+    if max(abs(line.height(face.origin)), abs(line.height(end))) > slack:
+        return False
+    low, high = extent_along(line, face)
+    is_overlapping = line.shape == EDGE or (high > slack and low < line.length - slack)
+    return is_overlapping and _depth(face) < _depth(line)
+
+
+def extent_along(line: Piece, face: Piece) -> tuple[float, float]:
+    """Where a face that lies along a line begins and ends, from the line's origin."""
+    start = dot(line.direction, sub(face.origin, line.origin))
+    end = start + face.length * dot(line.direction, face.direction)
+    return min(start, end), max(start, end)
+
+
 @final
 class Tree:
     """A hierarchy of bounding boxes, laid out so that a search only ever moves forward."""
 
     def __init__(self, pieces: list[Piece]) -> None:
         self._pieces = pieces
+        self._patches: dict[Piece, list[Piece]] = {}  # for those that have been asked about
         self._boxes = vec[float]()
         self._skips = vec[i32]()  # for each node, the first one that is not under it
         self._leaves = vec[i32]()  # for each node, its piece, or -1
@@ -153,6 +177,17 @@ class Tree:
                     count = put_piece(found, count, piece)
             node += 1
         return count
+
+    def patches_on(self, line: Piece) -> list[Piece]:
+        """The faces that lie along a fixed line and on top of it, the uppermost first."""
+        patches = self._patches.get(line)
+        if patches is None:
+            low_x, low_y, high_x, high_y = line.bounds
+            slack, near = line.overrun, list[Piece]()
+            self.search((low_x - slack, low_y - slack, high_x + slack, high_y + slack), near)
+            patches = sorted([face for face in near if _is_patch(face, line)], key=_depth)
+            self._patches[line] = patches
+        return patches
 
     def _grow(self, numbers: list[int]) -> None:
         low_x, low_y, high_x, high_y = math.inf, math.inf, -math.inf, -math.inf
