@@ -66,7 +66,8 @@ def _frictions(table: Traits) -> tuple[float, ...]:
 
 
 def material_of(table: Traits | Surface) -> Material:
-    stated = table.restitution is not None, (table.friction, table.static_friction) != (None, None)
+    coefficients = table.restitution, table.friction, table.static_friction
+    stated = tuple(each is not None for each in coefficients)
     if isinstance(table, Surface):
         frictions = table.actual_friction, table.actual_static_friction, 0.0, 0.0, 0.0, 0.0
         return _material(table.actual_restitution, frictions, stated, "")
@@ -75,13 +76,13 @@ def material_of(table: Traits | Surface) -> Material:
 
 @lru_cache(maxsize=256)  # so that like bodies share one, which then stays in the processor's cache
 def _material(
-    restitution: float, frictions: tuple[float, ...], stated: tuple[bool, bool], group: str
+    restitution: float, frictions: tuple[float, ...], stated: tuple[bool, ...], group: str
 ) -> Material:
     made = Material()
     made.restitution, made.group = restitution, group or None
     made.friction, made.static_friction, made.rolling_resistance, *drags = frictions
     made.deceleration, made.damping, made.air_drag = drags
-    made.states_restitution, made.states_friction = stated
+    made.states_restitution, made.states_friction, made.states_static_friction = stated
     made.has_drag = any(drags)
     return made
 

@@ -136,6 +136,40 @@ def test_a_law_that_jumps_in_time_gives_its_whole_impulse(law, impulse):
     assert run(driven(f'force = ["{law}", 0]'), 2.5).velocity == approx([impulse / 2], rel=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("law", "impulse"),
+    [
+        ("max(0, 6e6 * t - 2e9 * t^2)", 9),
+        ("max(0, min(1e6 * t, 2000 - 1e6 * t))", 1),
+        ("max(0, 1000 - 1e9 * (t - 0.105)^2)", 4 / 3),
+        ("-min(0, 1e7 * abs(t - 0.0713) - 1000)", 0.1),
+        ("100 * ((t - 0.105)^2 < 4e-6)", 0.4),
+        ("5 + 1000 * exp(-((t - 0.11) / 1e-4)^2)", 1 + 0.1 * math.sqrt(math.pi)),
+        ("5 + 1e4 / (1 + ((t - 0.1) / 1e-5)^2)", 1 + 0.2 * math.atan(1e4)),
+    ],
+)
+def test_a_pulse_far_shorter_than_a_step_gives_its_whole_impulse(law, impulse):
+    assert run(driven(f'force = ["{law}", 0]'), 0.2).velocity == approx([impulse / 2], rel=1e-4)
+
+
+@pytest.mark.parametrize("law", ["20 * vx * abs(vx)", "3e4 * vx", "1e12 * (7 - x)", "-1e7 * vx"])
+def test_a_law_that_runs_away_or_is_too_stiff_stops_with_a_message(law):
+    with pytest.raises(SceneError, match="too quick to follow") as failure:
+        run(driven(f'velocity = [3, 0], force = ["{law}", 0]'), 1)
+    assert law in str(failure.value)
+
+
+def test_a_growing_pull_breaks_a_string_at_the_instant_that_it_passes_its_strength():
+    text = """
+        ball = [{ name = "bob", position = [8, 6], force = [0, "-10 * t"] }]
+        link = [{ kind = "string", ends = ["bob", [8, 8]], breaks = 20 }]
+    """
+    simulation = Simulation(loads(text))
+    run(simulation, 0.5)
+    assert simulation.links()[0].force == approx(G + 5, rel=1e-6)
+    assert [event.t for event in events(simulation, 0.6)] == approx([(20 - G) / 10], rel=1e-6)
+
+
 def test_a_law_that_jumps_in_space_returns_a_ball_at_the_speed_that_it_came():
     simulation = driven('velocity = [3, 0], force = ["-70 * (x > 9.01)", 0]')
     assert run(simulation, 1).velocity == approx([-3], rel=1e-4)
@@ -152,7 +186,7 @@ def test_a_growing_push_starts_a_resting_box_when_it_passes_static_friction():
     simulation, starts = driven(keys, "box", -G, 0.2), 0.5 * 2 * G / 5
     assert run(simulation, 1.95).position == approx([8 + 0.2j], abs=1e-4)
     speed = 1.25 * (2.5**2 - starts**2) - 0.3 * G * (2.5 - starts)
-    assert run(simulation, 0.55).velocity == approx([speed], rel=5e-3)
+    assert run(simulation, 0.55).velocity == approx([speed], rel=1e-3)
 
 
 @pytest.mark.parametrize("law", ["sqrt(1 - t)", "1 / (t < 1)", "log(1 - t)", "exp(9999 * (t > 1))"])

@@ -125,6 +125,13 @@ def test_a_deep_pile_is_not_kept_awake_by_its_overlaps(seed):
     assert until_still(world(grains, gravity=EARTH, size=(2, 9), seed=seed), 12)
 
 
+def test_a_straight_row_that_is_too_long_for_its_floor_buckles_and_sleeps():
+    row = [ball(x + 0.06j, radius=0.06, **SAND) for x in np.linspace(0.06, 1.94, 17)]
+    simulation = world(*row, gravity=EARTH, size=(2, 1))
+    assert until_still(simulation, 8)
+    assert worst_overlap(simulation.balls) < PILE_OVERLAP
+
+
 @pytest.mark.parametrize("drag", [{"deceleration": 1.5}, {"damping": 1}])
 def test_elastic_balls_under_drag_settle_without_endless_impacts(drag):
     simulation = world(swarm(70, radius=0.12, **drag), gravity=EARTH, size=(3.5, 4))

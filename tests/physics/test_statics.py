@@ -228,3 +228,36 @@ def test_a_sleeping_stack_falls_when_its_base_is_taken_away():
     assert until_still(simulation, 2)
     simulation.remove_balls([0])
     assert run(simulation, 0.2).velocity == approx([-0.2j * G] * 3, abs=0.01)
+
+
+@pytest.mark.parametrize(("speed", "friction"), [(1, 0.7), (2, 0.6), (0.37, 0.25)])
+def test_a_sliding_box_comes_to_rest_at_the_textbook_instant_and_place(speed, friction):
+    simulation = world(box(2 + 0.1j, 1 + 0.2j, speed, friction=friction), gravity=EARTH)
+    assert until_still(simulation, 2)
+    assert simulation.rested_since == approx(speed / (friction * G), rel=1e-4)
+    assert simulation.balls.position.real - 2 == approx([speed**2 / (2 * friction * G)], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("block", "ramp", "slides_with"),
+    [
+        ((None, 0.5), (0.3, None), None),
+        ((0.3, 0.5), (0.3, None), None),
+        ((0.3, None), (0.3, 0.5), None),
+        ((0.3, None), (None, 0.5), None),
+        ((None, 0.4), (0.3, None), 0.3),
+        ((None, 0.5), (0, None), 0),
+        ((0.3, 0.5), (0.1, None), 0.1),
+        ((0.3, 0.5), (0.3, 0.4), 0.3),
+    ],
+)
+def test_a_static_friction_that_only_one_side_states_counts(block, ramp, slides_with):
+    """Each is a friction and a static friction. The slope's tangent is 0.466."""
+    block, ramp = (
+        dict(zip(["friction", "static_friction"], each, strict=True)) for each in (block, ramp)
+    )
+    down = heading(-25)
+    crate = box(TOP + (1 + 0.1j) * down, 1 + 0.2j, rotation=-25, restitution=0, **block)
+    simulation = world(crate, wall(TOP, TOP + 12 * down, **ramp), gravity=EARTH)
+    speed = 0 if slides_with is None else G * (-down.imag - slides_with * down.real)
+    assert run(simulation, 1).velocity == approx([speed * down], abs=1e-3)

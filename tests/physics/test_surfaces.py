@@ -220,3 +220,22 @@ def test_a_new_wall_stops_a_ball_that_was_already_on_its_way():
     run(simulation, 0.5)
     simulation.add_surface(wall(6.25, 6.25 + 9j))
     assert run(simulation, 1).position == approx([4 + 4j])
+
+
+@pytest.mark.parametrize(("height", "speed"), [(-1.75, 0), (-1.75, 5), (1.75, 6), (2.25, 3)])
+def test_a_ball_typed_on_an_arc_bears_on_it_from_the_first_instant(height, speed):
+    rider = ball(MIDDLE + 1j * height, speed, mass=2)
+    simulation = world(rider, curve(MIDDLE, 2, name="track"), gravity=EARTH)
+    inward = -1j * speed**2 / height
+    assert simulation.surface_forces()["track"] == approx(2 * (inward + 1j * G), rel=1e-3)
+    assert simulation.balls.acceleration == approx([inward], abs=0.01)
+
+
+def test_the_force_on_a_ball_that_slides_off_a_dome_is_that_of_each_instant():
+    rider = ball(MIDDLE + 2.25j, 0.5, mass=1)
+    simulation = world(rider, peg(MIDDLE, 2, name="dome"), gravity=EARTH)
+    run(simulation, 0.1)
+    for balls in steps(simulation, 0.85):
+        up = (balls.position[0] - MIDDLE) / 2.25
+        load = G * (3 * up.imag - 2) - 0.5**2 / 2.25
+        assert simulation.surface_forces()["dome"] == approx(load * up, abs=1e-3 * G)

@@ -19,6 +19,7 @@ from termbounce.physics.core.state.bodies import (
     Member,
     Row,
     Support,
+    Trend,
     Work,
 )
 from termbounce.physics.core.state.grid import Grid, Level
@@ -61,6 +62,7 @@ def _blanks() -> dict[type, tuple[object, ...]]:
         Space: (pair, 0, False, 1.0),
         Support: (Piece(0, 0, pair), pair, pair),
         Tree: ([],),
+        Trend: (),
         Work: (),
     }
 
@@ -203,7 +205,7 @@ class _Copier:
         new.friction, new.rolling_arm, new.precision = old.friction, old.rolling_arm, old.precision
         new.kinetic_friction, new.static_friction = old.kinetic_friction, old.static_friction
         new.normal_search, new.friction_search = old.normal_search, old.friction_search
-        new.rolling_search = old.rolling_search
+        new.rolling_search, new.trend = old.rolling_search, self._twin(old.trend)
         new.restitution, new.is_slipping = old.restitution, old.is_slipping
         new.is_listed, new.is_enrolled, new.is_held = old.is_listed, old.is_enrolled, old.is_held
         new.held_points, new.held_until = old.held_points, old.held_until

@@ -33,8 +33,10 @@ from termbounce.physics.core.vectors import (
     add_scaled,
     cross,
     dot,
+    heading,
     left,
     length,
+    rotate,
     scale,
     sub,
     unit,
@@ -150,8 +152,9 @@ def surface_forces(space: Space) -> list[Vec]:
     for island in islands_of(space):
         for contact in island.held:
             if contact.piece is not None:
-                force = add(_normal_force(contact), _friction_force(contact))
-                totals[contact.piece.owner] = add(totals[contact.piece.owner], force)
+                normal, friction = _forces_of(space, contact)
+                owner = contact.piece.owner
+                totals[owner] = add(totals[owner], add(normal, friction))
     for joint in space.joints.values():
         piece = joint.last.piece
         if piece is not None:
@@ -164,7 +167,7 @@ def surface_forces(space: Space) -> list[Vec]:
 
 def _lead(space: Space, island: Island | None) -> float:
     """How far now is past the middle of its tick, if trends can be followed that far."""
-    if island is None or not island.is_predictable or island.span == 0.0:
+    if island is None or island.is_pile or island.span == 0.0:
         return 0.0
     return space.now - island.since - 0.5 * island.span
 
@@ -172,7 +175,9 @@ def _lead(space: Space, island: Island | None) -> float:
 def acceleration_of(space: Space, body: Body) -> Vec:
     if body.mode == DISCRETE:
         return body.field
-    return add_scaled(body.acceleration, body.member.jerk, _lead(space, body.island))
+    island = body.island
+    lead = _lead(space, island) if island is not None and island.is_predictable else 0.0
+    return add_scaled(body.acceleration, body.member.jerk, lead)
 
 
 def joint_force(space: Space, joint: Joint) -> tuple[Vec, float]:
@@ -204,12 +209,12 @@ def leaving_point(space: Space, joint: Joint, end: End) -> Vec:
     return add_scaled(point_of(space, end, space.now), side, end.drum)
 
 
-def _normal_force(contact: Contact) -> Vec:
-    return scale(contact.normal, contact.normal_force)
-
-
-def _friction_force(contact: Contact) -> Vec:
-    return scale(left(contact.normal), contact.friction_force)
+def _forces_of(space: Space, contact: Contact) -> tuple[Vec, Vec]:
+    """The normal force on its first body, and the friction."""
+    lead, trend = _lead(space, contact.first.island), contact.trend
+    load, friction = contact.forces_at(lead)
+    normal = rotate(contact.normal, heading(0.0 if trend is None else trend.turning * lead))
+    return scale(normal, load), scale(left(normal), friction)
 
 
 def forces_on(space: Space, body: Body) -> list[Force]:
@@ -247,10 +252,8 @@ def _contact_forces(space: Space, body: Body, pair: Contact) -> list[Force]:
     """A side that lies flat has one normal force, which acts where its two points' sum does."""
     normal, friction, arm, total = zero(), zero(), zero(), 0.0
     for contact in [pair] if pair.twin is None else [pair, pair.twin]:
-        normal, friction = (
-            add(normal, _normal_force(contact)),
-            add(friction, _friction_force(contact)),
-        )
+        forces = _forces_of(space, contact)
+        normal, friction = add(normal, forces[0]), add(friction, forces[1])
         arm, total = (
             add_scaled(arm, arm_of(contact), contact.normal_force),
             total + contact.normal_force,

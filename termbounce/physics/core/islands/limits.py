@@ -1,4 +1,4 @@
-"""Where joints come to an end: a string goes taut, a rail turns or stops, and a joint breaks."""
+"""Where forces change at a stroke: at a taut string, a rail's end, a break, a slip's end."""
 
 import math
 
@@ -12,12 +12,12 @@ from termbounce.physics.core.shapes.joints import (
     overshoot,
     spring_energy,
 )
-from termbounce.physics.core.state.bodies import RAIL, Island, Joint
+from termbounce.physics.core.state.bodies import RAIL, Contact, Island, Joint
 from termbounce.physics.core.state.recording import Record
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.timing import time_to_close
-from termbounce.physics.core.tolerances import FLUSH, LANDING_HOP, TOUCH
-from termbounce.physics.core.vectors import add_scaled, dot, length, scale, sub, unit
+from termbounce.physics.core.tolerances import FLUSH, LANDING_HOP, STILL, TOUCH
+from termbounce.physics.core.vectors import add_scaled, cross, dot, length, scale, sub, unit
 
 
 def turn_corners(space: Space, island: Island) -> None:
@@ -85,6 +85,53 @@ def time_to_limit(space: Space, island: Island, span: float) -> float:
                     wait = max(wait, span * min(float(len(island.rows)) / 256.0, 0.25))
                 soonest = min(soonest, wait)
     return soonest
+
+
+def time_to_threshold(island: Island, span: float) -> float:
+    """When the last tick's trends would stop a slip, start one, or break a joint; at most `span`.
+
+    The forces of a tick are constant, so it must end there.
+    """
+    if island.is_jolted:
+        return span
+    soonest, lead = span, 0.5 * island.last_span
+    for contact in island.held:
+        if contact.normal_force > 0.0 and contact.static_friction > 0.0:
+            soonest = _sooner(soonest, _time_to_stick_or_slip(contact, lead, span), span)
+    for body in island.braked:
+        square, slowing = dot(body.velocity, body.velocity), dot(body.velocity, body.acceleration)
+        if square > STILL * STILL * body.top_speed * body.top_speed:
+            soonest = _sooner(soonest, _time_to_zero(square, square + slowing * span, span), span)
+    for joint in island.joints:
+        if joint.strength < math.inf:
+            start = joint.strength - length(force_of(joint, lead)[0])
+            end = joint.strength - length(force_of(joint, lead + span)[0])
+            soonest = _sooner(soonest, _time_to_zero(start, end, span), span)
+    return soonest
+
+
+def _time_to_stick_or_slip(contact: Contact, lead: float, span: float) -> float:
+    first, second, slip = contact.first, contact.second, contact.start_slip
+    if abs(contact.friction_force) >= (1.0 - FLUSH) * contact.friction * contact.normal_force:
+        gain = cross(contact.normal, sub(first.acceleration, second.acceleration))
+        gain += first.spin_rate * contact.tangent_lever_a
+        gain -= second.spin_rate * contact.tangent_lever_b
+        is_moving = abs(slip) > STILL * max(first.top_speed, second.top_speed)
+        return _time_to_zero(slip, slip + gain * span, span) if is_moving else math.inf
+    if contact.friction == contact.kinetic_friction:
+        return math.inf
+    start, end = contact.forces_at(lead), contact.forces_at(lead + span)
+    grip = contact.friction * start[0] - abs(start[1])
+    return _time_to_zero(grip, contact.friction * end[0] - abs(end[1]), span)
+
+
+def _time_to_zero(start: float, end: float, span: float) -> float:
+    return span * start / (start - end) if start * end < 0.0 else math.inf
+
+
+def _sooner(soonest: float, wait: float, span: float) -> float:
+    """What is all but due falls at the start of the tick."""
+    return min(soonest, wait) if wait > FLUSH * span else soonest
 
 
 def break_weakest(space: Space, island: Island) -> bool:

@@ -10,8 +10,8 @@ from typing import Final
 from termbounce.physics.core.islands.solver import PARTING, solve
 from termbounce.physics.core.state.bodies import SPRING, Island
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.tolerances import DEEP, FLUSH, SKIN, SLOP, TOUCH
-from termbounce.physics.core.vectors import add, clamp, dot, length, scale, sub, zero
+from termbounce.physics.core.tolerances import DEEP, FLUSH, SKIN, SLEEP_DELAY, SLOP, TOUCH
+from termbounce.physics.core.vectors import add, clamp, dot, left, length, scale, sub, zero
 
 LEFT: Final = 0.8  # of a deep overlap, which parting leaves, so that it lifts a pile but little
 PATIENCE: Final = 32  # ticks. Joints whose error has not shrunk in so many have no solution.
@@ -19,11 +19,14 @@ PATIENCE: Final = 32  # ticks. Joints whose error has not shrunk in so many have
 
 def part_overlaps(space: Space, island: Island, span: float) -> None:
     error, island.drift_power = _aim_joints(space, island, span), zero()
+    if not (island.is_pile and island.is_settling and island.is_sunk):
+        island.sunk_since = space.now
     if not island.needs_parting and error == 0.0:
         return
     is_misplaced, island.parted = _aim_contacts(island, span), space.now
     for body in island.bodies:
         body.member.velocity, body.member.spin = zero(), 0.0
+    _buckle(space, island, span)
     solve(space, island, PARTING, span, FLUSH * error / span)
     work = 0.0
     for body in island.bodies:
@@ -50,6 +53,22 @@ def part_overlaps(space: Space, island: Island, span: float) -> None:
     book_drift(island)
 
 
+def _buckle(space: Space, island: Island, span: float) -> None:
+    """A straight row that is too long for its room cannot be parted along itself.
+
+    So while a pile stays sunk, a body of its deepest contact is eased out sideways and up.
+    """
+    if space.now < island.sunk_since + SLEEP_DELAY * space.step:
+        return
+    deepest = island.held[0]
+    for contact in island.held:
+        if contact.depth * deepest.size > deepest.depth * contact.size:
+            deepest = contact
+    way = left(deepest.normal)
+    speed = SKIN * deepest.size / span
+    deepest.a.velocity = scale(way, -speed if dot(way, deepest.first.field) > 0.0 else speed)
+
+
 def book_drift(island: Island) -> None:
     """Parting what was put too close adds energy. Any other parting gives back what was taken."""
     resisted, supplied = island.drift_power
@@ -61,9 +80,8 @@ def _aim_contacts(island: Island, span: float) -> bool:
     """Say whether any overlap was there from the start."""
     is_misplaced, per_span = False, 1.0 / span
     share = 0.0 if not island.is_sunk else 0.5 if island.is_pile else 1.0  # of a pair's overlap
-    # A calm pile is parted more finely, or it would stay just too deep to sleep.
-    is_calm = island.calm_until < math.inf
-    precision = TOUCH if not island.is_pile else 0.1 * SLOP if is_calm else 0.3 * SLOP
+    # A settling pile is parted more finely, or it would stay just too deep to sleep.
+    precision = TOUCH if not island.is_pile else 0.1 * SLOP if island.is_settling else 0.3 * SLOP
     for contact in island.held:
         size, depth, is_pair = contact.size, contact.depth, contact.piece is None
         contact.is_misplaced &= depth > DEEP * size

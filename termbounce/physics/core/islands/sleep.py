@@ -4,16 +4,20 @@ A balance that is unstable moves ever faster, however slowly it starts, and so s
 """
 
 import math
+from typing import Final
 
 from termbounce.physics.core.state.bodies import ASLEEP, Body, Island
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.tolerances import CALM_SPEED, FLUSH, ROUNDING, SLEEP_DELAY, STILL
 from termbounce.physics.core.vectors import add_scaled, dot, length, zero
 
+SETTLING: Final = 16.0  # times the square of a calm speed
+
 
 def is_ready_to_sleep(space: Space, island: Island) -> bool:
     """Call at each tick. The calm is watched in spells of half the delay."""
     now, stir = space.now, _stir(island)
+    island.is_settling = stir <= SETTLING
     if stir > 1.0 or island.calm_until == math.inf:
         island.calm_since, island.stir, island.last_stir = now, stir, -1.0
         island.calm_until = math.inf if stir > 1.0 else now + 0.5 * SLEEP_DELAY * space.step
@@ -21,12 +25,12 @@ def is_ready_to_sleep(space: Space, island: Island) -> bool:
     island.stir = max(island.stir, stir)
     if now < island.calm_until:
         return False
-    is_settling = island.stir <= island.last_stir or (
+    is_fading = island.stir <= island.last_stir or (
         island.last_stir >= 0.0 and island.stir * STILL * STILL <= ROUNDING * ROUNDING
     )
     island.stir, island.last_stir = stir, island.stir
     island.calm_until = now + 0.5 * SLEEP_DELAY * space.step
-    return is_settling and not island.is_overlapping and not _is_driven(space, island)
+    return is_fading and not island.is_overlapping and not _is_driven(space, island)
 
 
 def _stir(island: Island) -> float:
@@ -40,7 +44,7 @@ def _stir(island: Island) -> float:
             limit = max(limit, CALM_SPEED * CALM_SPEED * length(body.field) * body.outline.size)
         elif not island.joints and island.held:  # and friction is solved to a few digits
             limit = FLUSH * FLUSH * body.top_speed * body.top_speed
-        if square > limit:
+        if square > SETTLING * limit:
             return math.inf
         if square > 0.0:
             stir = max(stir, square / limit)
@@ -48,7 +52,7 @@ def _stir(island: Island) -> float:
         glide = max(glide, limit)
     # A pile whose bodies all creep the same way is going somewhere.
     is_gliding = island.is_pile and dot(momentum, momentum) > CALM_SPEED * glide * mass * mass
-    return math.inf if is_gliding else stir
+    return max(stir, SETTLING) if is_gliding else stir
 
 
 def _is_driven(space: Space, island: Island) -> bool:

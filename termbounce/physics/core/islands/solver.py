@@ -212,7 +212,7 @@ def solve(space: Space, island: Island, task: i64, span: float, precision: float
         return True
     most = i64(MOST_SWEEPS)
     if task == PARTING:  # what is left, the next tick takes up
-        most = PARTING_SWEEPS * (1 if island.is_pile and island.calm_until == math.inf else 4)
+        most = PARTING_SWEEPS * (1 if island.is_pile and not island.is_settling else 4)
     carry, last, checked, best = 0.0, 0.0, math.inf, math.inf
     for number in range(i64(1), most + 1):
         is_braked = _brake(braked, span, precision) or island.is_pile

@@ -27,6 +27,7 @@ from termbounce.physics.core.islands.limits import (
     break_weakest,
     engage,
     time_to_limit,
+    time_to_threshold,
     turn_corners,
 )
 from termbounce.physics.core.islands.membership import leave_island, split, take_in
@@ -40,7 +41,7 @@ from termbounce.physics.core.islands.touching import (
     place_members,
 )
 from termbounce.physics.core.paths.sliding import has_exact_path, rests_on, take_support
-from termbounce.physics.core.state.bodies import Body, Island
+from termbounce.physics.core.state.bodies import Body, Island, Trend, trusted
 from termbounce.physics.core.state.space import Space
 from termbounce.physics.core.state.surfaces import FIXED
 from termbounce.physics.core.timing import time_to_close
@@ -75,6 +76,9 @@ def tick(space: Space, island: Island) -> None:
     if not island.is_pile:  # those contacts, and the new velocities, may need a shorter span
         rate = tick_rate(space, island) if island.is_jolted else rate
         span, due = _fitted(space, max(1.0 / span, max(rate, contact_rate(space, island))))
+        wait = time_to_threshold(island, span)
+        if 4.0 * CLOCK * space.now < wait < span:
+            span, due = wait, space.now + wait
 
     # Find the forces, which give the paths. A stall or a break has the island tick again at once.
     solved = _solve(space, island, span)
@@ -196,7 +200,7 @@ def _solve(space: Space, island: Island, span: float) -> float:
         take_back_paths(island)
     per_lead = 0.0 if island.is_jolted else 2.0 / (island.last_span + span)
     _note_trends(island, per_lead)
-    _note_joint_forces(island, span, per_lead if island.is_predictable else 0.0)
+    _note_joint_forces(island, span, per_lead)
     return span
 
 
@@ -221,7 +225,10 @@ def _forget_forces(island: Island) -> None:
 
 
 def _note_trends(island: Island, per_lead: float) -> None:
-    """How fast the accelerations are changing, and whether they kept to the last such rate."""
+    """How fast contacts and accelerations are changing, and whether those keep to a trend."""
+    for contact in island.held:
+        contact.trend = trend = contact.trend or Trend()
+        trend.follow((contact.normal_force, contact.friction_force), contact.normal, per_lead)
     change, size = 0.0, 0.0
     for body in island.bodies:
         member = body.member
@@ -235,7 +242,8 @@ def _note_trends(island: Island, per_lead: float) -> None:
 def _note_joint_forces(island: Island, span: float, per_lead: float) -> None:
     for row in island.rows:
         force = row.impulse / span
-        row.force, row.trend = force, (force - row.force) * per_lead
+        rate = (force - row.force) * per_lead
+        row.force, row.trend, row.last_rate = force, trusted(rate, row.last_rate), rate
 
 
 def _note_support(island: Island) -> float:

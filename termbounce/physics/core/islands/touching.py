@@ -73,6 +73,7 @@ def choose_contacts(space: Space, island: Island, time: float, span: float) -> N
                     rate = -point.start_opening / (2.0 * room)
             else:
                 point.normal_force = point.friction_force = point.rolling_torque = 0.0
+                point.trend = None
             twin = point.twin
             if twin is None:
                 break
@@ -275,8 +276,8 @@ def take_forces(island: Island, span: float, step: float) -> None:
     island.resisted.add((start_work - supplied) * per_span, (end_work - supplied) * per_span)
     island.supplied.add(supplied * per_span, supplied * per_span)
     island.is_overlapping = in_body > DEEP or in_surface > FLUSH
-    # A pile that is moving sinks a little in every tick, and is let off that until it is calm.
-    is_moving = is_pile and island.calm_until == math.inf
+    # A pile that is moving sinks a little in every tick, and is let off that until it settles.
+    is_moving = is_pile and not island.is_settling
     island.is_sunk = in_body > DEEP
     island.needs_parting = island.is_sunk or in_surface > (SLOP if is_moving else TOUCH)
     if is_moving and island.since < island.parted + 0.25 * step and max(in_body, in_surface) < SINK:

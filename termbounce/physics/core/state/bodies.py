@@ -11,7 +11,17 @@ from termbounce.physics.core.state.outlines import Outline
 from termbounce.physics.core.state.queue import Timer
 from termbounce.physics.core.state.surfaces import Piece
 from termbounce.physics.core.tolerances import DEEP
-from termbounce.physics.core.vectors import Vec, add_scaled, dot, heading, rotate, sub, zero
+from termbounce.physics.core.vectors import (
+    Vec,
+    add_scaled,
+    cross,
+    dot,
+    heading,
+    rotate,
+    scale,
+    sub,
+    zero,
+)
 
 # How a body moves. `Space.set_mode` is the one place that changes it.
 FLYING: Final = 0  # exactly, under constant forces
@@ -170,6 +180,27 @@ class Body(Timer):
         return 0.5 * self.mass * (dot(velocity, velocity) + self.outline.gyration * spin * spin)
 
 
+def trusted(rate: float, last_rate: float) -> float:
+    """A force's rate of change if it keeps to the last, and else zero, as after a jump."""
+    return rate if 2.0 * abs(rate - last_rate) < abs(rate) else 0.0
+
+
+@final
+class Trend:
+    """How a contact is changing from the middle of one tick to that of the next."""
+
+    def __init__(self) -> None:
+        self.forces, self.normal = zero(), zero()  # the forces are along the normal, and across it
+        self.rates, self.last_rates = zero(), zero()  # the first are `trusted`
+        self.turning = 0.0  # of the normal
+
+    def follow(self, forces: Vec, normal: Vec, per_lead: float) -> None:
+        rates, last = scale(sub(forces, self.forces), per_lead), self.last_rates
+        self.rates = trusted(rates[0], last[0]), trusted(rates[1], last[1])
+        self.turning = cross(self.normal, normal) * per_lead
+        self.forces, self.normal, self.last_rates = forces, normal, rates
+
+
 @final
 class Contact:
     """A point at which two bodies may touch. For a piece of a surface, the second is the ground.
@@ -218,6 +249,15 @@ class Contact:
         self.start_gap, self.start_opening, self.start_slip = 0.0, 0.0, 0.0  # as the tick began
         self.depth = 0.0  # of the overlap that is to be parted
         self.clearance = 0.0  # how far it can move without touching, where the gap is infinite
+        self.trend: Trend | None = None  # while it bears a load outside a pile
+
+    def forces_at(self, lead: float) -> Vec:
+        """Along the normal and across it, so long after the middle of the last tick."""
+        forces, trend = (self.normal_force, self.friction_force), self.trend
+        if trend is None or self.normal_force == 0.0:
+            return forces
+        normal, friction = add_scaled(forces, trend.rates, lead)
+        return max(normal, 0.0), friction
 
     def other(self, body: Body) -> Body:
         return self.second if body is self.first else self.first
@@ -238,6 +278,7 @@ class Row:
         self.target = 0.0
         self.impulse = 0.0  # a positive one reduces the measure
         self.force, self.trend = 0.0, 0.0  # in the middle of the last tick, and its rate of change
+        self.last_rate = 0.0  # that rate, whether `trusted` or not
         self.error = 0.0
         self.size = 1.0  # what its error is a share of
         self.is_one_sided = is_one_sided  # it may go below zero, as a string goes slack
@@ -331,7 +372,7 @@ class Island(Timer):
         self.allowed_gain = 0.0  # more than this, and they are fighting each other
         self.is_pile = False  # it has many new or redundant contacts, and is solved more coarsely
         self.is_jolted = True  # something other than its own ticks has changed it
-        self.is_predictable = False  # its forces are following their trends
+        self.is_predictable = False  # its accelerations are following their trends
         self.is_asleep = False
         self.may_split = False
         self.new_contacts = 0.0  # a fading count of those that have lately taken a load
@@ -342,7 +383,9 @@ class Island(Timer):
 
         self.calm_since, self.calm_until = now, math.inf
         self.stir, self.last_stir = 0.0, 0.0  # its top speeds in this spell of calm, and the last
+        self.is_settling = False  # it is calm, or nearly so
         self.is_sunk = False  # two of its bodies are too far in each other
+        self.sunk_since = now  # and have been so while it settled
         self.needs_parting = False  # for that, or as one is in a surface
         self.is_overlapping = False  # too deeply to sleep
         self.joint_error, self.mending_ticks = 0.0, 0  # its joints' worst error, so many ticks ago

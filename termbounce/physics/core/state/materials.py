@@ -17,6 +17,7 @@ class Material:
     def __init__(self) -> None:
         self.restitution, self.friction, self.static_friction = 1.0, math.inf, math.inf
         self.states_restitution, self.states_friction = False, False  # rather than by default
+        self.states_static_friction = False
         self.rolling_resistance = 0.0
         self.deceleration, self.damping, self.air_drag = 0.0, 0.0, 0.0
         self.has_drag = False
@@ -54,11 +55,18 @@ def restitution_between(first: Material, second: Material, is_surface: bool) -> 
 
 def frictions_between(first: Material, second: Material, is_surface: bool) -> tuple[float, float]:
     """Likewise the kinetic coefficient and the static one."""
+    kinetic = min(first.friction, second.friction)
+    static = min(first.static_friction, second.static_friction)
     if is_surface and first.states_friction != second.states_friction:
         stated = first if first.states_friction else second
-        return stated.friction, stated.static_friction
-    kinetic = min(first.friction, second.friction)
-    return kinetic, max(kinetic, min(first.static_friction, second.static_friction))
+        kinetic, static = stated.friction, stated.static_friction
+    if is_surface and first.states_static_friction != second.states_static_friction:
+        stated, other = (first, second) if first.states_static_friction else (second, first)
+        # It says nothing of a smoother partner, such as ice.
+        is_agreed = not stated.states_friction or stated.friction == other.friction
+        if not other.states_friction or (is_agreed and other.friction > 0.0):
+            static = stated.static_friction
+    return kinetic, max(kinetic, static)
 
 
 def coulomb(needed: float, load: float, coefficient: float) -> float:
