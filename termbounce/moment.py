@@ -62,15 +62,20 @@ def start_of(scene: Scene) -> Moment:
     return Moment(scene, {kind: [*range(len(getattr(scene, kind)))] for kind in REPEATED_TABLES})
 
 
-def moment_of(simulation: Simulation) -> Moment:
+def moment_of(simulation: Simulation, *, is_refereed: bool = False) -> Moment:
+    """`is_refereed` if its `[game]` is being played, as it is in the app."""
     start, links, joints = simulation.scene, simulation.links(), simulation.joints()
     bodies = {id_: _body(simulation, row) for row, id_ in enumerate(simulation.balls.id.tolist())}
-    _name_apart(bodies, chain(*(link.bodies for link in links), *(each.bodies for each in joints)))
-    emitters = (_later(emitter, simulation.time) for emitter in simulation.emitters())
+    joined = [*chain(*(link.bodies for link in links), *(each.bodies for each in joints))]
     in_swarms = [None] * sum(swarm.count for swarm in start.swarm)
+    listed = (*start.ball, *in_swarms, *start.bodies[len(start.ball) :])
+    if is_refereed and start.game != Game():
+        bodies = _ready_to_serve(simulation, bodies, listed, joined)
+    _name_apart(bodies, joined)
+    emitters = (_later(emitter, simulation.time) for emitter in simulation.emitters())
     # For each run of ids: the tables that had them at the start, and those that have them now.
     runs: list[tuple[Iterable[Table | None], Mapping[int, Table]]] = [
-        ((*start.ball, *in_swarms, *start.bodies[len(start.ball) :]), bodies),
+        (listed, bodies),
         (start.surfaces, {each.id: _surface(simulation, each) for each in simulation.surfaces()}),
         (start.link, {link.id: _link(link, bodies, start.world) for link in links}),
         (start.joint, {joint.id: _joint(joint, bodies) for joint in joints}),
@@ -132,6 +137,29 @@ def _body(simulation: Simulation, row: int) -> Body:
     if velocity != body.launch_velocity:
         body = replace(body, velocity=_pair(velocity), speed=0.0, angle=None)
     return _later(replace(body, spin=spin), simulation.time, rotation)
+
+
+def _ready_to_serve(
+    simulation: Simulation,
+    bodies: dict[int, Body],
+    listed: Iterable[Body | None],
+    joined: Iterable[int | None],
+) -> dict[int, Body]:
+    """A game serves a body as it is written, so those that are or may be lost stay as written."""
+    can_lose, held = bool(simulation.scene.game.lose), set(joined)
+    served = {
+        id_: body
+        for id_, body in enumerate(listed)
+        if body and id_ not in held and (can_lose or id_ not in bodies)
+    }
+    starts = {(body.name, body.centre) for body in served.values()}
+
+    def was_served(id_: int) -> bool:
+        table = simulation.traits_of(id_)
+        return isinstance(table, Body) and (table.name, table.centre) in starts
+
+    others = {id_: body for id_, body in bodies.items() if id_ in held or not was_served(id_)}
+    return dict(sorted((others | served).items()))
 
 
 def _as_ball(traits: BodyTraits) -> Ball:

@@ -7,6 +7,8 @@ from termbounce.editing.document import Document
 from termbounce.editing.writing import checked_text, dumps
 from termbounce.moment import moment_of, scene_at
 from termbounce.physics.simulation import Simulation
+from termbounce.sandbox.referee import begin_game
+from termbounce.sandbox.state import State
 from termbounce.scene.demos import demo_paths
 from termbounce.scene.limits import MAX_SPIN
 from termbounce.scene.loading import load, loads
@@ -107,3 +109,24 @@ def test_only_what_play_changed_is_rewritten():
         "restitution = 0.9\n\n[[wall]]\npoints = [[1,1], [2,1]]\n\n"
         "[world]\ngravity = [0.0, -1.62]\n"
     )
+
+
+def played_out(scene):
+    """Gives the game at every step, with nobody at the keys."""
+    begin_game(state := State.start(scene))
+    while not state.game.outcome:
+        assert state.simulation.time < 120
+        state.step()
+        yield state
+
+
+@pytest.mark.parametrize("name", ["breakout", "pinball"])
+def test_a_games_moment_serves_from_the_written_start_and_can_be_played_to_its_end(name):
+    document = Document.from_text(demo_paths()[name].read_text("utf-8"))
+    for state in played_out(document.scene):
+        if state.simulation.steps % 45 == 0 or state.game.outcome:
+            moment = moment_of(state.simulation, is_refereed=True)
+            assert (moment.scene.ball, moment.origins["ball"]) == (document.scene.ball, [0])
+    scene = document.scene_of(document.draft_at(moment))
+    assert len(scene.wall) < len(document.scene.wall)
+    assert list(played_out(scene))

@@ -13,14 +13,14 @@ SERVE_STEPS = 50  # from the loss of a ball to the next
 
 
 def begin_game(state: State) -> None:
-    """Nothing, if the scene is no game. One that is under way goes on."""
+    """Nothing, if the scene is no game."""
     rules = state.simulation.scene.game
     if rules != Game():
         lives = rules.lives if rules.lose else None
-        state.game = state.game or Standing(0, lives, rules.goal, rules.seconds)
+        state.game = Standing(0, lives, rules.goal, rules.seconds)
         state.referee = Referee(rules)
         state.simulation.is_recording = True
-        if rules.seconds and not state.game.outcome:
+        if rules.seconds:
             state.effects["timer"] = KeepAwake()
 
 

@@ -93,11 +93,13 @@ class Sandbox:
         if not self.is_touched and not (self.paused and self.history.latest):
             self.restart(aspect)
             return
+        if self.state.game:  # its serves are in the scene that it started from
+            return
         self._settle()
         old, size = self.state, stretched(self.state.scene, aspect).world.size
         state = State.start(_resized(scene_at(old.simulation), size))
         state.scene, state.gravity = old.scene, old.gravity
-        state.traits, state.game = old.traits, old.game
+        state.traits = old.traits
         self._start(state, aspect, is_new_scene=False, is_touched=self.is_touched)
 
     def _start(

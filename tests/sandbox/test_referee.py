@@ -74,3 +74,10 @@ async def test_the_arrows_steer_and_enter_plays_again():
         assert all(text in words(app.playground.canvas) for text in ("W I N", "10 points"))
         await pilot.press("enter")
         assert (app.sandbox.simulation.time, app.sandbox.state.game.score) == (0, 0)
+
+
+def test_a_resize_leaves_the_serve_where_it_is_written():
+    sandbox = Watched(parse("world.stretch = true\nball = [{position = [8, 4]}]\ngame.seconds = 9"))
+    sandbox.travel(30)
+    sandbox.reshape(3.0)
+    assert sandbox.simulation.scene.ball[0].position == (8, 4)

@@ -247,7 +247,9 @@ class EditorController:
 
     @property
     def _has_unsaved_play(self) -> bool:
-        return self._play.is_unsaved and not self.is_open  # Whoever is editing has chosen already.
+        """Whoever is editing has chosen already, and a finished game has nothing to go on with."""
+        game = self.owner.sandbox.state.game
+        return self._play.is_unsaved and not self.is_open and not (game and game.outcome)
 
     def _unsaved_play(self) -> Draft | None:
         if not self._has_unsaved_play:
@@ -258,8 +260,7 @@ class EditorController:
     def _keeping_play(self) -> Callable[[], str] | None:
         """The slow part of `keep_play`, which a thread may do."""
         sandbox = self.owner.sandbox
-        is_game_over = sandbox.state.game and sandbox.state.game.outcome
-        if not self._has_unsaved_play or is_game_over or sandbox.script:  # it gets its world back
+        if not self._has_unsaved_play or sandbox.script:  # it gets its world back
             return None
         self._play.is_unsaved = False
         name = sandbox.scene.title or (self._path.stem if self._path else "Untitled")

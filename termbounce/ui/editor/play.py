@@ -43,7 +43,7 @@ class Play:
         self.is_unsaved = self._sandbox.is_touched or self._has_moved_sliders
 
     def now(self) -> LateMoment:
-        return partial(moment_of, self._sandbox.simulation.copy())
+        return partial(moment_of, self._sandbox.simulation.copy(), is_refereed=True)
 
     def worth_keeping(self) -> LateMoment:
         """This moment or, if only sliders have moved, the start."""

@@ -110,3 +110,22 @@ def test_a_changed_world_outlasts_a_hang_up_as_a_scene_file(path):
         assert terminal.wait_for_exit() == 0
     assert has_the_play(load("kept.toml"))
     assert recovery.kept_files() == []
+
+
+GAME = """
+ball = [{position = [8, 2]}]
+drain = [{region = [[0, 0], [16, 1]], name = "pit"}]
+game = {lose = "pit"}
+"""
+
+
+@in_event_loop
+async def test_a_finished_game_is_not_kept_but_its_moment_has_a_ball(path):
+    path.write_text(GAME)
+    async with opened(path, "up") as (app, pilot):
+        while not app.sandbox.state.game.outcome:
+            app.sandbox.travel(10)
+        assert app.editor.keep_unsaved(play_too=True) is None
+        await pilot.press("e", "m")
+        await until(lambda: app.editor.is_open)
+        assert edited(app).ball == load(path).ball
