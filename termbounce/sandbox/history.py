@@ -79,7 +79,11 @@ class History:
     @property
     def is_at_rest(self) -> bool:
         """Whether nothing moves, and no recorded command lies ahead to change that."""
-        return self.state.is_still and self._command_step_after(self.now) is None
+        return self.state.is_still and not self.has_commands_ahead
+
+    @property
+    def has_commands_ahead(self) -> bool:
+        return self.now < self.latest and self._command_step_after(self.now) is not None
 
     def do(self, command: Command) -> int | None:
         """Carry out a command now. In the past, that starts a new future."""

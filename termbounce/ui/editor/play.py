@@ -8,6 +8,7 @@ from textual.app import App
 
 from termbounce.moment import Moment, moment_of, start_of
 from termbounce.sandbox.sandbox import Sandbox
+from termbounce.sandbox.state import State
 
 LateMoment = Callable[[], Moment]  # worked out in a thread, if it turns out to be wanted
 
@@ -40,15 +41,22 @@ class Play:
         pass
 
     def on_change(self) -> None:
-        self.is_unsaved = self._sandbox.is_touched or self._has_moved_sliders
+        sandbox = self._sandbox
+        has_commands = sandbox.is_touched or sandbox.history.has_commands_ahead
+        self.is_unsaved = has_commands or self._has_moved_sliders
 
     def now(self) -> LateMoment:
-        return partial(moment_of, self._sandbox.simulation.copy(), is_refereed=True)
+        return _moment_of(self._sandbox.state)
 
     def worth_keeping(self) -> LateMoment:
-        """This moment or, if only sliders have moved, the start."""
-        sandbox = self._sandbox
-        return self.now() if sandbox.is_touched else partial(start_of, sandbox.state.scene)
+        """This moment or, if only sliders have moved, the start.
+
+        Where a rewind has gone back past a change, the latest moment stands in for this one.
+        """
+        history, state = self._sandbox.history, self._sandbox.state
+        if history.has_commands_ahead:
+            *_, state = history.replay(history.latest)
+        return _moment_of(state) if self._sandbox.is_touched else partial(start_of, state.scene)
 
     def ask(
         self,
@@ -78,3 +86,7 @@ class Play:
             f"or the scene as it was written, which {loss}?"
         )
         app.push_screen(Question(verb, message, answers | {"w": "As written"}), answered)
+
+
+def _moment_of(state: State) -> LateMoment:
+    return partial(moment_of, state.simulation.copy(), is_refereed=True)

@@ -129,3 +129,22 @@ async def test_a_finished_game_is_not_kept_but_its_moment_has_a_ball(path):
         await pilot.press("e", "m")
         await until(lambda: app.editor.is_open)
         assert edited(app).ball == load(path).ball
+
+
+@in_event_loop
+async def test_play_that_a_rewind_has_gone_back_past_is_kept_all_the_same(path):
+    async with opened(path, "full_stop", *PLAY, "full_stop", "J") as (app, _):
+        assert app.sandbox.simulation.count == 1
+        app.editor.keep_unsaved(play_too=True)
+    (file,) = recovery.kept_files()
+    assert has_the_play(load(file))
+
+
+@in_event_loop
+async def test_a_slider_that_a_rewind_has_moved_back_is_kept_too(path):
+    path.write_text("params.m = {value=3, min=1, max=9}\nball = [{position=[8, 8], mass='m'}]")
+    async with opened(path, "full_stop") as (app, pilot):
+        app.sandbox.set_param("m", 5)
+        await pilot.press("J")
+        app.editor.keep_play()
+    assert load(played.kept()[0].file).ball[0].mass == 5
