@@ -62,7 +62,7 @@ def play(
 
     if reason := unusable_reason():
         raise RuntimeError(reason)
-    launch(scene, None, AppOptions(), script)
+    launch(scene, None, AppOptions(), script, may_ask=False)
     if script and script.failure:
         raise script.failure
 

@@ -12,6 +12,8 @@ import pytest
 
 import termbounce
 from termbounce import World, load, loads
+from termbounce.editing import recovery
+from termbounce.editing.document import Document
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.world import Played
 from tests.terminal.harness import Terminal
@@ -138,3 +140,15 @@ except ZeroDivisionError:
 def test_play_needs_a_terminal():
     with pytest.raises(RuntimeError, match="terminal"):
         termbounce.play(load("slopes"))
+
+
+def test_a_program_is_not_asked_about_the_work_of_an_earlier_run():
+    kept = recovery.keep(Document.from_text("title = 'Earlier'"))
+    program = "import termbounce as t; t.play(t.load({'title': 'Mine'}))"
+    with Terminal([sys.executable, "-c", program]) as terminal:
+        terminal.wait_for_text("Mine")
+        terminal.send(" ")
+        terminal.wait_for_text("PAUSED")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    assert recovery.kept_files() == [kept]

@@ -55,6 +55,7 @@ class TermbounceApp(ViewerApp):
             on_fault = partial(self.notify, severity="error", timeout=ERROR_SECONDS)  # thread-safe
             self.stats = StatsFeed(options, self.viewer, lambda: self.scene_name, on_fault)
         self.invitation: Invitation | None = None  # to guests
+        self.may_ask = True  # about kept work, at the start
         self._server: Server | None = None
         self._advice: list[str] = []  # the last that was given
 
@@ -69,7 +70,7 @@ class TermbounceApp(ViewerApp):
         return self.playground
 
     def on_mount(self) -> None:
-        self.editor.start(may_ask=not self.options.tour)  # nobody may be there to answer
+        self.editor.start(may_ask=self.may_ask and not self.options.tour)  # a tour may run alone
         if self.invitation:
             show = self.playground.show_changes
             self._server = Server(self.sandbox, self.invitation, lambda: self.scene_name, show)

@@ -20,6 +20,7 @@ def launch(
     options: AppOptions,
     script: Script | None = None,
     invitation: Invitation | None = None,
+    may_ask: bool = True,
 ) -> int:
     """Returns the exit status. Raises SceneError, before any screen, if the scene cannot run."""
     # Modules live as long as the program. Keeping the collector away from them shortens the start,
@@ -37,7 +38,7 @@ def launch(
     try:
         if script:
             app.follow(script)
-        app.invitation = invitation
+        app.invitation, app.may_ask = invitation, may_ask
         app.run()
     finally:
         app.keep_unsaved_work()
