@@ -17,7 +17,7 @@ from termbounce.editing.document import Document
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.world import Played
 from tests.terminal.harness import Terminal
-from tests.ui.driving import in_event_loop, playing
+from tests.ui.driving import in_event_loop, playing, toasts, until, words
 
 DROP = loads("[[ball]]\nposition = [8, 1.25]")
 MANUAL = Path(__file__).parent.parent / "docs" / "python.md"
@@ -101,6 +101,17 @@ async def test_a_key_is_the_programs_if_it_acts_on_it_and_otherwise_the_apps():
         await pilot.press("b", "c", "left", "g", "!", "space", "space")
         assert keys == ["b", "c", "left", "g", "!", "space", "space"]
         assert (len(world.ids), world.gravity) == (1, (0, -1.62))
+
+
+@in_event_loop
+async def test_no_key_leads_out_of_a_world_with_callbacks():
+    async with app_on(World(DROP), lambda world, key: None) as (app, pilot):
+        await pilot.press("N", "o", "e")
+        assert app.sandbox.script and app.screen is app.playground
+        await until(lambda: toasts(app) == ["A program runs this world. q leaves it."])
+        assert "edit" not in words(app.playground.key_bar)
+        titles = " ".join(command.title for command in app.commands_on(app.playground))
+        assert "Save" in titles and not re.search("Edit|demo|New scene", titles)
 
 
 @pytest.mark.parametrize(("is_steered", "ending"), [(True, "Landed!"), (False, "Crashed.")])

@@ -31,6 +31,10 @@ class Script:
     failure: BaseException | None = None  # what a callback raised; none is called after it
     on_failure: Callable[[], object] = lambda: None
 
+    @property
+    def has_callbacks(self) -> bool:
+        return bool(self.on_step or self.on_event or self.on_key)
+
     def attach(self, sandbox: Recorded | None) -> None:
         """Told when a sandbox starts to play it, and with None just before that ends."""
 

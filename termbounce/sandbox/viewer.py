@@ -20,15 +20,16 @@ BALLS_PER_RECORD = 5_000  # for each so many balls, the plots' records are a ste
 SHORTEST_FORMER_RUN = 20  # steps
 
 # Each role may do all that those before it may. "play" changes the world. "lead" also pauses,
-# rewinds and moves sliders: guests have it where there is no host. "host" also reaches files.
-Role = Literal["watch", "play", "lead", "host"]
+# rewinds and moves sliders: guests have it where there is no host. "host" also searches the past,
+# and saves. "browse" also leaves for the editor or another scene, which would end a program's game.
+Role = Literal["watch", "play", "lead", "host", "browse"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 
 class Viewer:
     """It follows the sandbox until it is closed. `hand` is the person's number: 0 for the host."""
 
-    def __init__(self, sandbox: Sandbox, hand: int = 0, role: Role = "host") -> None:
+    def __init__(self, sandbox: Sandbox, hand: int = 0, role: Role = "browse") -> None:
         self.sandbox = sandbox
         self.hand = hand
         self.role = role
@@ -96,9 +97,11 @@ class Viewer:
         return ROLES.index(self.role) >= ROLES.index(role)
 
     def require(self, role: Role) -> None:
-        if not self.may(role):
-            only_host = role != "play"
-            raise RefusalError("Only the host can do that." if only_host else "Guests only watch.")
+        if self.may(role):
+            return
+        if self.may("host"):
+            raise RefusalError("A program runs this world. q leaves it.")
+        raise RefusalError("Guests only watch." if role == "play" else "Only the host can do that.")
 
     def do(self, command: Command) -> int | None:
         self.require("play")

@@ -62,6 +62,8 @@ class TermbounceApp(ViewerApp):
     def follow(self, script: Script) -> None:
         script.on_failure = self.exit
         self.sandbox.follow(script)
+        if script.has_callbacks:
+            self.viewer.role = "host"
 
     def get_default_screen(self) -> Playground:
         if self.stats:
@@ -111,7 +113,7 @@ class TermbounceApp(ViewerApp):
         if isinstance(screen, Playground) or not self.editor.is_open:
             yield from super().commands_on(screen)
         if isinstance(screen, Playground):
-            yield from self.editor.commands()
+            yield from self.editor.commands(may_leave=self.viewer.may("browse"))
 
     def run_scene(self, scene: Scene, path: Path | None) -> None:
         """Start a scene as edited. Raises SceneError, and keeps the old one, if it cannot run."""
@@ -202,6 +204,9 @@ class TermbounceApp(ViewerApp):
         )
         aspect = self.canvas_aspect(dataclasses.replace(self.panels, plots=has_plots))
         self.sandbox.load(self._seeded(scene), aspect)
+        if not self.viewer.may("browse"):  # a program's world was saved, and that file has changed
+            self.viewer.role = "browse"
+            self.notify("The program no longer runs this world.", timeout=ERROR_SECONDS)
         self.panels.plots, self.scene_path = has_plots, path
         self.playground.canvas.drop()
         self.playground.canvas.hand.hide()

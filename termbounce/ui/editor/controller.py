@@ -86,13 +86,15 @@ class EditorController:
         if may_ask and recovery.kept_files():
             self._file(self._offer_kept)
 
-    def commands(self) -> Iterator[SystemCommand]:
-        yield SystemCommand("Edit the scene", "Key: e", self.edit)
-        yield SystemCommand("Edit this moment", "The world as it is now", self.edit_moment)
-        yield SystemCommand("New scene", "Start editing an empty world", self.new)
+    def commands(self, *, may_leave: bool = True) -> Iterator[SystemCommand]:
         yield SystemCommand("Save the scene", "Key: ctrl+s", self.save)
         yield SystemCommand("Save the scene as", "Write it to another file", self.save_as)
         yield SystemCommand("Save this moment", "The world as it is now", self.save_moment)
+        if not may_leave:
+            return
+        yield SystemCommand("Edit the scene", "Key: e", self.edit)
+        yield SystemCommand("Edit this moment", "The world as it is now", self.edit_moment)
+        yield SystemCommand("New scene", "Start editing an empty world", self.new)
         if recovery.kept_files():
             offer = partial(self.when_safe, partial(self._file, self._offer_kept))
             yield SystemCommand("Restore kept work", "From a run that was cut off", offer)
