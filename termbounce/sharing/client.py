@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from termbounce.sharing.messages import (
     Inbox,
     Inspect,
     Point,
+    Present,
     Preview,
     Refusal,
     Request,
@@ -32,6 +34,7 @@ from termbounce.text import path_text, printable
 PATIENCE = 10.0  # s for the host to answer a newcomer
 READ_SIZE = 65_536  # bytes; a larger buffer would cost a system call of its own
 SENDING_GAP = 1 / 60  # s; of a mouse's moves within it, only the last is sent
+PRESENCE_GAP = 0.25  # s between signs of life while a hand is down
 MOST_UNSENT = 200  # requests
 HOST_GONE = "the host has gone."
 FOREIGN = "what answers there is not this version of termbounce."
@@ -49,7 +52,9 @@ class Client:
 
     def __init__(self, path: Path, name: str = "") -> None:
         self.on_refusal: Callable[[str], None] = lambda _: None
+        self.is_attended: Callable[[], bool] = lambda: True  # whether the person can be heard
         self._path = path
+        self._present_at = 0.0
         self._socket = socket.socket(socket.AF_UNIX)
         self._inbox = Inbox(Welcome | Goodbye | Refusal | Reading, LONGEST_NEWS)
         self._requests: list[Request] = []
@@ -113,6 +118,13 @@ class Client:
                     self.on_refusal(printable(message.reason))
                 case _:
                     self.mirror.take(message)
+        if self._welcome and self.mirror.is_down(self.hand) and self.is_attended():
+            self._show_presence()
+
+    def _show_presence(self) -> None:
+        if (now := time.monotonic()) >= self._present_at + PRESENCE_GAP:
+            self._present_at = now
+            self.send(Present())
 
     def _next_message(self) -> Welcome | Goodbye | Refusal | Reading | None:
         try:
@@ -154,4 +166,4 @@ def _is_superseded(request: Request) -> bool:
     """Whether the next of its kind makes it needless."""
     if isinstance(request, Do):
         return isinstance(request.command, Move)
-    return isinstance(request, Point | Inspect | Preview | Slide)
+    return isinstance(request, Point | Inspect | Preview | Present | Slide)

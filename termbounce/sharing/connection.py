@@ -53,6 +53,7 @@ class Connection(asyncio.Protocol):
         self.inspected: int | None = None  # the body whose forces it wants
         self.steps: list[Parts] = []  # for its next frame
         self.is_reading = True  # false while it has not taken all that was sent
+        self.unanswered = 0  # frames for which its hand has been down since it was last heard
         self._host = host
         self._loop = asyncio.get_running_loop()
         self._inbox = Inbox(Request, LONGEST_REQUEST)
@@ -109,6 +110,7 @@ class Connection(asyncio.Protocol):
     # From the guest
 
     def data_received(self, data: bytes) -> None:
+        self.unanswered = 0
         self._inbox.unread += data
         if len(self._inbox.unread) > LONGEST_BACKLOG:
             self.send_away(f"a guest may send at most {MOST_REQUESTS} requests a second.")

@@ -58,6 +58,10 @@ class Preview(Message):
     velocity: tuple[Velocity, Velocity]
 
 
+class Present(Message):
+    """Sent now and then while a hand is down, or the host would let go of it."""
+
+
 class Pause(Message):
     paused: bool
 
@@ -79,7 +83,8 @@ class Slide(Message):
     value: schema.Number
 
 
-Request = Hello | Do | Point | Inspect | Preview | Pause | Travel | ChangeSpeed | Restart | Slide
+Lead = Pause | Travel | ChangeSpeed | Restart | Slide
+Request = Hello | Do | Point | Inspect | Preview | Present | Lead
 
 
 # From the host

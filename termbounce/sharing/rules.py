@@ -10,6 +10,7 @@ MOST_BODIES = 1_000  # in the world; past it guests add none, so that it stays q
 MOST_DRAWN = 100  # walls beyond the scene's own
 FASTEST_THROW = 100  # world sizes a second
 MOST_WHILE_PAUSED = 200  # commands; the history keeps all that are given at one step
+MOST_UNANSWERED = 45  # frames, over a second, that a silent guest's hand stays down
 ADD_BODIES = commands.Spawn, commands.SpawnBox, commands.SpawnAt, commands.Pour
 
 
@@ -53,8 +54,9 @@ class Rules:
         if self._while_paused > MOST_WHILE_PAUSED:
             raise RefusalError("Let time run on before you change more.")
 
-    def must_stop_pouring(self, hand: int) -> bool:
-        return isinstance(self._sandbox.state.effects.get(hand), Stream) and self._is_crowded
+    def must_let_go(self, hand: int, unanswered: int) -> bool:
+        is_pouring = isinstance(self._sandbox.state.effects.get(hand), Stream)
+        return unanswered > MOST_UNANSWERED or (is_pouring and self._is_crowded)
 
     @property
     def _is_crowded(self) -> bool:

@@ -107,7 +107,8 @@ class Server:
 
     def _before_frame(self) -> None:
         for guest in self.guests:
-            if self._rules.must_stop_pouring(guest.hand):
+            guest.unanswered += self.sandbox.is_running and self.sandbox.is_down(guest.hand)
+            if self._rules.must_let_go(guest.hand, guest.unanswered):
                 self.sandbox.do(LetGo(), guest.hand)
         if self._has_news:
             self._has_news = False
@@ -127,6 +128,8 @@ class Server:
                     self.note_change()
                 case messages.Preview():
                     guest.send(messages.Trajectory(self._preview(request)))
+                case messages.Present():
+                    pass
                 case _:
                     self._lead(request)
         except (RefusalError, SceneError) as refusal:

@@ -37,6 +37,7 @@ PROBE_NUMBERS = range(4, 100)  # a window too narrow for 4 is not probed; 2 digi
 FAREWELL_TIME = 3.0  # s to wait for outstanding answers before leaving
 BACKED_UP_WAIT = 0.02  # s between looks at a terminal that is not reading
 KEY_LEAD = 0.002  # s that a due frame waits for a key to be handled, so as to show its result
+LONGEST_WAIT = 1.0  # s that a frame waits for a link which is only slow
 STATUS_PERIOD = 1.0  # s
 
 
@@ -76,6 +77,12 @@ class Link:
     @property
     def is_open(self) -> bool:
         return self._port is not None
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether the terminal has stopped reading or answering."""
+        since = self._waiting_since
+        return since is not None and time.monotonic() - since > LONGEST_WAIT
 
     def open(self) -> None:
         """Take over the terminal."""

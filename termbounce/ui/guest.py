@@ -25,6 +25,7 @@ class GuestApp(ViewerApp):
         self.viewer = Viewer(client.mirror, client.hand, client.role)
         self.panels = Panels(plots=bool(client.mirror.scene.view.plots))
         client.on_refusal = self.refuse
+        client.is_attended = lambda: not self.link.is_stalled
 
     def get_default_screen(self) -> Playground:
         self.playground = GuestPlayground(self)

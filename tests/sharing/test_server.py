@@ -15,7 +15,7 @@ from termbounce.options import AppOptions
 from termbounce.sandbox import commands
 from termbounce.sandbox.sandbox import Sandbox
 from termbounce.scene.loading import loads
-from termbounce.sharing import broadcast, rules, server
+from termbounce.sharing import broadcast, client, rules, server
 from termbounce.sharing import messages as m
 from termbounce.sharing.client import Client, DisconnectedError
 from termbounce.sharing.mirror import Reading
@@ -178,6 +178,23 @@ async def test_a_stalled_guest_is_skipped_and_later_gets_the_present(path, monke
         heard = []
         await stalled.hear(Reading, lambda x: heard.append(x) or getattr(x, "steps", 0) == 15)
         assert len([x for x in heard if hasattr(x, "steps")]) < 8
+
+
+@in_event_loop
+async def test_the_host_lets_go_for_a_guest_who_stops_answering_and_for_no_other(path, monkeypatch):
+    monkeypatch.setattr(client, "PRESENCE_GAP", 0)
+    monkeypatch.setattr(rules, "MOST_UNANSWERED", 10)
+    async with hosting(path, "play") as host, joined(path) as alive:
+        sandbox, stalled = host.sandbox, RawGuest(path)
+        alive.do(commands.Pour((3, 4)))
+        await until(lambda: sandbox.state.hands_down == [1])
+        stalled.send(m.Do(commands.Grab(0, (8, 5))))
+        await until(lambda: sandbox.state.hands_down == [1, 2])
+        for _ in range(12):
+            changes = alive.changes
+            sandbox.do(commands.Tilt(1))
+            await until(lambda changes=changes: alive.changes > changes)
+        assert sandbox.state.hands_down == [1]
 
 
 @in_event_loop
