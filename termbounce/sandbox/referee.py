@@ -56,6 +56,7 @@ class Referee:
             game = game._replace(outcome="lost" if has_aim else "won")
         if game.outcome:
             state.effects.pop("timer", None)
+            state.game_ended_at = state.simulation.steps
         state.game = game
         return not game.outcome
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from termbounce.moment import scene_at
 from termbounce.physics.arrays import Vectors
-from termbounce.physics.simulation import Simulation
+from termbounce.physics.simulation import STEP_RATE, Simulation
 from termbounce.render.overlays import Pointer
 from termbounce.sandbox.calls import Retune
 from termbounce.sandbox.clock import Clock
@@ -286,6 +286,13 @@ class Sandbox:
     def change_speed(self, notches: int) -> None:
         self.catch_up()
         self.clock.change_speed(notches)
+
+    def skip(self, steps: int) -> None:
+        """`travel` for a key. Seconds back count from a game's ending, however long ago that is."""
+        if steps <= -STEP_RATE and (ended_at := self.state.game_ended_at) is not None:
+            self.catch_up()
+            steps -= self.history.now - ended_at
+        self.travel(steps)
 
     def travel(self, steps: int) -> None:
         """Pause, and move by a number of steps: back through the past, or forward."""

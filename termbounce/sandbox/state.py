@@ -47,6 +47,7 @@ class State:
     gravity: Gravity
     traits: BallTraits  # of the balls spawned from now on
     game: Standing | None = None
+    game_ended_at: int | None = None  # a step
     referee: Effect | None = None  # unlike the other effects, it lets the world rest
     effects: dict[Hashable, Effect] = field(default_factory=dict)  # a hand's under its number
     # A step is active if something moved in it or a command was given. Only those steps take up

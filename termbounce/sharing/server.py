@@ -167,7 +167,7 @@ class Server:
                 case messages.Pause(paused) if paused != sandbox.paused:
                     sandbox.toggle_pause()
                 case messages.Travel(steps):
-                    sandbox.travel(steps)
+                    sandbox.skip(steps)
                 case messages.ChangeSpeed(notches):
                     sandbox.change_speed(notches)
                 case messages.Restart():

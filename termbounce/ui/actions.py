@@ -58,7 +58,7 @@ def _of_app(action_id: str, keys: str, title: str, name: str, needs: Role = "wat
 
 
 def _travel(action_id: str, keys: str, title: str, steps: int) -> Action:
-    return Action(action_id, keys, title, lambda s: s.sandbox.travel(steps), "lead", steps=steps)
+    return Action(action_id, keys, title, lambda s: s.sandbox.skip(steps), "lead", steps=steps)
 
 
 def _look(action_id: str, keys: str, title: str, run: Callable[[PanelScreen], object]) -> Action:

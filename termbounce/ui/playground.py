@@ -145,16 +145,24 @@ class Playground(PanelScreen):
 
     def show_changes(self) -> None:
         if self.viewer.may("host"):
-            self.sandbox.hold(self.owner.is_editing or self.canvas.hand.aim is not None)
+            self.sandbox.hold(self._must_wait)
         self.canvas.invalidate()
         self.show_readouts()
         self.owner.note_change()
         self._runner.wake()
 
+    @property
+    def _must_wait(self) -> bool:
+        """A game also waits behind a dialog, where nobody could play it."""
+        script = self.sandbox.script
+        is_game = self.sandbox.state.game or (script and script.has_callbacks)
+        is_covered = self.app.screen_stack[-1:] != [self]
+        return bool(self.owner.is_editing or self.canvas.hand.aim or (is_game and is_covered))
+
     def _travel_as_owed(self) -> None:
         steps, self._steps_owed = self._steps_owed, 0
         if steps:
-            self.change(partial(self.sandbox.travel, steps))
+            self.change(partial(self.sandbox.skip, steps))
 
     def show_readouts(self) -> None:
         self.header.scene_name = self.owner.scene_name

@@ -8,7 +8,7 @@ from termbounce import World
 from termbounce.sandbox.referee import SERVE_STEPS
 from termbounce.scene.loading import parse
 from tests.sandbox.scenes import Watched
-from tests.ui.driving import in_event_loop, playing, words
+from tests.ui.driving import in_event_loop, playing, until, words
 
 # Each second the ball meets something: the bell, the gate twice over, and at last the pit.
 ALLEY = """
@@ -81,3 +81,22 @@ def test_a_resize_leaves_the_serve_where_it_is_written():
     sandbox.travel(30)
     sandbox.reshape(3.0)
     assert sandbox.simulation.scene.ball[0].position == (8, 4)
+
+
+@in_event_loop
+async def test_rewind_counts_from_the_ending():
+    async with playing(parse(ALLEY + 'lose = "pit"')) as (app, pilot):
+        app.sandbox.travel(DRAINED + 600)
+        await pilot.press("j")
+        assert (app.sandbox.history.now, app.sandbox.state.game.outcome) == (DRAINED - 60, None)
+
+
+@pytest.mark.parametrize(("text", "waits"), [(ALLEY, True), (ALLEY.split("[game]")[0], False)])
+@in_event_loop
+async def test_only_a_game_waits_behind_a_dialog(text, waits):
+    async with playing(parse(text), paused=False) as (app, pilot):
+        for key in "question_mark", "ctrl+p", "o":
+            await pilot.press(key)
+            await until(lambda: len(app.screen_stack) > 1 and app.sandbox.is_stopped == waits)
+            await pilot.press("escape")
+            await until(lambda: app.screen is app.playground and not app.sandbox.is_stopped)
