@@ -88,14 +88,14 @@ class Broadcast:
     def _send_by(self, due: float) -> None:
         if not self._timer or due < self._timer.when():
             self._cancel()
-            self._timer = asyncio.get_running_loop().call_at(due, self._send_frame)
+            self._timer = asyncio.get_running_loop().call_at(due, self.send_frame)
 
     def _cancel(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
 
-    def _send_frame(self) -> None:
+    def send_frame(self) -> None:
         self._before_frame()
         self._cancel()  # that may have asked for another frame
         started = time.monotonic()

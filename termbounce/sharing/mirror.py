@@ -70,6 +70,7 @@ class Mirror(Sandbox):
         super().__init__(Scene())
         self.clock: HostsClock = HostsClock()
         self.scene_name = ""
+        self.scenes = 0  # that the host has opened
         self.changes = 0  # rises when the numbers on the screen should not wait their turn
         self._hand, self._send = hand, send
         self._lasting = Lasting(self._forces_on)
@@ -112,6 +113,7 @@ class Mirror(Sandbox):
         self._memory.add(self._state_at(instant))
         self._memory.latest, self._memory.is_at_rest = instant.latest, instant.is_at_rest
         self.scene, self.scene_name, self.guests = setting.scene, setting.name, instant.guests
+        self.scenes = setting.scenes
         self.paused, self._is_held = instant.paused, instant.is_stopped
         self.clock.speed, self.clock.pace = instant.speed, instant.pace
         self.repeat, self.is_touched = instant.repeats_at, instant.is_touched

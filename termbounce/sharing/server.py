@@ -74,6 +74,10 @@ class Server:
         """Call it after whatever the host does."""
         self._broadcast.note_change()
 
+    def send_now(self) -> None:
+        """For a change after which the host cannot wait for the next frame."""
+        self._broadcast.send_frame()
+
     # Coming and going
 
     def arrive(self, connection: Connection) -> None:

@@ -80,6 +80,9 @@ class LinkedApp(InterceptedApp):
         """Override to make keys wait for a background job that may open a dialog."""
         return False
 
+    def note_suspension(self, is_suspended: bool) -> None:
+        """Override to act just before the process is suspended, and just after."""
+
     def action_redraw(self) -> None:
         if self._link_driver is not None:
             self._link_driver.redraw()

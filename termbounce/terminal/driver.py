@@ -30,6 +30,8 @@ class DriverHost(Protocol):
 
     def is_working(self) -> bool: ...
 
+    def note_suspension(self, is_suspended: bool) -> None: ...
+
     def end_by_signal(self, number: int) -> None: ...
 
 
@@ -44,7 +46,9 @@ class LinkDriver(Driver):
         self._parser_timer: asyncio.TimerHandle | None = None
         window = _Window(self._link, self.process_message)
         self.redraw = window.redraw
-        self.tenancy = ScreenTenancy(window, host.end_by_signal, self._loop.call_soon_threadsafe)
+        self.tenancy = ScreenTenancy(
+            window, host.end_by_signal, self._loop.call_soon_threadsafe, host.note_suspension
+        )
         self._undo = ExitStack()
 
     def start_application_mode(self) -> None:

@@ -101,16 +101,26 @@ class ScreenTenancy(Tenancy):
     SIGNALS = (*Tenancy.SIGNALS, "SIGCONT")
 
     def __init__(
-        self, tenant: ScreenTenant, on_ending: Callable[[int], None], defer: Callable[[Job], object]
+        self,
+        tenant: ScreenTenant,
+        on_ending: Callable[[int], None],
+        defer: Callable[[Job], object],
+        on_suspension: Callable[[bool], None] = lambda _: None,
     ) -> None:
         """`defer` is called in a signal handler, and hands a job to the program's main loop."""
         super().__init__(tenant)
         self._redraw, self._on_ending, self._defer = tenant.redraw, on_ending, defer
+        self._on_suspension = on_suspension
 
     def suspend(self) -> None:
         """For ctrl+z, which is only a key in raw mode."""
         # The whole job must stop, or a shell would go on waiting for the `make` that started us.
         self._step_aside(signal.SIGTSTP, partial(os.killpg, os.getpgrp()))
+
+    def _step_aside(self, number: int, send: Callable[[int], None]) -> None:
+        self._on_suspension(True)
+        super()._step_aside(number, send)
+        self._on_suspension(False)
 
     def _catch(self, number: int, _: object) -> None:
         if number not in (signal.SIGTSTP, signal.SIGCONT):

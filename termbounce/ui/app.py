@@ -101,6 +101,13 @@ class TermbounceApp(ViewerApp):
     def before_forced_exit(self) -> None:
         self.farewell = self.editor.keep_unsaved(play_too=True)
 
+    def note_suspension(self, is_suspended: bool) -> None:
+        """Guests are told why their picture stands still."""
+        if self._server:
+            self.is_suspended = is_suspended
+            self.playground.show_changes()
+            self._server.send_now()
+
     def is_working(self) -> bool:
         return self.editor.is_working
 
@@ -208,8 +215,7 @@ class TermbounceApp(ViewerApp):
             self.viewer.role = "browse"
             self.notify("The program no longer runs this world.", timeout=ERROR_SECONDS)
         self.panels.plots, self.scene_path = has_plots, path
-        self.playground.canvas.drop()
-        self.playground.canvas.hand.hide()
+        self.playground.canvas.empty_hand()
         self.playground.plots.show_all()
         self.playground.arrange_panels()
         self.playground.show_changes()

@@ -93,6 +93,11 @@ class Canvas(SandboxWidget):
         self._free_mouse()
         self.hand.cancel()
 
+    def empty_hand(self) -> None:
+        """For a new scene, in which an aim or a place from the old one means nothing."""
+        self.drop()
+        self.hand.hide()
+
     def put_down(self) -> None:
         """End a drag or, with none, go back to the bare hand."""
         if not self.hand.drag:

@@ -58,6 +58,7 @@ class GuestPlayground(Playground):
         self._picture = Throttle(self.canvas.invalidate, 1 / app.options.fps)
         self._readouts = Throttle(self.show_readouts, READOUT_TIME)
         self._changes, self._view = self._mirror.changes, self._mirror.scene.view
+        self._scenes = self._mirror.scenes
         self._owes_advice = False  # the speed is the host's
 
     async def keep_time(self) -> None:
@@ -86,6 +87,9 @@ class GuestPlayground(Playground):
 
     def _show_news(self) -> None:
         mirror = self._mirror
+        if mirror.scenes != self._scenes:
+            self._scenes = mirror.scenes
+            self.change(self.canvas.empty_hand)
         if mirror.scene.view is not self._view:
             before, self._view = self._view, mirror.scene.view
             if self._view.plots != before.plots:

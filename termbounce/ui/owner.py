@@ -11,6 +11,7 @@ class Owner(Protocol):
     options: AppOptions
     viewer: Viewer
     panels: Panels
+    is_suspended: bool
 
     @property
     def scene_name(self) -> str: ...

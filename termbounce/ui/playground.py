@@ -157,7 +157,8 @@ class Playground(PanelScreen):
         script = self.sandbox.script
         is_game = self.sandbox.state.game or (script and script.has_callbacks)
         is_covered = self.app.screen_stack[-1:] != [self]
-        return bool(self.owner.is_editing or self.canvas.hand.aim or (is_game and is_covered))
+        is_away = self.owner.is_editing or self.owner.is_suspended
+        return bool(is_away or self.canvas.hand.aim or (is_game and is_covered))
 
     def _travel_as_owed(self) -> None:
         steps, self._steps_owed = self._steps_owed, 0

@@ -25,6 +25,7 @@ class ViewerApp(LinkedApp):
 
     panels: Panels
     playground: Playground
+    is_suspended = False
 
     def __init__(self, options: AppOptions) -> None:
         self.options = options

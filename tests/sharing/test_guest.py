@@ -16,6 +16,7 @@ from termbounce.sharing.server import Invitation
 from termbounce.sharing.sockets import listening
 from termbounce.ui.actions import ACTIONS
 from termbounce.ui.guest import GuestApp
+from tests.sharing.test_server import hosting
 from tests.ui.driving import in_event_loop, until
 
 
@@ -43,6 +44,20 @@ async def test_every_action_works_or_is_refused(path, role, demo):
         serving.cancel()
         await asyncio.wait([serving])
     assert role == "lead" or not sandbox.is_touched
+
+
+@in_event_loop
+async def test_an_aim_ends_when_the_host_opens_another_scene(path):
+    async with hosting(path, "play") as host:
+        client = await asyncio.to_thread(Client, path)
+        app = GuestApp(client, AppOptions())
+        async with app.run_test() as pilot:
+            await pilot.press("enter")
+            assert app.playground.canvas.hand.aim
+            host.sandbox.load(load("slopes"))
+            await until(lambda: client.mirror.scene.title == "Slopes")
+            assert not app.playground.canvas.hand.aim
+        client.close()
 
 
 def test_it_loads_no_code_that_opens_lists_or_saves_files():

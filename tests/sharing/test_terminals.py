@@ -1,6 +1,7 @@
 """Hosts and guests as processes, in real terminals."""
 
 import json
+import shlex
 import signal
 import subprocess
 
@@ -34,6 +35,22 @@ def test_a_guest_plays_in_the_hosts_world_until_the_host_dies(path):
             assert guest.wait_for_exit() == 1
             assert guest.text.strip() == f"termbounce: {path}: the host has gone."
             assert guest.left_behind() == []
+
+
+def test_guests_are_told_while_the_host_is_suspended(path):
+    with Terminal(["sh", "-i"]) as host:
+        host.send(f"{shlex.join([*TERMBOUNCE, 'gas', '--share', str(path)])}\r")
+        host.wait_for_text("no guests")
+        with Terminal([*TERMBOUNCE, "join", str(path)]) as guest:
+            guest.wait_for_text("1 guest")
+            host.send("\x1a")
+            host.wait_for_text("Stopped")
+            guest.wait_for_text("WAITING FOR THE HOST")
+            host.send("fg\r")
+            host.wait_for_text("1 guest")
+            guest.wait_for_text("WAITING FOR THE HOST", present=False)
+            host.send("q")
+            guest.wait_for(lambda: host.pump(0) >= 0 and guest.process.poll() is not None)
 
 
 def test_a_served_world_outlives_its_terminal_and_its_guests(path):
