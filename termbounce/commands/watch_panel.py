@@ -74,7 +74,10 @@ def _sample_parts(
     if selected and selected not in listed and not rows.start:  # scrolling skips no ball
         listed[-1] = selected
     yield from (Text(), _balls_table(listed, selected, width))
-    if state.count > len(listed):
+    if state.count > len(balls) == rows.stop:
+        unlisted = state.count - len(balls)
+        yield _last_line(f"and {unlisted:,} not in the file; run --realtime lists all", False)
+    elif state.count > len(listed):
         yield _last_line(f"and {state.count - len(listed):,} more", len(balls) > room)
 
 

@@ -119,6 +119,15 @@ def test_a_small_pane_keeps_the_selected_ball_and_its_velocity():
     assert lines[-1] == "and 17 more; up and down scroll"
 
 
+def test_the_end_of_a_list_that_leaves_balls_out_does_not_offer_to_scroll():
+    state, window = replace(state_at(1, count=20), count=57), Window()
+    for key, ending in ("end", "more; up and down scroll"), ("home", "run --realtime lists all"):
+        last = lines_of(panel(state, Text("LIVE"), 80, 16, window), 80, 16)[-1]
+        assert last.endswith(ending)
+        window.scroll(key)
+    assert last.startswith("and 37 not in the file")
+
+
 def test_names_are_shown_as_typed():
     text = "".join(drawn(state_at(1, name="[/b]\x1b[2J"), 80, 24))
     assert text.count(r"[/b]\x1b[2") == 4
