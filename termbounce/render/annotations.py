@@ -16,6 +16,7 @@ from termbounce.render.viewport import Viewport
 from termbounce.text import printable
 
 MAX_NAMES = 60  # more would hide the balls
+MAX_IDS = 12  # they say less than names do
 MAX_NAMESAKES = 6  # of more balls that share a name, only the first has it written
 MAX_FORCES = 10  # the strongest
 LONGEST_FORCE = 0.25  # of the canvas's shorter side
@@ -51,7 +52,7 @@ def names(simulation: Simulation, view: Viewport, colors: Ints) -> list[Note]:
         named = {row: texts[balls.label[row]] for row in rows[is_written][:MAX_NAMES].tolist()}
     else:
         rows = np.flatnonzero(is_shown)
-        named = {row: str(balls.id[row]) for row in rows.tolist() if len(rows) <= MAX_NAMES}
+        named = {row: str(balls.id[row]) for row in rows.tolist() if len(rows) <= MAX_IDS}
     return [
         Note(
             [text],

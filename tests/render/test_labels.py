@@ -73,6 +73,12 @@ def test_names_stand_by_their_balls_and_a_swarm_is_named_once():
     assert cell_of(cells, "bob") == pytest.approx(VIEW.to_cell(3 + 4j), abs=3)
 
 
+@pytest.mark.parametrize(("count", "ids"), [(3, 3), (50, 0)])
+def test_only_a_few_nameless_balls_show_their_ids(count, ids):
+    cells = paint(simulate(f"swarm = [{{count = {count}, radius = 0.1}}]"), names=True)
+    assert len(re.findall(r"\d+", cells.text())) == ids
+
+
 @pytest.mark.parametrize("zoom", [1 / 16, 1, 7, 1e5])
 def test_each_number_of_an_axis_stands_at_its_place(zoom):
     view = VIEW.zoomed(zoom, 5.3 + 2.2j)
