@@ -19,7 +19,7 @@ PATIENCE: Final = 32  # ticks. Joints whose error has not shrunk in so many have
 
 def part_overlaps(space: Space, island: Island, span: float) -> None:
     error, island.drift_power = _aim_joints(space, island, span), zero()
-    if not (island.is_pile and island.is_settling and island.is_sunk):
+    if island.rows or not (island.is_settling and island.is_sunk):
         island.sunk_since = space.now
     if not island.needs_parting and error == 0.0:
         return
@@ -56,7 +56,7 @@ def part_overlaps(space: Space, island: Island, span: float) -> None:
 def _buckle(space: Space, island: Island, span: float) -> None:
     """A straight row that is too long for its room cannot be parted along itself.
 
-    So while a pile stays sunk, a body of its deepest contact is eased out sideways and up.
+    So while an island stays sunk, a body of its deepest contact is eased out sideways and up.
     """
     if space.now < island.sunk_since + SLEEP_DELAY * space.step:
         return
