@@ -95,12 +95,12 @@ def demos(names: Sequence[str] | None, target: float | None, lineup: Lineup) -> 
     """The last checkout's own files, so that both play the same worlds. None is all of them."""
     checkouts = lineup.checkouts
     files = {path.stem: path for path in (checkouts[-1].folder / "demo_scenes").glob("*.toml")}
-    times = [_demo_times(files[name], *checkouts) for name in names or files if name in files]
-    totals = sum(times, np.zeros(len(checkouts)))
+    if names and not files.keys() >= set(names):  # a demo that only this checkout has
+        checkouts, files = checkouts[:1], demo_paths()
+    totals = np.sum([_demo_times(files[name], *checkouts) for name in names or files], axis=0)
     yield checkouts[0].name, totals[0], "", ""
     for checkout, spent in zip(checkouts[1:], totals[1:], strict=True):
-        if spent:
-            yield checkout.name, spent, totals[0] / spent, verdict(totals[0] / spent, target)
+        yield checkout.name, spent, totals[0] / spent, verdict(totals[0] / spent, target)
 
 
 @cache
