@@ -324,3 +324,11 @@ def test_run_goes_on_from_where_it_stopped():
 def test_run_warns_that_every_is_rounded():
     with pytest.warns(UserWarning, match="0.02 is rounded to 0.0166667 s"):
         assert len(World().run(1, 0.02, balls=False)["t"]) == 61
+
+
+@pytest.mark.parametrize("table", ["ball", "box"])
+def test_a_run_until_rest_ends_when_a_timed_push_has_spent_itself(table):
+    keys = "rolls = false, " if table == "ball" else ""
+    text = f'{table} = [{{ {keys}on = "floor", mass = 2, force = ["10 * (t > 5) * (t < 6)", 0] }}]'
+    world = termbounce.World(termbounce.loads(text))
+    assert world.run(until="rest")["t"][-1] == approx(5 + 5 / (0.2 * 9.81), rel=1e-4)

@@ -108,11 +108,11 @@ class Schedule(NamedTuple):
             return stop is not None and stop.awaits(event)
 
         watcher = is_last if on_event or (stop and stop.what != REST) else None
-        dt = self.dt
+        dt, end = self.dt, simulation.time + self.seconds
         yield True
         is_sampled = True
         for step in range(1, self.steps + 1):
-            rest = stop.rest_before(simulation.time + dt, dt) if stop else None
+            rest = stop.rest_before(simulation.time + dt, dt, end) if stop else None
             if stop and rest is not None:
                 stop.is_reached = True
                 if is_later := rest > simulation.time:

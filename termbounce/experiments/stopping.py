@@ -20,11 +20,11 @@ class Stop:
         self.is_reached = False
         self._scout: Simulation | None = None
 
-    def rest_before(self, time: float, dt: float) -> float | None:
+    def rest_before(self, time: float, dt: float, end: float) -> float | None:
         """The instant at which all motion ends, if that is awaited and comes by `time`.
 
         Only a while later does the world know that it has come to rest. So a copy runs ahead, in
-        the same steps of `dt`.
+        the same steps of `dt`. Under a law of time it never knows, so rest must last to the `end`.
         """
         if self.what != REST:
             return None
@@ -32,8 +32,11 @@ class Stop:
         horizon = time + SCOUTS_LEAD * scout.scene.world.time_scale
         while not scout.is_still and scout.time < horizon:
             scout.step(dt)
-        instant = scout.rested_since
-        return instant if instant is not None and instant <= time else None
+        while (instant := scout.rested_since) is not None and instant <= time:
+            if scout.is_still or scout.time >= end:
+                return instant
+            scout.step(dt)
+        return None
 
     @property
     def disappointment(self) -> str:

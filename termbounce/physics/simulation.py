@@ -1,6 +1,7 @@
 """A running world, in the terms of a scene: the one way in to the compiled core."""
 
 import copy
+import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -271,10 +272,9 @@ class Simulation:
 
     @property
     def rested_since(self) -> float | None:
-        """When all motion ended, if all sleep."""
-        space = self._space
-        times = [space.rested_since, *(mover.since for mover in space.movers)]
-        return max(times) if self.is_still else None
+        """When all motion ended, if it has. Unless the world is still, it may begin again."""
+        since = gauges.calm_since(self._space)
+        return since if since < math.inf else None
 
     @property
     def nbytes(self) -> int:

@@ -1,5 +1,7 @@
 """Reading a world as it is now. Nothing here changes it."""
 
+import math
+
 from librt.vecs import vec
 from mypy_extensions import i64
 
@@ -47,11 +49,27 @@ Force = tuple[str, Vec, Vec]  # its kind, itself, and the point at which it acts
 
 
 def is_still(space: Space) -> bool:
-    if space.awake > 0 or space.is_tree_new or space.hands:
-        return False
-    if any(emitter.left > 0.0 for emitter in space.emitters):
-        return False
-    return all(mover.rate == 0.0 and mover.ticket == UNQUEUED for mover in space.movers)
+    return space.awake == 0 and not _is_stirred(space)
+
+
+def calm_since(space: Space) -> float:
+    """When all motion ended, though a law of time may be keeping bodies awake. Else infinite."""
+    since = math.inf if _is_stirred(space) else space.rested_since
+    for body in space.bodies if space.awake > 0 else []:
+        island = body.island
+        if body.mode < ASLEEP:
+            if island is None or island.calm_until == math.inf:
+                return math.inf
+            since = max(since, island.calm_since)
+    for mover in space.movers:
+        since = max(since, mover.since)
+    return since
+
+
+def _is_stirred(space: Space) -> bool:
+    if space.is_tree_new or space.hands or any(each.left > 0.0 for each in space.emitters):
+        return True
+    return any(mover.rate != 0.0 or mover.ticket != UNQUEUED for mover in space.movers)
 
 
 def contact_count(space: Space) -> int:
