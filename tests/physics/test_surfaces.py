@@ -13,6 +13,7 @@ from tests.physics.worlds import (
     arc,
     ball,
     books,
+    box,
     curve,
     events,
     gate,
@@ -239,3 +240,12 @@ def test_the_force_on_a_ball_that_slides_off_a_dome_is_that_of_each_instant():
         up = (balls.position[0] - MIDDLE) / 2.25
         load = G * (3 * up.imag - 2) - 0.5**2 / 2.25
         assert simulation.surface_forces()["dome"] == approx(load * up, abs=1e-3 * G)
+
+
+@pytest.mark.parametrize("size", [0.5 + 0.5j, 1 + 0.2j, 0.2 + 1j])
+@pytest.mark.parametrize("end", [9, 5.05], ids=["wholly", "partly"])
+def test_a_bumper_adds_its_kick_to_a_box_that_lands_flat_on_it(size, end):
+    bumper = wall(2 + 1j, end + 1j, kick=3, restitution=0)
+    simulation = world(box(5 + 2j, size, restitution=0), bumper, gravity=EARTH)
+    [impact] = events(simulation, 0.5)
+    assert (impact.velocity_out, simulation.balls.spin[0]) == approx((3j, 0), abs=1e-6)

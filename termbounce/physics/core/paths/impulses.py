@@ -153,9 +153,21 @@ def _kick(group: Island, closing: float, precision: float) -> float:
         return 0.0
     before = _kinetic(group)
     for contact in kickers:
-        exert(contact, contact.normal_mass * kick_of(contact, closing), 0.0, 0.0)
+        exert(contact, _kicked_mass(contact, kickers) * kick_of(contact, closing), 0.0, 0.0)
     relax_joints(group, precision)
     return _kinetic(group) - before
+
+
+def _kicked_mass(point: Contact, kickers: list[Contact]) -> float:
+    """The two ends of a side share the body's mass by their levers, so that it leaves level."""
+    for other in kickers:
+        if other.twin is point or point.twin is other:
+            mine, theirs = point.normal_lever_a, other.normal_lever_a
+            if mine * theirs < 0.0:
+                return point.first.mass * theirs / (theirs - mine)
+            if abs(mine) > abs(theirs):
+                return 0.0
+    return point.normal_mass
 
 
 def _kinetic(group: Island) -> float:
