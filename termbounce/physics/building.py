@@ -2,10 +2,12 @@
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from termbounce.physics import joinery
 from termbounce.physics.core import population
@@ -17,7 +19,10 @@ from termbounce.physics.scenery import Scenery
 from termbounce.physics.swarms import places_for
 from termbounce.scene import limits
 from termbounce.scene.errors import SceneError
-from termbounce.scene.schema import Attachment, Body, Emitter, LinkEnd, Scene, Swarm
+from termbounce.scene.geometry import nearest_on_segment
+from termbounce.scene.schema import Attachment, Bar, Body, Emitter, Joint, LinkEnd, Scene, Swarm
+
+KNUCKLE = 5.0  # thicknesses of a bar, on each side of its hinge, that may lie in a surface
 
 
 def most_bodies(space: state.Space) -> int:
@@ -40,7 +45,7 @@ class Builder(NamedTuple):
         space, singles = self.space, scene.bodies
         in_swarms, balls = sum(swarm.count for swarm in scene.swarm), len(scene.ball)
         self._check_room(len(singles) + in_swarms)
-        held = {name for joint in scene.joint for name in joint.bodies}
+        held = self._held_in_place(scene)
         named = {}
         for source, (table, place) in enumerate(zip(singles, self._set_down(singles), strict=True)):
             space.next_id = source if source < balls else source + in_swarms
@@ -60,7 +65,11 @@ class Builder(NamedTuple):
         for link in scene.link:
             joinery.add_link(space, link, [self._hold(end, named, singles) for end in link.ends])
         for number, joint in enumerate(scene.joint):
-            joinery.add_joint(space, joint, [named[name] for name in joint.bodies], number)
+            joined = [named[name] for name in joint.bodies]
+            if joint.position and joint.bodies[0] not in held:
+                place = complex(*joint.position) + _shift_of(joined[0], singles)
+                joint = replace(joint, position=pair(place))
+            joinery.add_joint(space, joint, joined, number)
         mouths = zip(scene.emitter, self._set_down(scene.emitter), strict=True)
         for source, (emitter, mouth) in enumerate(mouths, len(singles) + len(scene.swarm)):
             self._add_emitter(emitter, mouth, source)
@@ -105,8 +114,24 @@ class Builder(NamedTuple):
         if not isinstance(end, Attachment) or end.at is None:
             return named[end if isinstance(end, str) else end.body], None, False
         body = named[end.body]  # its point goes with it, if it was set down
-        moved = complex(*body.position) - tables[body.source].centre
-        return body, complex(*end.at) + moved, end.wound
+        return body, complex(*end.at) + _shift_of(body, tables), end.wound
+
+    def _held_in_place(self, scene: Scene) -> set[str]:
+        """Bodies with joints are not set down, but for a bar that lies or leans on something.
+
+        If that has only a hinge with the world, the hinge goes with it, and it keeps its angle.
+        """
+        counts = Counter(name for joint in scene.joint for name in joint.bodies)
+        bars = {bar.name: bar for bar in scene.bar if counts[bar.name] == 1}
+        arms = [
+            arm
+            for joint in scene.joint
+            if joint.kind == "hinge" and len(joint.bodies) == 1 and joint.bodies[0] in bars
+            for arm in _arms_of(bars[joint.bodies[0]], joint)
+        ]
+        places = zip(arms, self._set_down(arms), strict=True)
+        leaning = {arm.name for arm, at in places if abs(at - arm.centre) > 0.1 * arm.rounding}
+        return {name for joint in scene.joint for name in joint.bodies} - leaning
 
     def _set_down(self, tables: Sequence[Body | Emitter]) -> list[complex]:
         centres, gravity = [table.centre for table in tables], complex(*self.space.gravity)
@@ -116,3 +141,22 @@ class Builder(NamedTuple):
         if self.space.count + count > (most := most_bodies(self.space)):
             kind = "a world with attraction" if self.space.attraction else "a world"
             raise SceneError(f"{kind} holds at most {most:,} balls", cure="Use fewer balls.")
+
+
+def _shift_of(body: bodies.Body, tables: Sequence[Body]) -> complex:
+    """By which it was set down."""
+    return complex(*body.position) - tables[body.source].centre
+
+
+def _arms_of(bar: Bar, hinge: Joint) -> list[Bar]:
+    """Its parts that are clear of the hinge."""
+    ends, thickness = [complex(*point) for point in bar.points], 2 * bar.rounding
+    pin = nearest_on_segment(complex(*hinge.position) if hinge.position else bar.centre, *ends)
+    clear = min(KNUCKLE * thickness, bar.length / 4)
+    starts = {
+        end: pin + (end - pin) * clear / abs(end - pin) for end in ends if abs(end - pin) > clear
+    }
+    return [
+        replace(bar, points=(pair(start), pair(end)), thickness=thickness)
+        for end, start in starts.items()
+    ]

@@ -66,6 +66,8 @@ def pieces_of(
             if surface.motion:
                 piece.mover, piece.pivot = mover, add(surface.pivot, shift)
                 piece.bounds = _swept(piece.bounds, piece.pivot, surface.motion)
+                across = abs(cross(piece.direction, unit(surface.motion.shift)))
+                piece.is_belt = not surface.motion.turn and across <= ROUNDING
                 if not any(surface.motion.shift):
                     piece.hollow = max(piece.locate(piece.pivot)[0], 0.0)
             yield piece

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 
 from tests.physics.worlds import (
@@ -16,6 +17,7 @@ from tests.physics.worlds import (
     heading,
     joint,
     link,
+    motion,
     on,
     peg,
     pendulum_period,
@@ -27,8 +29,8 @@ from tests.physics.worlds import (
 )
 
 PLAIN = {"friction": None, "restitution": None}
-BLOCKS = {
-    "box": lambda at, speed, **keys: box(at + 0.05j, 0.1 + 0.1j, speed, **keys),
+BLOCKS = {  # the box is flat, so that friction shifts no load to its front
+    "box": lambda at, speed, **keys: box(at + 0.005j, 0.5 + 0.01j, speed, **keys),
     "ball": lambda at, speed, **keys: ball(at + 0.05j, speed, radius=0.05, rolls=False, **keys),
     "ticked ball": lambda at, speed, **keys: BLOCKS["ball"](at, speed, damping=1e-9, **keys),
 }
@@ -53,10 +55,45 @@ def test_a_rough_patch_takes_the_work_of_its_friction(block, under, way):
     body = BLOCKS[block](level + 8 - 4 * way, 6 * way, **PLAIN)
     simulation = world(body, *walls, gravity=EARTH)
     speed = run(simulation, 1.7).velocity[0]
-    # A box is on both for its own length, and statics does not say how they then share it.
-    assert speed == approx(
-        way * math.sqrt(36 - 2 * 0.3 * G * 4), rel=0.02 if block == "box" else 2e-3
-    )
+    assert speed == approx(way * math.sqrt(36 - 2 * 0.3 * G * 4), rel=1e-3)
+
+
+@pytest.mark.parametrize("length", [0.5, 2, 3])
+@pytest.mark.parametrize(
+    "ice", [[(1j, 16 + 1j)], [(1j, 5 + 1j), (7 + 1j, 16 + 1j)]], ids=["under", "on each side"]
+)
+def test_a_flat_box_of_any_length_loses_the_same_work_to_a_rough_stretch(ice, length):
+    walls = [wall(5 + 1j, 7 + 1j, friction=0.5), *(wall(*ends, friction=0) for ends in ice)]
+    simulation = world(box(2 + 1.005j, length + 0.01j, 5, **PLAIN), *walls, gravity=EARTH)
+    assert run(simulation, 2.5).velocity == approx([math.sqrt(25 - 2 * G)], rel=1e-3)
+
+
+@pytest.mark.parametrize("start", [3, 5], ids=["under it", "ahead of it"])
+@pytest.mark.parametrize("block", BLOCKS)
+def test_a_patch_that_is_laid_in_mid_run_is_felt(block, start):
+    simulation = world(BLOCKS[block](2, 4, **PLAIN), wall(0, 16, friction=0), gravity=EARTH)
+    run(simulation, 0.5)
+    simulation.add_surface(wall(start, 15, friction=0.2))
+    balls = run(simulation, 1)
+    rough = balls.position[0].real - max(start, 4)
+    assert balls.velocity[0] ** 2 == approx(16 - 2 * 0.2 * G * rough, rel=2e-3)
+
+
+@pytest.mark.parametrize("level", [0, 2j])
+@pytest.mark.parametrize("block", BLOCKS)
+def test_a_belt_along_the_floor_or_a_table_carries_what_lies_on_it(block, level):
+    belt = wall(level + 2, level + 9, friction=0.5, motion=motion("steady", 1, 1))
+    body = BLOCKS[block](level + 6, 0, **PLAIN)
+    simulation = world(body, belt, wall(2j, 16 + 2j), gravity=EARTH)
+    assert run(simulation, 0.1).velocity == approx([0.05 * G], rel=1e-4)
+    assert run(simulation, 0.5).velocity == approx([1], rel=1e-4)
+
+
+def test_a_ball_that_slides_onto_a_belt_is_stopped_and_carried_back():
+    belt = wall(8, 16, friction=0.5, motion=motion("steady", 1, -1))
+    simulation = world(BLOCKS["ball"](2, 2, **PLAIN), belt, wall(0, 16, friction=0), gravity=EARTH)
+    assert run(simulation, 2.3).velocity == approx([2 - 0.5 * G * 0.3], rel=1e-2)
+    assert run(simulation, 0.7).velocity == approx([-1], rel=1e-4)
 
 
 def test_a_ball_crosses_from_the_floor_to_a_patch_and_back_exactly():
@@ -124,12 +161,53 @@ def test_a_box_hinged_at_a_corner_on_the_floor_has_its_load_at_the_hinge():
 
 
 @pytest.mark.parametrize(
-    "wheel",
-    [ball(8 + 4j, radius=1, spin=2, name="wheel"), bar(7 + 4j, 9 + 4j, spin=2, name="wheel")],
+    ("wheel", "top"),
+    [
+        (ball(8 + 4j, radius=1, spin=2, name="wheel"), 4j),
+        (box(8 + 4j, 2 + 1j, spin=2, name="wheel"), 4j),
+        (bar(7 + 4j, 9 + 4j, spin=2, name="wheel"), 7j),
+    ],
 )
-def test_a_wheel_turns_freely_on_the_post_that_carries_its_axle(wheel):
-    simulation = world(wheel, joint("hinge", "wheel"), wall(8, 8 + 4j), gravity=EARTH)
+def test_a_wheel_turns_freely_on_the_post_that_carries_its_axle(wheel, top):
+    simulation = world(wheel, joint("hinge", "wheel"), wall(8, 8 + top), gravity=EARTH)
     assert run(simulation, 3).spin == approx([2]) and not simulation.trouble
+
+
+@pytest.mark.parametrize("fulcrum", [wall(7.5, 8 + 1j, 8.5), wall(8, 8 + 1j), peg(8 + 0.9j, 0.1)])
+@pytest.mark.parametrize(
+    "plank",
+    [box(8 + 1.05j, 4 + 0.1j), bar(6 + 1.05j, 10 + 1.05j, thickness=0.1)],
+    ids=["box", "bar"],
+)
+def test_a_seesaw_hinged_over_its_fulcrum_tips_freely(plank, fulcrum):
+    plank = replace(plank, name="plank", mass=12, torque=16, friction=0.5)
+    simulation = world(plank, joint("hinge", "plank"), fulcrum, gravity=EARTH)
+    assert run(simulation, 0.8).spin == approx([0.8 * 16 / (12 * plank.gyration)], rel=1e-6)
+    assert simulation.joints()[0].force == approx(12j * G)
+
+
+@pytest.mark.parametrize(("level", "pin"), [(3j, 8), (3j, 7.5), (0, 6), (0, 5)])
+def test_a_hinged_bar_that_is_typed_along_a_table_or_the_floor_lies_on_it(level, pin):
+    plank = bar(level + 5, level + 9, name="plank", restitution=0)
+    pivot = joint("hinge", "plank", position=level + pin)
+    simulation = world(plank, pivot, wall(2 + 3j, 8 + 3j), gravity=EARTH)
+    assert until_still(simulation, 2) and not simulation.trouble
+    assert simulation.balls.position == approx([level + 7 + 0.02j], abs=1e-5)
+
+
+def test_a_bar_hinged_at_a_tables_edge_falls_on_the_table():
+    plank = bar(8 + 3j + 3 * heading(150), 8 + 3j - heading(150), name="plank", restitution=0)
+    pivot = joint("hinge", "plank", position=8 + 3j)
+    simulation = world(plank, pivot, wall(2 + 3j, 8 + 3j), gravity=EARTH)
+    assert until_still(simulation, 3) and not simulation.trouble
+    assert simulation.balls.position.imag == approx([3 + 0.02 / 3], abs=1e-4)
+
+
+def test_a_ladder_hinged_at_its_foot_keeps_the_angle_that_was_typed():
+    ladder = bar(3, 4j, mass=5, name="ladder")
+    simulation = world(ladder, joint("hinge", "ladder", position=3), gravity=EARTH)
+    assert until_still(simulation, 2)
+    assert simulation.surface_forces()["edges"] == approx(5 * G * 1.5 / 4, rel=1e-6)
 
 
 def test_a_beam_welded_to_a_wall_is_held_by_the_weld_alone():

@@ -261,3 +261,10 @@ def test_a_static_friction_that_only_one_side_states_counts(block, ramp, slides_
     simulation = world(crate, wall(TOP, TOP + 12 * down, **ramp), gravity=EARTH)
     speed = 0 if slides_with is None else G * (-down.imag - slides_with * down.real)
     assert run(simulation, 1).velocity == approx([speed * down], abs=1e-3)
+
+
+def test_a_static_friction_stated_on_one_of_two_blocks_holds_between_them():
+    lower = box(5 + 0.25j, 2 + 0.5j, mass=8, friction=0.3, restitution=0)
+    upper = box(5 + 0.6j, 1 + 0.2j, mass=2, friction=0.3, static_friction=0.5, force=(10, 0))
+    simulation = world(lower, upper, wall(0, 16, friction=0), gravity=EARTH)
+    assert run(simulation, 1).velocity == approx([1, 1], rel=1e-4)

@@ -23,6 +23,7 @@ from termbounce.physics.core.state.bodies import (
     GONE,
     MEET,
     REACH,
+    SLIDING,
     Body,
     Island,
 )
@@ -55,8 +56,21 @@ def settle(space: Space) -> None:
         space.is_tree_new = False
         for body in space.bodies:
             if body.mode != GONE:
+                if _lies_on_patched_line(space, body):  # the patch may be new
+                    wake(space, body)
                 _look_afresh(space, body)
     _plan(space)
+
+
+def _lies_on_patched_line(space: Space, body: Body) -> bool:
+    support = body.support
+    if support is not None and body.mode == SLIDING:
+        return len(space.tree.patches_on(support.piece)) > 0
+    for contact in body.contacts:
+        piece = contact.piece
+        if contact.is_held and piece is not None and space.tree.patches_on(piece):
+            return True
+    return False
 
 
 def _look_afresh(space: Space, body: Body) -> None:

@@ -14,12 +14,13 @@ from termbounce.physics.core.forces.drag import drag_rate
 from termbounce.physics.core.forces.fields import planets_depth, to_planet
 from termbounce.physics.core.islands.direct import coupling, start_rate_of
 from termbounce.physics.core.islands.law_pacing import law_rate
-from termbounce.physics.core.shapes.contacts import curvature
+from termbounce.physics.core.shapes.contacts import arm_of, curvature
+from termbounce.physics.core.shapes.filtering import distance_to_ends
 from termbounce.physics.core.shapes.joints import run_of
 from termbounce.physics.core.state.bodies import HINGE, SPRING, Body, Contact, End, Island, Joint
 from termbounce.physics.core.state.motion import SWING
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.state.surfaces import FIXED
+from termbounce.physics.core.state.surfaces import FACE, FIXED, Piece
 from termbounce.physics.core.tolerances import (
     MEAN_ANGLE,
     PILE_TICK,
@@ -29,7 +30,7 @@ from termbounce.physics.core.tolerances import (
     STILL,
     TURN_ANGLE,
 )
-from termbounce.physics.core.vectors import cross, dot, is_zero, length, sub
+from termbounce.physics.core.vectors import add, cross, dot, is_zero, length, sub
 
 TWANG_ANGLE: Final = 0.25  # rad, of a taut link's sideways vibration, which need only be stable
 MEMORY: Final = 0.995  # the share of the record of its springs' ringing that outlasts a tick
@@ -179,7 +180,22 @@ def contact_rate(space: Space, island: Island) -> float:
             rate = max(rate, _mover_rate(space, piece.mover) / TURN_ANGLE)
         if not island.is_pile:
             rate = max(rate, _turning_rate(contact))
+            if piece is not None and piece.is_fixed_line():
+                rate = max(rate, _crossing_rate(space, contact, piece))
     return rate
+
+
+def _crossing_rate(space: Space, contact: Contact, line: Piece) -> float:
+    """Ticks close in on where a point slides from one line to another, and so changes friction."""
+    body, patches = contact.first, space.tree.patches_on(line)
+    has_ends = body.is_polygon and line.shape == FACE
+    if not (has_ends or patches) or (contact.normal_force == 0.0 and contact.start_gap > 0.0):
+        return 0.0
+    point = add(body.position, arm_of(contact))
+    room = distance_to_ends(space, line, point) if has_ends else math.inf
+    for patch in patches:
+        room = min(room, distance_to_ends(space, patch, point))
+    return abs(cross(contact.normal, contact.a.start_velocity)) / max(room, SLOP * contact.size)
 
 
 def _turning_rate(contact: Contact) -> float:

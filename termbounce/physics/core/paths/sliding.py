@@ -3,13 +3,21 @@
 import math
 
 from termbounce.physics.core.islands.sleep import put_to_sleep
-from termbounce.physics.core.shapes.filtering import is_exposed, top_piece
+from termbounce.physics.core.shapes.filtering import distance_to_ends, is_exposed, top_piece
 from termbounce.physics.core.state.bodies import FLYING, SLIDING, Body, Support
 from termbounce.physics.core.state.materials import NO_DRIVE, coulomb, frictions_between
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.state.surfaces import EDGE, Piece, extent_along
+from termbounce.physics.core.state.surfaces import EDGE, FIXED, Piece, extent_along
 from termbounce.physics.core.timing import time_to_close
-from termbounce.physics.core.tolerances import CLOCK, FLUSH, ROUNDING, SKIN, SLEEP_DELAY, TOUCH
+from termbounce.physics.core.tolerances import (
+    CLOCK,
+    FLUSH,
+    ROUNDING,
+    SKIN,
+    SLEEP_DELAY,
+    SLOP,
+    TOUCH,
+)
 from termbounce.physics.core.vectors import (
     Vec,
     add_scaled,
@@ -226,14 +234,20 @@ def _time_on_line(space: Space, ball: Body, support: Support, speed: float, gain
     along = dot(piece.direction, sub(ball.position, piece.origin))
     low, high = _span(piece, ball, support.normal)
     low, high = low - piece.overrun, high + piece.overrun
+    way, wait = dot(piece.direction, left(support.normal)), math.inf
     for patch in space.tree.patches_on(piece):
-        if is_exposed(space, patch, support.normal):
+        if not is_exposed(space, patch, support.normal):
+            continue
+        if patch.mover == FIXED:
             start, end = extent_along(piece, patch)
             low = max(low, end) if end < along else low
             high = min(high, start) if start > along else high
-    way, wait = dot(piece.direction, left(support.normal)), math.inf
+        elif speed != 0.0 or gain != 0.0:  # look again when the two could have met
+            room = max(distance_to_ends(space, patch, ball.position), SLOP * ball.radius)
+            closing = abs(speed) + space.movers[patch.mover].fastest(patch)
+            wait = min(wait, time_to_close(room, -closing, -abs(gain)))
     if low > -math.inf:
-        wait = time_to_close(max(along - low, 0.0), way * speed, way * gain)
+        wait = min(wait, time_to_close(max(along - low, 0.0), way * speed, way * gain))
     if high < math.inf:
         wait = min(wait, time_to_close(max(high - along, 0.0), -way * speed, -way * gain))
     return wait

@@ -184,7 +184,7 @@ def find_manifold(
             with_polygon(manifold, first.outline, mine, second.outline, theirs)
     elif piece.mover == FIXED:
         with_piece(manifold, first.outline, mine, piece)
-        filter_manifold(space, first, piece, manifold)
+        filter_manifold(space, first, mine, piece, manifold)
     else:
         rotation = rotate_back(mine[1], space.turn(piece, (1.0, 0.0), time))
         with_piece(manifold, first.outline, (space.unplace(piece, mine[0], time), rotation), piece)

@@ -1,15 +1,22 @@
 """What does not collide: bodies that are joined, a surface at a hinge, and one under another."""
 
-import math
-
 from mypy_extensions import i64
 
-from termbounce.physics.core.shapes.manifolds import Manifold, nearest_point
+from termbounce.physics.core.shapes.manifolds import Manifold, Pose, nearest_point, placed
 from termbounce.physics.core.state.bodies import HINGE, WELD, Body, Joint
+from termbounce.physics.core.state.outlines import Outline
 from termbounce.physics.core.state.space import Space
-from termbounce.physics.core.state.surfaces import DISC, FIXED, Piece
+from termbounce.physics.core.state.surfaces import (
+    DISC,
+    EDGE,
+    FACE,
+    FIXED,
+    Piece,
+    box_around,
+    is_along,
+)
 from termbounce.physics.core.tolerances import SLOP
-from termbounce.physics.core.vectors import Vec, cross, dot, length, sub, zero
+from termbounce.physics.core.vectors import Vec, add_scaled, cross, dot, length, scale, sub, zero
 
 
 def passes_through(body: Body, other: Body) -> bool:
@@ -35,30 +42,94 @@ def feels(space: Space, body: Body, piece: Piece) -> bool:
 
 
 def _carries_axle(piece: Piece, joint: Joint) -> bool:
-    """Whether a piece reaches a hinge that is within its body, as a post does to a wheel's.
+    """Whether a piece runs into a body to its hinge, as a post does to a wheel's.
 
-    A hinge at a corner does not count, since the rest of that body can swing into the piece.
+    One that only meets the body there still stops the rest of it: see `filter_manifold`.
     """
     if joint.kind != HINGE:
         return False
-    outline, arm = joint.first.body.outline, joint.first.arm
-    distance, slack = piece.locate(joint.last.arm)[0], SLOP * outline.size
+    outline, hinge, depth = joint.first.body.outline, joint.last.arm, _depth_of(joint)
+    distance, slack = piece.locate(hinge)[0], SLOP * outline.size
     if piece.shape == DISC and distance < -slack:
         return True
     if outline.count == 0:
-        return abs(distance) <= slack and length(arm) < outline.radius - slack
+        return depth > slack and abs(distance) <= slack
+    if piece.shape == DISC:
+        return depth > slack and distance <= depth + slack
+    if piece.shape == EDGE or abs(distance) > 0.5 * depth - slack:
+        return False
+    if outline.count > 2:
+        return True
+    room = min(piece.room(hinge, piece.direction), piece.room(hinge, scale(piece.direction, -1.0)))
+    return room > depth and length(joint.first.arm) < outline.radius - 2.0 * depth
+
+
+def _depth_of(joint: Joint) -> float:
+    """How far its point is within its first body."""
+    outline, arm = joint.first.body.outline, joint.first.arm
+    if outline.count == 0:
+        return outline.radius - length(arm)
+    return max(-nearest_point(outline, (zero(), (1.0, 0.0)), arm)[0], 0.0)
+
+
+def filter_manifold(space: Space, body: Body, pose: Pose, piece: Piece, manifold: Manifold) -> None:
+    """Widen the gaps of a polygon's points that are at its hinge with the world, or bear no load.
+
+    Where lines lie on or follow each other, it stands on its corners, each on what is under that.
+    """
+    count, near, far = manifold.count, manifold.near, manifold.far
+    size, manifold.count = body.outline.size, 0
+    for number in range(count):
+        place, normal, gap = near if number == i64(0) else far
+        if _is_at_hinge(space, body, place):
+            gap = max(gap, size)
+        elif piece.shape == FACE and _is_bridged(space, body.outline, pose, piece, place, normal):
+            gap += SLOP * size
+        manifold.offer(place, normal, gap + recess(space, piece, place, normal, size))
+
+
+def _is_at_hinge(space: Space, body: Body, place: Vec) -> bool:
+    for joint in body.joints:
+        if joint.kind == HINGE and joint.last.body is space.ground:
+            reach = _depth_of(joint) + SLOP * body.outline.size
+            if length(sub(place, joint.last.arm)) <= reach:
+                return True
+    return False
+
+
+def _is_bridged(
+    space: Space, outline: Outline, pose: Pose, face: Piece, place: Vec, normal: Vec
+) -> bool:
+    """Whether a point is at a face's end, and the polygon goes on from there over another line."""
+    along, slack = dot(face.direction, sub(place, face.origin)), SLOP * outline.size
+    if slack < along < face.length - slack:
+        return False
+    way = 1.0 if along > 0.5 * face.length else -1.0
+    end, overhang = add_scaled(face.origin, face.direction, max(way, 0.0) * face.length), 0.0
     for n in range(outline.count):
-        if length(sub(arm, outline.corner(n))) <= outline.rounding + slack:
-            return False
-    is_inside = nearest_point(outline, (zero(), (1.0, 0.0)), arm)[0] < -slack
-    return is_inside and abs(distance) <= max(0.5 * outline.rounding, slack)
+        corner = placed(pose, outline.corner(n))
+        overhang = max(overhang, way * dot(face.direction, sub(corner, end)))
+    if overhang <= 2.0 * slack:
+        return False
+    beyond, lines = add_scaled(end, face.direction, way * slack), list[Piece]()
+    space.tree.search(box_around(beyond, slack), lines)
+    for line in lines + space.boundary:
+        is_there = line.is_fixed_line() and is_along(face, line) and line.locate(beyond)[2]
+        if is_there and is_exposed(space, line, normal):
+            return True
+    return False
+
+
+def recess(space: Space, piece: Piece, point: Vec, normal: Vec, size: float) -> float:
+    """Under a patch a piece counts as lying a little deeper, so that the patch bears the load."""
+    return 0.0 if top_piece(space, piece, point, normal) is piece else SLOP * size
 
 
 def top_piece(space: Space, piece: Piece, point: Vec, normal: Vec) -> Piece:
     """The patch that lies on a piece at a point, on the side of a normal; or else the piece."""
     if piece.is_fixed_line():
         for patch in space.tree.patches_on(piece):
-            along = dot(patch.direction, sub(point, patch.origin))
+            along = _along(space, patch, point)
             is_over = -patch.overrun <= along <= patch.length + patch.overrun
             if is_over and is_exposed(space, patch, normal):
                 return patch
@@ -69,25 +140,11 @@ def is_exposed(space: Space, patch: Piece, normal: Vec) -> bool:
     return space.is_solid(patch) and (not patch.is_one_way or cross(patch.direction, normal) > 0.0)
 
 
-def recess(space: Space, piece: Piece, point: Vec, normal: Vec, size: float) -> float:
-    """Under a patch a piece counts as lying a little deeper, so that the patch bears the load."""
-    return 0.0 if top_piece(space, piece, point, normal) is piece else SLOP * size
+def distance_to_ends(space: Space, face: Piece, point: Vec) -> float:
+    """Along it, to the nearer."""
+    along = _along(space, face, point)
+    return min(abs(along), abs(face.length - along))
 
 
-def filter_manifold(space: Space, body: Body, piece: Piece, manifold: Manifold) -> None:
-    """Widen the gaps of a polygon's points that lie on a patch, or at its hinge with the world."""
-    count, near, far = manifold.count, manifold.near, manifold.far
-    size, manifold.count = body.outline.size, 0
-    for number in range(count):
-        place, normal, gap = near if number == i64(0) else far
-        if _distance_to_hinge(space, body, place) <= body.outline.rounding + SLOP * size:
-            gap = max(gap, size)
-        manifold.offer(place, normal, gap + recess(space, piece, place, normal, size))
-
-
-def _distance_to_hinge(space: Space, body: Body, place: Vec) -> float:
-    distance = math.inf
-    for joint in body.joints:
-        if joint.kind == HINGE and joint.last.body is space.ground:
-            distance = min(distance, length(sub(place, joint.last.arm)))
-    return distance
+def _along(space: Space, face: Piece, point: Vec) -> float:
+    return dot(face.direction, sub(space.unplace(face, point, space.now), face.origin))

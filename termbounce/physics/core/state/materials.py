@@ -60,11 +60,11 @@ def frictions_between(first: Material, second: Material, is_surface: bool) -> tu
     if is_surface and first.states_friction != second.states_friction:
         stated = first if first.states_friction else second
         kinetic, static = stated.friction, stated.static_friction
-    if is_surface and first.states_static_friction != second.states_static_friction:
+    if first.states_static_friction != second.states_static_friction:
         stated, other = (first, second) if first.states_static_friction else (second, first)
         # It says nothing of a smoother partner, such as ice.
         is_agreed = not stated.states_friction or stated.friction == other.friction
-        if not other.states_friction or (is_agreed and other.friction > 0.0):
+        if (is_agreed and other.friction > 0.0) if other.states_friction else is_surface:
             static = stated.static_friction
     return kinetic, max(kinetic, static)
 

@@ -52,6 +52,7 @@ class Piece:
         self.is_wall_corner = False  # which polygons feel through the faces beside it
         self.kick = 0.0
         self.mover: i64 = FIXED
+        self.is_belt = False  # it moves only along its own line
         self.pivot = origin
         self.hollow = 0.0  # if it only turns, it never comes this near to its pivot
         # The faces that it joins gently, and the curvature that the three suggest, to the left.
@@ -128,18 +129,25 @@ def put_piece(found: list[Piece], count: i64, piece: Piece) -> i64:
 
 
 def _depth(line: Piece) -> tuple[float, int]:
-    """Of lines that coincide the shorter is on top, or else the later."""
-    return math.inf if line.shape == EDGE else line.length, -int(line.number)
+    """Of lines that coincide a moving one is on top; or else the shorter, or else the later."""
+    extent = math.inf if line.shape == EDGE else line.length if line.mover == FIXED else 0.0
+    return extent, -int(line.number)
+
+
+def is_along(face: Piece, line: Piece) -> bool:
+    slack, end = face.overrun + line.overrun, add_scaled(face.origin, face.direction, face.length)
+    return max(abs(line.height(face.origin)), abs(line.height(end))) <= slack
 
 
 def _is_patch(face: Piece, line: Piece) -> bool:
-    if face.shape != FACE or face.mover != FIXED or face.owner == line.owner:
+    if face.shape != FACE or face.owner == line.owner or not is_along(face, line):
         return False
-    slack, end = face.overrun + line.overrun, add_scaled(face.origin, face.direction, face.length)
-    if max(abs(line.height(face.origin)), abs(line.height(end))) > slack:
-        return False
+    if face.mover != FIXED:
+        return face.is_belt
     low, high = extent_along(line, face)
-    is_overlapping = line.shape == EDGE or (high > slack and low < line.length - slack)
+    is_overlapping = line.shape == EDGE or (
+        high > face.overrun and low < line.length - face.overrun
+    )
     return is_overlapping and _depth(face) < _depth(line)
 
 
@@ -184,7 +192,8 @@ class Tree:
         if patches is None:
             low_x, low_y, high_x, high_y = line.bounds
             slack, near = line.overrun, list[Piece]()
-            self.search((low_x - slack, low_y - slack, high_x + slack, high_y + slack), near)
+            if line.is_fixed_line():
+                self.search((low_x - slack, low_y - slack, high_x + slack, high_y + slack), near)
             patches = sorted([face for face in near if _is_patch(face, line)], key=_depth)
             self._patches[line] = patches
         return patches
