@@ -12,8 +12,13 @@ def test_a_random_scene_keeps_the_laws_and_a_copy_repeats_it(seed):
 
 @pytest.mark.parametrize(
     ("seed", "count"),
-    [(305, 150), (447, 600), (909, 290)],
-    ids=["heavy ball in a pile", "drag after a blow", "stall in a tick that is cut short"],
+    [(305, 150), (447, 600), (909, 290), (820, 180)],
+    ids=[
+        "heavy ball in a pile",
+        "drag after a blow",
+        "stall in a tick that is cut short",
+        "warm start from a tiny tick",
+    ],
 )
 def test_a_violent_scene_keeps_the_laws(seed, count):
     play(seed, count)

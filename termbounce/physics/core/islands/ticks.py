@@ -213,6 +213,11 @@ def _spread_reactions(island: Island, span: float) -> None:
             member.reaction = scale(member.reaction, share)
             body.acceleration = add(member.applied, member.reaction)
             body.spin_rate *= share
+        if island.rows or island.braked:  # only without these is the warm start scaled to suit
+            for contact in island.held:
+                contact.normal_force *= share
+                contact.friction_force *= share
+                contact.rolling_torque *= share
 
 
 def _forget_forces(island: Island) -> None:
