@@ -39,5 +39,11 @@ class QuietPalette(CommandPalette, Popup[None]):
     def on_mount(self) -> None:
         self.query_one(Input).cursor_blink = False  # blinking would keep an idle link busy
 
+    def on_screen_suspend(self) -> None:
+        """A search that ended while its widgets were being removed would crash Textual."""
+        if self not in self.app.screen_stack:
+            self.disable_messages(Input.Changed)
+            self.workers.cancel_node(self)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "command_list" or can_move_in(self.query_one(OptionList))

@@ -312,3 +312,24 @@ async def test_a_slowed_app_names_the_cure_once_if_it_is_uncompiled(monkeypatch,
         await pilot.press("t", "t")
         await until(lambda: is_compiled or toasts(app))
         assert ["C compiler" in toast for toast in toasts(app)] == [True] * (not is_compiled)
+
+
+@in_event_loop
+async def test_the_palette_can_be_closed_in_the_middle_of_a_search(monkeypatch):
+    async def slow_search(palette, text):
+        begun.append(text)
+        while palette.query("CommandList"):
+            await asyncio.sleep(0)
+        return
+        yield
+
+    begun = []
+    async with playing() as (app, pilot):
+        await pilot.press("ctrl+p")
+        await until(lambda: app.screen.query("CommandList.--visible"))
+        monkeypatch.setattr(type(app.screen), "_search_for", slow_search)
+        app.screen.query_one("Input").value = "no such command"
+        await until(lambda: begun)
+        await app.pop_screen()
+        await pilot.pause()
+        assert app.screen_stack == [app.playground] and app.return_code is None
